@@ -1,0 +1,25 @@
+"""Support vector machines on one SMO solver, as scikit-learn estimators."""
+
+from svm.compiled.kernels import KERNELS, Kernel
+from svm.dual import Machine
+from svm.estimators import SVC, SVR
+from svm.expansion import vote
+from svm.gram import kernel_matrix
+from svm.mesh import decision_grid, machine_grid
+from svm.runner import Progress
+from svm.tracing import Step, trace
+
+__all__ = [
+    "KERNELS",
+    "SVC",
+    "SVR",
+    "Kernel",
+    "Machine",
+    "Progress",
+    "Step",
+    "decision_grid",
+    "kernel_matrix",
+    "machine_grid",
+    "trace",
+    "vote",
+]

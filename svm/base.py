@@ -1,0 +1,210 @@
+"""What SVC and SVR share: checking input, solving the duals, and scikit-learn's attributes."""
+
+import warnings
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import BaseEstimator
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from svm.arrays import Floats, Indices, Matrix
+from svm.compiled.kernels import KERNELS
+from svm.dual import Dual, Machine
+from svm.expansion import Expansion, Group
+from svm.gram import Gram, PointGram, StoredGram, as_matrix
+from svm.inputs import check_parameters, check_weights, is_clean, resolve_gamma
+from svm.runner import Progress, Runner
+from svm.solver import solve
+
+
+class BaseSVM(BaseEstimator):  # type: ignore[misc]
+    """A subclass says which duals its targets give, and which rows form a group."""
+
+    kernel: str
+    C: float
+    gamma: float | str
+    degree: int
+    coef0: float
+    tol: float
+    cache_size: float
+    max_iter: int
+    time_limit: float | None
+    n_jobs: int | None
+
+    def _duals(self, y: Any, weights: Floats) -> list[Dual]:
+        raise NotImplementedError
+
+    def _publish(self, machines: tuple[Machine, ...], count: int) -> tuple[Group, ...]:
+        """Set `support_`, `n_support_`, `dual_coef_` and `n_iter_`; return the vectors' groups."""
+        raise NotImplementedError
+
+    def fit(
+        self,
+        X: Any,
+        y: Any,
+        sample_weight: Any = None,
+        *,
+        start: "BaseSVM | None" = None,
+        progress: Callable[[Progress], object] | None = None,
+    ) -> Self:
+        """Fit the model.
+
+        `start` is a model fitted to the same rows, perhaps this one, whose solution is the first
+        guess. `progress` is called many times a second; an exception from it stops the fit.
+        A fit that fails or is stopped leaves the estimator as it was.
+        """
+        before = self.__dict__.copy()
+        try:
+            self._fit(X, y, sample_weight, start, progress)
+        except BaseException:
+            self.__dict__ = before
+            raise
+        if not self.converged_:
+            warnings.warn(self.stop_reason_, ConvergenceWarning, stacklevel=2)
+        return self
+
+    def _fit(
+        self,
+        X: Any,
+        y: Any,
+        sample_weight: Any,
+        start: "BaseSVM | None",
+        progress: Callable[[Progress], object] | None,
+    ) -> None:
+        X, duals = self._prepare(X, y, sample_weight)
+        guesses = _first_guesses(start, duals)
+        runner = Runner(self.n_jobs, self.time_limit, progress, len(duals))
+        gram, centre = self._gram(X)
+        found: dict[int, Machine] = {}
+
+        def solve_one(index: int) -> None:
+            found[index] = solve(
+                gram,
+                duals[index],
+                guesses[index],
+                tol=self.tol,
+                max_iter=self.max_iter,
+                cache_size=self.cache_size,
+                runner=runner,
+                problem=index,
+            )
+
+        try:
+            with np.errstate(over="ignore", invalid="ignore"):
+                runner.each(solve_one, range(len(duals)), share=False)
+        except OverflowError:
+            raise ValueError(self._overflow_message()) from None
+        self._keep(X, tuple(found[index] for index in range(len(duals))), centre)
+
+    def _prepare(self, X: Any, y: Any, sample_weight: Any) -> tuple[Matrix, list[Dual]]:
+        """Check everything, set `gamma_` and the like, and state the duals."""
+        check_parameters(self.get_params(deep=False))
+        if is_clean(X) and is_clean(y, like=X):
+            self.n_features_in_ = X.shape[1]
+            self.__dict__.pop("feature_names_in_", None)
+        else:
+            X, y = validate_data(self, X, y, accept_sparse="csr", dtype=np.float64, order="C")
+            X = as_matrix(X)
+        if self.kernel == "precomputed" and (sparse.issparse(X) or X.shape[0] != X.shape[1]):
+            raise ValueError(
+                "A precomputed kernel must be a dense square matrix, not a sparse one or one of "
+                f"shape {X.shape}. Pass the kernel of the training rows with themselves."
+            )
+        self.shape_fit_ = X.shape
+        self.gamma_ = resolve_gamma(self.gamma, X)
+        return X, self._duals(y, check_weights(sample_weight, X.shape[0]))
+
+    def _gram(self, X: Matrix) -> tuple[Gram, Floats | None]:
+        if self.kernel == "precomputed":
+            return StoredGram(X), None
+        formula = KERNELS[self.kernel].formula(self.gamma_, self.degree, self.coef0)
+        if self.kernel == "linear" and not sparse.issparse(X):
+            centre = X.mean(axis=0)
+            return PointGram(X - centre, formula), centre
+        return PointGram(X, formula), None
+
+    def _keep(self, X: Matrix, machines: tuple[Machine, ...], centre: Floats | None) -> None:
+        w = None
+        if self.kernel == "linear":
+            centred = X if centre is None else X - centre
+            w = np.array([machine.beta @ centred[machine.rows] for machine in machines])
+            if centre is not None:
+                machines = tuple(
+                    replace(machine, intercept=machine.intercept - float(shift))
+                    for machine, shift in zip(machines, w @ centre, strict=True)
+                )
+        groups = self._publish(machines, X.shape[0])
+        self.support_: Indices
+        stored = self.kernel == "precomputed"
+        self.support_vectors_ = np.empty((0, 0)) if stored else X[self.support_]
+        intercepts = np.array([machine.intercept for machine in machines])
+        kernel = KERNELS["linear" if stored else self.kernel]
+        formula = kernel.formula(self.gamma_, self.degree, self.coef0)
+        self._expansion = Expansion(formula, self.support_vectors_, groups, intercepts, w)
+        self.machines_ = machines
+        self.intercept_ = self._sign * intercepts
+        self.converged_ = all(machine.converged for machine in machines)
+        self.fit_status_ = int(not self.converged_)
+        self.stop_reason_ = next((m.stop_reason for m in machines if m.stop_reason), "")
+        self.duality_gap_ = max(max(machine.primal - machine.dual, 0.0) for machine in machines)
+
+    def _overflow_message(self) -> str:
+        if self.kernel == "poly":
+            return (
+                f"The polynomial kernel overflows with gamma (γ) = {self.gamma_:g} and degree "
+                f"{self.degree}. Lower γ or the degree, or scale the features."
+            )
+        return "The numbers are too large to compute with. Scale the features or lower C."
+
+    @property
+    def _sign(self) -> int:
+        """With several machines, scikit-learn's attributes are positive for a pair's first class."""
+        return 1 if len(self.machines_) == 1 else -1
+
+    @property
+    def coef_(self) -> Floats:
+        """The weights w of each machine, for the linear kernel."""
+        check_is_fitted(self)
+        if self._expansion.w is None:
+            raise AttributeError("coef_ is only available when using a linear kernel")
+        return self._sign * self._expansion.w
+
+    def machine_values(self, X: Any) -> Floats:
+        """f(x) of every machine, shape (rows, machines). Positive means a pair's second class."""
+        check_is_fitted(self)
+        named = hasattr(self, "feature_names_in_")
+        if named or not is_clean(X) or X.shape[1] != self.n_features_in_:
+            X = validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=False)
+            X = as_matrix(X)
+        if self.kernel == "precomputed":
+            return self._expansion.values_from_kernel(X[:, self.support_])
+        values = self._expansion.values(X, Runner(self.n_jobs))
+        if not np.isfinite(values).all():
+            raise ValueError(self._overflow_message())
+        return values
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "machines_")
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.pairwise = self.kernel == "precomputed"
+        tags.input_tags.sparse = self.kernel != "precomputed"
+        return tags
+
+
+def _first_guesses(start: BaseSVM | None, duals: list[Dual]) -> list[Floats | None]:
+    """Each dual's starting β, from an earlier fit."""
+    if start is None:
+        return [None] * len(duals)
+    check_is_fitted(start)
+    if len(start.machines_) != len(duals) or not all(
+        np.array_equal(machine.rows, dual.rows)
+        for machine, dual in zip(start.machines_, duals, strict=False)
+    ):
+        raise ValueError("`start` was fitted to other rows or classes. Leave it out for new data.")
+    return [m.guess_for(dual) for m, dual in zip(start.machines_, duals, strict=True)]

@@ -1,0 +1,206 @@
+"""The scikit-learn estimators. Each turns its targets into duals for the one solver."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.base import ClassifierMixin, RegressorMixin
+from sklearn.utils.class_weight import compute_class_weight
+from sklearn.utils.multiclass import check_classification_targets
+
+from svm.arrays import Floats
+from svm.base import BaseSVM
+from svm.dual import Dual, Machine
+from svm.expansion import Group, class_pairs, vote
+
+
+class SVC(ClassifierMixin, BaseSVM):  # type: ignore[misc]
+    """Support vector classification, one-vs-one when there are several classes.
+
+    Parameters and attributes are those of `sklearn.svm.SVC`, with these differences:
+
+    - `C=inf` is the hard margin, and `break_ties` is on by default.
+    - `time_limit` is in seconds. `n_jobs` caps the threads; by default large fits use every core.
+    - `converged_` says whether the KKT conditions hold to `tol`, and `stop_reason_` why not.
+    - `duality_gap_` is primal minus dual, for the pair of classes where that is largest.
+    - `gamma_` is the γ that was used, and `machines_` holds a `Machine` for each pair.
+    """
+
+    def __init__(
+        self,
+        *,
+        C: float = 1.0,
+        kernel: str = "rbf",
+        degree: int = 3,
+        gamma: float | str = "scale",
+        coef0: float = 0.0,
+        shrinking: bool = True,
+        tol: float = 1e-3,
+        cache_size: float = 200,
+        class_weight: dict[Any, float] | str | None = None,
+        verbose: bool = False,
+        max_iter: int = -1,
+        decision_function_shape: str = "ovr",
+        break_ties: bool = True,
+        random_state: Any = None,
+        time_limit: float | None = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.C = C
+        self.kernel = kernel
+        self.degree = degree
+        self.gamma = gamma
+        self.coef0 = coef0
+        self.shrinking = shrinking
+        self.tol = tol
+        self.cache_size = cache_size
+        self.class_weight = class_weight
+        self.verbose = verbose
+        self.max_iter = max_iter
+        self.decision_function_shape = decision_function_shape
+        self.break_ties = break_ties
+        self.random_state = random_state
+        self.time_limit = time_limit
+        self.n_jobs = n_jobs
+
+    def _duals(self, y: Any, weights: Floats) -> list[Dual]:
+        if y.dtype.kind not in "biu":
+            check_classification_targets(y)
+        self.classes_, labels = np.unique(y, return_inverse=True)
+        names = self.classes_.tolist()
+        if len(names) < 2:
+            raise ValueError(
+                f"There is only one class, {names[0]!r}. Add rows of a second class, "
+                "or choose another target."
+            )
+        self.class_weight_ = np.ones(len(names))
+        if self.class_weight is not None:
+            self.class_weight_ = compute_class_weight(self.class_weight, classes=self.classes_, y=y)
+            if not (np.isfinite(self.class_weight_) & (self.class_weight_ >= 0)).all():
+                raise ValueError("class_weight must hold finite numbers that are 0 or more.")
+            weights = weights * self.class_weight_[labels]
+        members = [np.flatnonzero((labels == c) & (weights > 0)) for c in range(len(names))]
+        for name, rows in zip(names, members, strict=True):
+            if len(rows) == 0:
+                raise ValueError(
+                    f"Every row of class {name!r} has zero weight. Give it some weight, "
+                    "or remove its rows."
+                )
+        duals = []
+        for pair in class_pairs(len(names)):
+            rows = np.sort(np.concatenate([members[c] for c in pair]))
+            bound = self.C * weights[rows]
+            duals.append(Dual.classification(rows, labels[rows] == pair[1], bound, pair))
+        return duals
+
+    def _publish(self, machines: tuple[Machine, ...], count: int) -> tuple[Group, ...]:
+        n_classes = len(self.classes_)
+        # LIBSVM's layout: a row has one β for each class other than its own.
+        beta = np.zeros((n_classes - 1, count))
+        label = np.full(count, -1)
+        serves: list[list[int]] = [[] for _ in range(n_classes)]
+        for index, machine in enumerate(machines):
+            assert machine.classes
+            for own, side in zip(
+                machine.classes, (machine.beta < 0, machine.beta > 0), strict=True
+            ):
+                rows = machine.rows[side]
+                beta[len(serves[own]), rows] = machine.beta[side]
+                label[rows] = own
+                serves[own].append(index)
+        support = np.flatnonzero(label >= 0)
+        support = support[np.argsort(label[support], kind="stable")]
+        beta, label = beta[:, support], label[support]
+        self.support_ = support.astype(np.int32)
+        self.n_support_ = np.bincount(label, minlength=n_classes).astype(np.int32)
+        self.dual_coef_ = beta if n_classes == 2 else -beta
+        self.n_iter_ = np.array([machine.iterations for machine in machines], dtype=np.int32)
+        if n_classes == 2:
+            return (Group(np.arange(len(support)), np.arange(1), beta),)
+        vectors = [np.flatnonzero(label == own) for own in range(n_classes)]
+        return tuple(
+            Group(own, np.array(served), beta[:, own])
+            for own, served in zip(vectors, serves, strict=True)
+        )
+
+    def decision_function(self, X: Any) -> Floats:
+        """f(x) for two classes; otherwise a score for each class, or each pair with 'ovo'."""
+        return self._decision(self.machine_values(X))
+
+    def _decision(self, values: Floats) -> Floats:
+        if len(self.classes_) == 2:
+            return values[..., 0]
+        if self.decision_function_shape == "ovo":
+            return -values
+        return vote(values, len(self.classes_))
+
+    def predict(self, X: Any) -> Any:
+        """The class of each row."""
+        values = self.machine_values(X)
+        if len(self.classes_) == 2:
+            return self.classes_[(values[:, 0] > 0).astype(np.intp)]
+        scores = vote(values, len(self.classes_))
+        return self.classes_[(scores if self.break_ties else scores.round()).argmax(axis=1)]
+
+
+class SVR(RegressorMixin, BaseSVM):  # type: ignore[misc]
+    """Support vector regression with the ε-insensitive loss.
+
+    Parameters and attributes are those of `sklearn.svm.SVR`, with the additions of `SVC`.
+    """
+
+    def __init__(
+        self,
+        *,
+        kernel: str = "rbf",
+        degree: int = 3,
+        gamma: float | str = "scale",
+        coef0: float = 0.0,
+        tol: float = 1e-3,
+        C: float = 1.0,
+        epsilon: float = 0.1,
+        shrinking: bool = True,
+        cache_size: float = 200,
+        verbose: bool = False,
+        max_iter: int = -1,
+        time_limit: float | None = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.kernel = kernel
+        self.degree = degree
+        self.gamma = gamma
+        self.coef0 = coef0
+        self.tol = tol
+        self.C = C
+        self.epsilon = epsilon
+        self.shrinking = shrinking
+        self.cache_size = cache_size
+        self.verbose = verbose
+        self.max_iter = max_iter
+        self.time_limit = time_limit
+        self.n_jobs = n_jobs
+
+    def _duals(self, y: Any, weights: Floats) -> list[Dual]:
+        try:
+            y = np.asarray(y, dtype=np.float64)
+        except ValueError as error:
+            raise ValueError(f"Regression needs a target of numbers ({error}).") from None
+        if not np.isfinite(y).all():
+            raise ValueError("The target has missing or infinite values. Remove those rows.")
+        rows = np.flatnonzero(weights)
+        return [Dual.regression(rows, y[rows], self.C * weights[rows], self.epsilon)]
+
+    def _publish(self, machines: tuple[Machine, ...], count: int) -> tuple[Group, ...]:
+        (machine,) = machines
+        used = machine.beta != 0
+        self.support_ = machine.rows[used].astype(np.int32)
+        self.n_support_ = np.array([len(self.support_)], dtype=np.int32)
+        self.dual_coef_ = machine.beta[None, used]
+        self.n_iter_ = machine.iterations
+        return (Group(np.arange(len(self.support_)), np.arange(1), self.dual_coef_),)
+
+    def _decision(self, values: Floats) -> Floats:
+        return values[..., 0]
+
+    def predict(self, X: Any) -> Floats:
+        """f(x) at each row."""
+        return self._decision(self.machine_values(X))

@@ -1,0 +1,117 @@
+"""Checks of parameters and data, with messages that name the cause and the fix."""
+
+import math
+from collections.abc import Callable, Mapping
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.utils import check_array
+
+from svm.arrays import Floats, Matrix
+from svm.compiled.kernels import KERNELS
+
+
+def _number(value: Any) -> bool:
+    return isinstance(value, float | int | Real) and math.isfinite(value)
+
+
+def _whole(value: Any) -> bool:
+    return isinstance(value, int | Integral)
+
+
+def _among(*choices: str) -> Callable[[Any], bool]:
+    return lambda value: isinstance(value, str) and value in choices
+
+
+_POSITIVE = "a number above 0", lambda value: _number(value) and value > 0
+_SWITCH = "True or False", lambda value: isinstance(value, bool | np.bool_)
+_RULES: dict[str, tuple[str, Callable[[Any], bool]]] = {
+    "C": (
+        "a number above 0 (inf for a hard margin)",
+        lambda v: isinstance(v, Real) and not v <= 0 and v == v,
+    ),
+    "kernel": (f"one of {', '.join(KERNELS)} or precomputed", _among(*KERNELS, "precomputed")),
+    "gamma": (
+        "'scale', 'auto' or a number that is 0 or more",
+        lambda v: _among("scale", "auto")(v) or (_number(v) and v >= 0),
+    ),
+    "degree": ("a whole number that is 0 or more", lambda v: _whole(v) and 0 <= v < 2**31),
+    "coef0": ("a finite number", _number),
+    "epsilon": ("a number that is 0 or more", lambda v: _number(v) and v >= 0),
+    "tol": _POSITIVE,
+    "cache_size": _POSITIVE,
+    "shrinking": _SWITCH,
+    "break_ties": _SWITCH,
+    "max_iter": ("a whole number, or -1 for no limit", lambda v: _whole(v) and v >= -1),
+    "time_limit": (
+        "a number of seconds, or None for no limit",
+        lambda v: v is None or v == math.inf or (_number(v) and v >= 0),
+    ),
+    "n_jobs": (
+        "a number of threads, or None for every core",
+        lambda v: v is None or (_whole(v) and v != 0),
+    ),
+    "class_weight": (
+        "None, 'balanced' or a dict from class to weight",
+        lambda v: v is None or isinstance(v, dict) or _among("balanced")(v),
+    ),
+    "decision_function_shape": ("'ovr' or 'ovo'", _among("ovr", "ovo")),
+}
+
+
+def check_parameters(parameters: Mapping[str, Any]) -> None:
+    for name, (wanted, holds) in _RULES.items():
+        if name in parameters and not holds(parameters[name]):
+            raise ValueError(f"{name} must be {wanted}, not {parameters[name]!r}.")
+
+
+def is_clean(array: Any, like: Floats | None = None) -> bool:
+    """Is this already a finite float64 table or, given `like`, a column of numbers for one?
+
+    Such input can skip scikit-learn's validation, which takes longer than a small fit.
+    """
+    if type(array) is not np.ndarray or array.size == 0:
+        return False
+    if like is None:
+        shaped = array.ndim == 2 and array.dtype == np.float64
+    else:
+        shaped = array.shape == like.shape[:1] and array.dtype.kind in "biuf"
+    return shaped and bool(np.isfinite(array).all())
+
+
+def check_weights(sample_weight: Any, count: int) -> Floats:
+    if sample_weight is None:
+        return np.ones(count)
+    if isinstance(sample_weight, Real):
+        sample_weight = np.full(count, sample_weight)
+    weights: Floats = check_array(
+        sample_weight, ensure_2d=False, dtype=np.float64, input_name="sample_weight"
+    )
+    if weights.shape != (count,):
+        raise ValueError(
+            f"sample_weight has shape {weights.shape}; give one for each of {count} rows."
+        )
+    if weights.min() < 0:
+        raise ValueError("sample_weight has negative values. Use 0 to leave a row out.")
+    if not weights.any():
+        raise ValueError("Every sample weight is zero. Give some rows a weight above zero.")
+    return weights
+
+
+def resolve_gamma(gamma: float | str, X: Matrix) -> float:
+    """The number that `gamma` stands for on this data."""
+    if not isinstance(gamma, str):
+        return float(gamma)
+    if gamma == "auto":
+        return float(1 / X.shape[1])
+    size = X.shape[0] * X.shape[1]
+    values = X.data if sparse.issparse(X) else X.ravel()
+    with np.errstate(over="ignore", invalid="ignore"):
+        mean = values.sum() / size
+        variance = (np.square(values - mean).sum() + (size - len(values)) * mean**2) / size
+        if not np.isfinite(variance):
+            raise ValueError("The features are too large to compute with. Scale them.")
+    constant = math.sqrt(variance) <= 1e-15 * abs(mean)  # what is left is the mean's rounding error
+    return 1.0 if constant else float(1 / (X.shape[1] * variance))

@@ -1,0 +1,115 @@
+"""Long work in short pieces: on several threads, with progress, a time limit and a way to stop."""
+
+import functools
+import math
+import os
+import threading
+import time
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from typing import TypeVar
+
+import joblib
+
+Item = TypeVar("Item")
+
+REPORT_EVERY = 0.025  # seconds
+
+
+@dataclass(frozen=True)
+class Progress:
+    """How far a fit has come. `fraction` is a rough share from 0 to 1 that never falls."""
+
+    iterations: int
+    violation: float
+    seconds: float
+    fraction: float
+
+
+class _AbandonedError(Exception):
+    """Unwinds a thread once another has failed or been interrupted."""
+
+
+@functools.cache
+def _cores() -> int:
+    return int(joblib.cpu_count())
+
+
+@functools.cache
+def _pool(process: int) -> ThreadPoolExecutor:
+    """The helper threads that all fits share. A forked process needs its own, hence the key."""
+    return ThreadPoolExecutor(max(1, _cores() - 1), thread_name_prefix="svm")
+
+
+class Runner:
+    """Runs one fit or prediction. `progress` is only ever called on the thread that made it."""
+
+    def __init__(
+        self,
+        n_jobs: int | None = None,
+        time_limit: float | None = None,
+        progress: Callable[[Progress], object] | None = None,
+        problems: int = 1,
+    ) -> None:
+        wanted = -1 if n_jobs is None else n_jobs
+        self.threads = max(1, min(wanted, _cores()) if wanted > 0 else _cores() + 1 + wanted)
+        self.time_limit = math.inf if time_limit is None else time_limit
+        self._progress = progress
+        self._problems = problems
+        self._standing: dict[int, tuple[int, float, float]] = {}
+        self._owner = threading.get_ident()
+        self._started = self._reported = time.perf_counter()
+        self._failure: BaseException | None = None
+
+    @property
+    def out_of_time(self) -> bool:
+        return time.perf_counter() - self._started >= self.time_limit
+
+    def note(self, problem: int, iterations: int, violation: float, fraction: float) -> None:
+        """Record where one of the fit's dual problems stands."""
+        fraction = max(fraction, self._standing.get(problem, (0, 0.0, 0.0))[2])
+        self._standing[problem] = iterations, violation, fraction
+        self.check_in()
+
+    def check_in(self) -> None:
+        """Call between pieces of work: reports progress when due, and raises if told to stop."""
+        if self._failure is not None:
+            raise _AbandonedError
+        if self._progress is None or threading.get_ident() != self._owner:
+            return
+        now = time.perf_counter()
+        if now - self._reported >= REPORT_EVERY:
+            self._reported = now
+            standing = list(self._standing.values()) or [(0, math.inf, 0.0)]
+            iterations, violations, fractions = zip(*standing, strict=True)
+            share = sum(fractions) / self._problems
+            self._progress(Progress(sum(iterations), max(violations), now - self._started, share))
+
+    def each(self, work: Callable[[Item], object], items: Iterable[Item], share: bool) -> None:
+        """Call `work` on every item; if `share`, idle helper threads take items too.
+
+        The caller always works and never waits for a helper to start, so calls may nest, and a
+        pool that is busy with other fits delays nobody.
+        """
+        queue = iter(list(items))
+
+        def drain() -> None:
+            try:
+                for item in queue:
+                    self.check_in()
+                    work(item)
+            except BaseException as error:
+                self._failure = self._failure or error
+
+        helpers = [_pool(os.getpid()).submit(drain) for _ in range(share * (self.threads - 1))]
+        drain()
+        running = [helper for helper in helpers if not helper.cancel()]
+        while running:
+            try:
+                running = list(wait(running, REPORT_EVERY).not_done)
+                self.check_in()
+            except BaseException as error:
+                self._failure = self._failure or error
+        if self._failure is not None:
+            raise self._failure
