@@ -1,0 +1,126 @@
+"""Turn a grid of cells into a table of named, typed columns."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from datasets import dates
+from datasets.columns import Converted, Style, as_text, as_values, missing_words
+from datasets.grid import Cells, Grid, spread, trim
+from datasets.layout import Header
+from datasets.limits import check_shape, quoted
+from datasets.numbers import BLANKS, find_decimal
+from datasets.rows import find_body
+from datasets.table import Conversion, ReadOptions, Recipe, Table, kind_of, unique_names
+
+SAMPLE_CELLS = 20_000
+
+
+def assemble(
+    name: str,
+    grid: Grid,
+    header: Header,
+    options: ReadOptions,
+    like: Table | None,
+    declared_text: Collection[str] = (),
+) -> Table:
+    """The table under `header`. Columns named in `declared_text` are text whatever they hold."""
+    body = find_body(grid, header)
+    first, n_rows = int(body.rows[0]), len(body.rows)
+    rows = range(first, int(body.rows[-1]) + 1)
+    written = dict(enumerate(header.names or ()))
+    kept = {
+        position: column[first : rows.stop] if len(rows) == n_rows else column.take(body.rows)
+        for position, column in enumerate(grid.columns)
+    }
+    kept = {j: cells for j, cells in kept.items() if written.get(j) or _has_content(cells)}
+    check_shape(n_rows, len(kept))
+    names, naming_notes = _name_columns([written.get(j, "") for j in kept], header, like)
+    columns = dict(zip(names, kept.values(), strict=True))
+
+    sampled = pa.array(spread(n_rows, min(1_000, max(20, SAMPLE_CELLS // len(columns)))))
+    samples = {name: _sample(cells, sampled) for name, cells in columns.items()}
+    decimal = options.decimal or find_decimal(samples, grid.reading.delimiter, _decimal_of(like))
+    decimals = (decimal,) if options.decimal else (decimal, {".": ",", ",": "."}[decimal])
+    day_first = like.reading.day_first if like and options.day_first is None else options.day_first
+    known = _conversions(like) | dict.fromkeys(declared_text, Conversion("text"))
+    converted = _convert(columns, samples, Style(decimals, day_first), known)
+
+    conversions = {name: column.conversion for name, column in converted.items()}
+    orders = {dates.is_day_first(conversion.date_format) for conversion in conversions.values()}
+    reading = replace(
+        grid.reading,
+        decimal=decimal,
+        header=header.names is not None,
+        skip_rows=header.skip_rows,
+        day_first=next((order for order in (True, False) if order in orders), None),
+    )
+    notes = [f"Column {quoted(name)} {c.note}" for name, c in converted.items() if c.note]
+    positions = dict(zip(names, kept, strict=True))
+    return Table(
+        name,
+        pd.DataFrame({name: column.values for name, column in converted.items()}),
+        reading,
+        (*body.notes, *naming_notes, *notes),
+        Recipe(grid.arguments, rows, body.left_out, positions, conversions),
+    )
+
+
+def _has_content(cells: Cells) -> bool:
+    return any(pc.any(pc.not_equal(trim(part), "")).as_py() for part in (cells[:9], cells))
+
+
+def _sample(cells: Cells, rows: Cells) -> Cells:
+    return trim(cells.take(rows).combine_chunks())
+
+
+def _name_columns(
+    written: list[str], header: Header, like: Table | None
+) -> tuple[list[str], list[str]]:
+    """The columns' names, spelled as in the training table if there is one, and any notes."""
+    if like is None:
+        return unique_names(written), []
+    if header.names is not None:
+        spelled = {name.casefold(): name for name in like.frame.columns if name not in written}
+        return unique_names([spelled.get(name.casefold(), name) for name in written]), []
+    if len(written) == like.frame.shape[1]:
+        note = "The file has no header, so its columns were matched to training's by position."
+        return list(like.frame.columns), [note]
+    # A column is absent, so "column 2" here need not be training's "column 2".
+    return [f"value {position + 1}" for position in range(len(written))], []
+
+
+def _decimal_of(like: Table | None) -> str | None:
+    return like.reading.decimal if like else None
+
+
+def _conversions(like: Table | None) -> dict[str, Conversion]:
+    if like is None:
+        return {}
+    kinds = {str(name): Conversion(kind_of(values)) for name, values in like.frame.items()}
+    return kinds | dict(like.recipe.conversions if like.recipe else {})
+
+
+def _convert(
+    columns: dict[str, Cells], samples: dict[str, Cells], style: Style, known: dict[str, Conversion]
+) -> dict[str, Converted]:
+    """Numbers and dates first, because they show how the table writes a missing value."""
+    values = {
+        name: as_values(cells, samples[name], style, codes=name not in known)
+        for name, cells in columns.items()
+        if name not in known or known[name].kind != "text"
+    }
+    in_numbers = {word for c in values.values() if c for word in c.conversion.missing}
+    converted = {}
+    for name, cells in columns.items():
+        if column := values.get(name):
+            converted[name] = column
+        elif name in known and known[name].kind == "text":
+            usual = known[name]
+            converted[name] = as_text(cells, BLANKS + usual.missing, usual.spellings)
+        else:
+            converted[name] = as_text(cells, missing_words(samples[name], in_numbers))
+    return converted

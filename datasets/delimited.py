@@ -1,0 +1,200 @@
+"""Split delimited text into cells."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv as arrow_csv
+
+from datasets.grid import HEAD_ROWS, Cells, Grid
+from datasets.layout import is_comment, is_value
+from datasets.limits import DataError, check_extent, quoted
+from datasets.table import DELIMITERS, Reading
+
+HEAD_BYTES = 2**20
+
+
+@dataclass(frozen=True)
+class Dialect:
+    delimiter: str
+    quote: str | None = '"'
+    escape: str | None = None
+
+    def split(self, lines: Iterable[str]) -> Iterator[list[str]]:
+        if self.delimiter == " ":
+            lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+        return csv.reader(
+            lines,
+            delimiter=self.delimiter,
+            quotechar=self.quote,
+            quoting=csv.QUOTE_MINIMAL if self.quote else csv.QUOTE_NONE,
+            escapechar=self.escape,
+            skipinitialspace=True,
+        )
+
+    def pandas_arguments(self) -> dict[str, Any]:
+        arguments: dict[str, Any] = {"sep": r"\s+" if self.delimiter == " " else self.delimiter}
+        if self.quote != '"':
+            arguments |= {"quotechar": self.quote} if self.quote else {"quoting": csv.QUOTE_NONE}
+        return arguments | ({"escapechar": self.escape} if self.escape else {})
+
+
+def find_delimiter(text: bytes, known_names: Collection[str] = ()) -> str:
+    """The delimiter that splits the first lines most evenly and into the most numbers."""
+    lines = [line for line in _head_lines(text) if line.strip()]
+    if declared := re.match(r'"?sep=([ -~\t])', lines[0]):
+        return declared[1]
+    if lines[0].strip() in known_names:
+        return "\t"
+    lines = [line for line in lines if not is_comment(line)] or lines
+    scores = {mark: _score(list(Dialect(mark).split(lines))) for mark in DELIMITERS}
+    return max(scores, key=lambda mark: scores[mark] * (0.8 if mark == " " else 1))
+
+
+def _score(rows: list[list[str]]) -> float:
+    width = _usual_width(rows)
+    split = [row for row in rows if len(row) > 1]
+    even = [row for row in split if len(row) == width]
+    if 2 * len(split) < len(rows) and 2 * len(even) < len(rows) and len(even) * width < len(rows):
+        return 0
+    cells = [cell.strip() for row in even[-20:] for cell in row[:50]]
+    values = sum(map(is_value, cells)) / max(len(cells), 1)
+    return (len(even) + len(split)) / len(rows) * (1 + values)
+
+
+def _usual_width(rows: Iterable[list[str]]) -> int:
+    """The length of the rows that hold most of the cells."""
+    lengths = Counter(len(row) for row in rows if row)
+    return max(lengths, key=lambda n: (lengths[n] * min(n, 2), n), default=1)
+
+
+def _head_lines(text: bytes) -> list[str]:
+    head = io.StringIO(text[:HEAD_BYTES].decode(errors="ignore"), newline="")
+    lines = list(islice(head, HEAD_ROWS + 1))
+    return lines[:-1] if len(text) > HEAD_BYTES and len(lines) > 1 else lines
+
+
+def split_text(text: bytes, dialect: Dialect, reading: Reading) -> Grid:
+    """The cells of UTF-8 text."""
+    mark = dialect.delimiter
+    if len(mark.encode()) != 1 or mark in "\r\n\"'":
+        raise DataError(f"{quoted(mark)} cannot be the delimiter. Choose one plain character.")
+    head = [[cell.strip() for cell in row] for row in dialect.split(_head_lines(text))]
+    usual, width = _usual_width(head), max(map(len, head))
+    n_lines = _count_lines(text)
+    check_extent(n_lines, width)
+
+    arguments = dialect.pandas_arguments()
+    if mark == " ":
+        text = _squeeze_blanks(text, dialect)
+    elif dialect.quote and f"{mark} {dialect.quote}".encode() in text[:HEAD_BYTES]:
+        text = _close_up_quotes(text, dialect)
+        arguments["skipinitialspace"] = True
+    columns, ragged = _parse(text, dialect, usual)
+
+    n_rows = len(columns[0]) + len(ragged)
+    if n_rows < n_lines and dialect.quote and (line := _stray_quote(text, dialect)):
+        if mark == "\t":  # tab-separated text often has no quoting at all
+            return split_text(text, replace(dialect, quote=None), reading)
+        raise DataError(
+            f"A quotation mark in line {line:,} is never closed, so it swallows the lines below. "
+            "Close it or remove it."
+        )
+    arguments["names"] = range(max([width, *map(len, ragged.values())]))
+    columns = _with_ragged_rows(columns, ragged, width)
+    reading = replace(reading, delimiter=mark)
+    return Grid(columns, head[:n_rows], reading, arguments, ragged, usual)
+
+
+def _count_lines(text: bytes) -> int:
+    end = b"\n" if b"\n" in text else b"\r"
+    ends = np.count_nonzero(np.frombuffer(text, np.uint8) == ord(end))
+    return int(ends) + (not text.endswith(end))
+
+
+def _parse(text: bytes, dialect: Dialect, width: int) -> tuple[list[Cells], dict[int, list[str]]]:
+    """The rows of the usual width, as columns, and the other rows by their position."""
+    others: dict[int, str] = {}
+
+    def set_aside(row: Any) -> str:
+        others[row.number - 1] = row.text
+        return "skip"
+
+    names = [str(position) for position in range(width)]
+    table = arrow_csv.read_csv(
+        pa.BufferReader(text if text.endswith(b"\n") else text + b"\n"),
+        # Rows are numbered only on one thread. A block has to hold the longest row.
+        arrow_csv.ReadOptions(use_threads=False, block_size=2**23, column_names=names),
+        arrow_csv.ParseOptions(
+            delimiter=dialect.delimiter,
+            quote_char=dialect.quote or False,
+            escape_char=dialect.escape or False,
+            newlines_in_values=bool(dialect.quote and dialect.quote.encode() in text),
+            ignore_empty_lines=False,
+            invalid_row_handler=set_aside,
+        ),
+        arrow_csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, pa.string())),
+    )
+    return table.columns, {row: next(dialect.split([line])) for row, line in others.items()}
+
+
+def _with_ragged_rows(
+    columns: list[Cells], ragged: dict[int, list[str]], width: int
+) -> list[Cells]:
+    """Put the ragged rows back in their places, padded or cut to `width`."""
+    n_even = len(columns[0])
+    columns = columns + [pa.chunked_array([pa.repeat("", n_even)])] * (width - len(columns))
+    if not ragged:
+        return columns
+    places = np.fromiter(ragged, np.intp) - np.arange(len(ragged))
+    order = np.insert(np.arange(n_even), places, n_even + np.arange(len(ragged)))
+    merged = []
+    for position, column in enumerate(columns):
+        cells = [row[position] if position < len(row) else "" for row in ragged.values()]
+        merged.append(pa.chunked_array([*column.chunks, pa.array(cells, pa.string())]).take(order))
+    return merged
+
+
+def _outside_quotes(text: bytes, dialect: Dialect, marks: np.ndarray) -> np.ndarray:
+    if dialect.quote and dialect.quote.encode() in text:
+        marks &= ~np.logical_xor.accumulate(np.frombuffer(text, np.uint8) == ord(dialect.quote))
+    return marks
+
+
+def _squeeze_blanks(text: bytes, dialect: Dialect) -> bytes:
+    """Leave one space between the cells of aligned text, and none at the ends of its lines."""
+    text = text.replace(b"\t", b" ")
+    codes = np.frombuffer(text, np.uint8)
+    spare = _outside_quotes(text, dialect, codes == ord(" "))
+    spare[:-1] &= codes[1:] <= ord(" ")
+    text = codes[~spare].tobytes() if spare.any() else text
+    return text.removeprefix(b" ").replace(b"\n ", b"\n").replace(b"\r ", b"\r")
+
+
+def _close_up_quotes(text: bytes, dialect: Dialect) -> bytes:
+    """Remove the space after each delimiter, because a quote counts only at a cell's start."""
+    codes = np.frombuffer(text, np.uint8)
+    spare = _outside_quotes(text, dialect, codes == ord(" "))
+    spare[1:] &= codes[:-1] == ord(dialect.delimiter)
+    return codes[~spare].tobytes()
+
+
+def _stray_quote(text: bytes, dialect: Dialect) -> int | None:
+    """The line of the first cell that opens with a quote and does not end with one."""
+    quote, ends = dialect.quote, rf"\x{ord(dialect.delimiter):02x}\r\n"
+    cell = (
+        rf"(?:{quote}(?:[^{quote}]|{quote}{quote}|\\{quote})*{quote} *|[^{quote}{ends}][^{ends}]*)?"
+    )
+    whole = pa.array([text + b"\n"], pa.large_binary())
+    if pc.match_substring_regex(whole, f"^(?:{cell}[{ends}])*$")[0].as_py():
+        return None
+    rest = pc.replace_substring_regex(whole, f"^(?:{cell}[{ends}])*", "", max_replacements=1)
+    return text.count(b"\n", 0, len(text) + 1 - len(rest[0].as_py())) + 1

@@ -1,0 +1,57 @@
+"""A file's cells as text, before anything is known about headers or kinds."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from datasets.table import Reading
+
+Cells: TypeAlias = Any  # a pyarrow array of strings; pyarrow ships no types
+
+HEAD_ROWS = 300
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """Every row of a sheet or text file, with titles, empty rows and footnotes."""
+
+    columns: list[Cells]
+    head: list[list[str]]  # the first rows, trimmed, each as long as it was written
+    reading: Reading
+    arguments: Mapping[str, Any]  # with which pandas reads the same cells
+    ragged: Mapping[int, list[str]] = field(default_factory=dict)  # rows of an unusual length
+    usual_width: int = 0
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.columns[0])
+
+    def row(self, index: int) -> list[str]:
+        cells = self.ragged.get(index) or [column[index].as_py() for column in self.columns]
+        return [cell.strip() for cell in cells]
+
+
+def trim(cells: Cells) -> Cells:
+    return pc.utf8_trim_whitespace(cells)
+
+
+def matches(cells: Cells, pattern: str) -> NDArray[np.bool_]:
+    """Which cells match a pattern from start to end."""
+    return np.asarray(pc.match_substring_regex(cells, f"^(?:{pattern})$").fill_null(False))
+
+
+def among(cells: Cells, words: tuple[str, ...]) -> Cells:
+    return pc.is_in(cells, pa.array(words, pa.string()))
+
+
+def spread(size: int, count: int) -> NDArray[np.intp]:
+    """Up to `count` positions from all over a sequence, in order and the same every time."""
+    if size <= count:
+        return np.arange(size)
+    # Random steps, because even ones could fall in with a period of the data.
+    return np.unique(np.random.default_rng(0).integers(size, size=count))

@@ -1,0 +1,57 @@
+"""How much data is accepted, and the error that every refusal raises."""
+
+from collections.abc import Sequence
+
+MAX_BYTES = 200 * 2**20
+MAX_UNPACKED_BYTES = 500 * 2**20
+MAX_ROWS = 2_000_000
+MAX_COLUMNS = 5_000
+MAX_SPARSE_COLUMNS = 1_000_000
+MAX_CELLS = MAX_BYTES  # a cell takes a byte of a file, unless the file leaves it out
+MAX_CLASSES = 50
+
+
+class DataError(ValueError):
+    """Data that cannot be used. The message names the cause and the fix, for showing as it is."""
+
+
+def check_shape(rows: int, columns: int, *, sparse: bool = False) -> None:
+    """Refuse a table that is too long or too wide."""
+    widest = MAX_SPARSE_COLUMNS if sparse else MAX_COLUMNS
+    if rows > MAX_ROWS:
+        raise DataError(
+            f"The table has {rows:,} rows and the limit is {MAX_ROWS:,}. Use a sample of its rows."
+        )
+    if columns > widest:
+        raise DataError(
+            f"The table has {columns:,} columns and the limit is {widest:,}. "
+            "Remove the columns that you do not need."
+        )
+
+
+def check_extent(rows: int, columns: int) -> None:
+    """Refuse a grid before building it. Titles and empty cells are still in it, hence the slack."""
+    if rows > 2 * MAX_ROWS + 1_000 or columns > 4 * MAX_COLUMNS:
+        check_shape(rows, columns)
+    if rows * columns > MAX_CELLS:
+        raise DataError(
+            f"The table spans {rows:,} rows by {columns:,} columns and the limit is "
+            f"{MAX_CELLS:,} cells. Delete stray cells that lie far from the data."
+        )
+
+
+def quoted(value: object) -> str:
+    """A user's name or value as it appears in a message."""
+    text = str(value)
+    return f"“{text if len(text) <= 60 else text[:59] + '…'}”"
+
+
+def listed(values: Sequence[object], most: int = 5) -> str:
+    """The first few values, quoted, and how many more there are."""
+    rest = f" and {len(values) - most:,} more" if len(values) > most else ""
+    return ", ".join(map(quoted, values[:most])) + rest
+
+
+def counted(count: int, noun: str) -> str:
+    """For example "1 row" or "1,200 rows"."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

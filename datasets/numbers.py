@@ -1,0 +1,109 @@
+"""Read numbers as people write them: 1,234.50 or 1.234,50 or $12 or 45% or (300)."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from datasets.grid import Cells, matches
+from datasets.limits import DataError, quoted
+
+Edits = tuple[tuple[str, str], ...]
+
+# Missing in any column: nothing, and what programs print for "no value".
+BLANKS = ("", "?", "nan", "NaN", "<NA>", "NaT", r"\N")
+BLANKS += ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!")
+NOT_AVAILABLE = ("NA", "N/A", "n/a", "na", "n.a.", "N.A.")
+MISSING_NUMBERS = frozenset(
+    (*BLANKS, *NOT_AVAILABLE, "None", "none", "NONE", "null", "Null", "NULL", "NAN", "nil")
+) | {"-", "--", "–", "—", ".", "..", "...", "missing", "Missing", "unknown", "Unknown"}
+
+SPACES = " \xa0\u202f\u2009"
+CURRENCY = "(?:R\\$|US\\$|[$€£¥₹₩₽])"
+THOUSANDS = {".": f"[,'’{SPACES}]", ",": f"[.'’{SPACES}]"}
+SIGNS: Edits = (("−", "-"), (r"^\((.+)\)$", r"-\1"), (r"^([0-9].*)-$", r"-\1"))
+CODE = r"0[0-9]+|[0-9]{16,}"  # a postcode or a card number: as a number it would lose digits
+
+
+def pattern(decimal: str) -> str:
+    """A number with this decimal mark, and perhaps with marks between its thousands."""
+    mark, group = re.escape(decimal), THOUSANDS[decimal]
+    whole = f"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{2,3}})*{group}[0-9]{{3}})"
+    number = f"(?:{whole}(?:{mark}[0-9]*)?|{mark}[0-9]+)(?:[eE][-+]?[0-9]+)?"
+    return f"[-+]?(?:{number}|(?i:inf|infinity))"
+
+
+def to_floats(cells: Cells) -> NDArray[np.float64] | None:
+    """Plainly written numbers, with NaN for nulls; None if any cell is something else."""
+    try:
+        return np.asarray(pc.cast(cells, pa.float64()))
+    except pa.ArrowInvalid:
+        return None
+
+
+def edit(cells: Cells, edits: Edits) -> Cells:
+    for old, new in edits:
+        replace = pc.replace_substring if old == re.escape(old) else pc.replace_substring_regex
+        cells = replace(cells, old, new)
+    return cells
+
+
+def find_edits(values: Cells, decimals: Sequence[str]) -> Edits | None:
+    """The edits that turn every value into a plain number, trying each decimal mark in turn."""
+    if not re.search("[0-9]|(?i:inf)", first := values[0].as_py()) or len(first) > 40:
+        return None
+    edits: Edits = ()
+    for old, new in (*_unit(values), *SIGNS):
+        if pc.any(pc.match_substring_regex(values, old)).as_py():
+            edits += ((old, new),)
+            values = edit(values, edits[-1:])
+    for decimal in decimals:
+        if matches(values, pattern(decimal)).all():
+            if pc.any(pc.match_substring_regex(values, THOUSANDS[decimal])).as_py():
+                edits += ((THOUSANDS[decimal], ""),)
+            return edits + (((",", "."),) if decimal == "," else ())
+    return None
+
+
+def _unit(values: Cells) -> Edits:
+    """Remove a currency sign if there is only one, or a unit that every value carries."""
+    signs = pc.extract_regex(values, f"(?P<sign>{CURRENCY})").drop_null().field(0).unique()
+    if len(signs) == 1:
+        return ((f"[{SPACES}]?{re.escape(signs[0].as_py())}[{SPACES}]?", ""),)
+    unit = re.search(r"[0-9](\s?(?:[%‰]|°[CF]?|[kcm]?[gm])|\s[^\s\d]{1,8})$", values[0].as_py())
+    if unit and pc.all(pc.ends_with(values, unit[1].strip())).as_py():
+        return ((f"[{SPACES}]?{re.escape(unit[1].strip())}$", ""),)
+    return ()
+
+
+def find_decimal(samples: dict[str, Cells], delimiter: str | None, usual: str | None) -> str:
+    """The decimal mark that a table's numbers vote for. 1,234 and 1.234 alone prove nothing."""
+    cells = pa.chunked_array(list(samples.values()), pa.string())
+    bare = pc.utf8_trim(cells, f"$€£¥₹%()−-+{SPACES}")
+    point, comma = matches(bare, pattern(".")), matches(bare, pattern(","))
+    points = (point & ~comma).sum() + matches(cells, "-?[$£¥₹][0-9].*").sum()
+    commas = (comma & ~point).sum()
+    if points or commas:
+        return "," if commas > points and (delimiter != "," or not points) else "."
+    if usual:
+        return usual
+    doubtful_marks = {",": "", ";": ".,", None: ""}.get(delimiter, ",")
+    doubtful = matches(bare, f"[1-9][0-9]{{0,2}}[{doubtful_marks}_][0-9]{{3}}")
+    whole = matches(bare, "[0-9]{1,3}")
+    shape = (len(samples), -1)
+    for name, doubts, wholes in zip(
+        samples, doubtful.reshape(shape), whole.reshape(shape), strict=True
+    ):
+        if not doubts.any():
+            continue
+        value = samples[name][int(doubts.argmax())].as_py()
+        if wholes.any() and doubts.sum() > 2:  # decimals would not always come in threes
+            return "." if "," in value else ","
+        raise DataError(
+            f"In column {quoted(name)}, {quoted(value)} could have a decimal mark or a thousands "
+            "mark, and no other number tells which. Choose the file's decimal mark."
+        )
+    return "."

@@ -1,0 +1,126 @@
+"""What a column looks like, judged from a sample of its rows."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from datasets.grid import spread
+from datasets.layout import is_value
+from datasets.numbers import MISSING_NUMBERS
+from datasets.table import Kind, kind_of
+
+ID_WORDS = {"id", "uuid", "guid", "index", "idx", "key", "no", "nr", "number", "编号", "序号"}
+NAME_WORDS = {"name", "surname", "firstname", "lastname", "email", "phone", "url", "姓名"}
+CJK = "\u3040-\u30ff\u4e00-\u9fff"  # scripts that put no spaces between words
+
+
+def words_of(name: str) -> list[str]:
+    """The words of a column's name, in lower case: PassengerId has two."""
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    name: str
+    position: int
+    values: "pd.Series[Any]"  # the whole column
+    kind: Kind
+    missing: int
+    sample: NDArray[Any]  # the same rows of every column
+    known: NDArray[np.bool_]  # which of them are not missing
+
+    @cached_property
+    def present(self) -> NDArray[Any]:
+        """Some values, none missing. A column that looks constant is checked in full."""
+        present = self.sample[self.known]
+        if len(self.sample) < len(self.values) and (present == present[:1]).all():
+            return np.concatenate([present, np.asarray(self.values.dropna().unique()[:1_000])])
+        return present
+
+    @cached_property
+    def distinct(self) -> int:
+        return len(pd.unique(self.present))
+
+    @cached_property
+    def is_whole(self) -> bool:
+        return self.kind == "number" and bool((self.present == np.trunc(self.present)).all())
+
+    @cached_property
+    def is_varied(self) -> bool:
+        """Whether so few values repeat that they cannot serve as categories."""
+        size = len(self.present)
+        return self.distinct == size > 4 or self.distinct > max(20, size / 2)
+
+    @cached_property
+    def is_prose(self) -> bool:
+        if self.kind != "text" or not (self.is_varied or self.distinct > 50):
+            return False
+        words = [
+            len(re.findall(f"[{CJK}]|[^\\s{CJK}]+", text[:500])) for text in self.present[:200]
+        ]
+        return bool(np.mean(words) >= 4)
+
+    @cached_property
+    def odd_value(self) -> str | None:
+        """In text that is nearly all numbers, a cell that is not one."""
+        if self.kind != "text" or not (
+            self.distinct > 10 or self.distinct == len(self.present) > 2
+        ):
+            return None
+        looks = [is_value(text) for text in self.present[:200] if text not in MISSING_NUMBERS]
+        if looks.count(False) > max(1, len(looks) / 10):
+            return None
+        return first_non_number(self.values)
+
+    @property
+    def has_id_name(self) -> bool:
+        words = words_of(self.name)
+        is_index = words[:1] == ["unnamed"] or self.name == "#"  # as pandas and people write it
+        return is_index or bool(words and (words[-1] in ID_WORDS or words[0] == "id"))
+
+    @cached_property
+    def is_identifier(self) -> bool:
+        """Whether the column labels rows rather than describes them."""
+        is_common = self.distinct > max(20, len(self.present) / 4)
+        is_unique = self.distinct == len(self.present) > 2
+        if self.kind == "text":
+            is_named = self.has_id_name or bool(NAME_WORDS & set(words_of(self.name)[-1:]))
+            if is_named and (is_common or is_unique):
+                return True
+            return self.is_varied and not self.is_prose and not self.odd_value
+        if not self.is_whole:
+            return False
+        if self.has_id_name:
+            return is_common or is_unique
+        if self.position or not is_unique or self.present[0] not in (0, 1):
+            return False
+        is_nameless = self.name == "column 1"
+        return (is_nameless or self.distinct > 9) and bool((np.diff(self.values) == 1).all())
+
+
+def profile_columns(frame: pd.DataFrame) -> list[Profile]:
+    rows = spread(len(frame), min(10_000, max(1_000, 2_000_000 // frame.shape[1])))
+    profiles = []
+    for position, (name, values) in enumerate(frame.items()):
+        kind = kind_of(values)
+        cells: Any = values.array if kind == "text" else values.to_numpy()
+        absent = np.asarray(pd.isna(cells))
+        sample = np.asarray(cells[rows])
+        profiles.append(
+            Profile(str(name), position, values, kind, int(absent.sum()), sample, ~absent[rows])
+        )
+    return profiles
+
+
+def first_non_number(values: "pd.Series[Any]") -> str | None:
+    """The first cell of a text column that is neither a number nor a word for "missing"."""
+    cells = values.dropna().astype("str")
+    for text in cells[~cells.str.fullmatch(r"-?[0-9]+\.?[0-9]*")].unique()[:10_000]:
+        if not is_value(text) and text not in MISSING_NUMBERS:
+            return str(text)
+    return None
