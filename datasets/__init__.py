@@ -5,6 +5,7 @@ Data flows one way: `read_table` → `propose` → `make_dataset` → `make_prep
 
 from datasets.dataset import Dataset, features_of, make_dataset
 from datasets.examples import EXAMPLES, Example
+from datasets.export import Code, code_of, preparer_code, reading_code
 from datasets.limits import MAX_BYTES, MAX_CLASSES, MAX_ROWS, DataError
 from datasets.plan import Column, Plan, Role, propose
 from datasets.prepare import Scaling, make_preparer, numeric_outputs, output_names
@@ -21,6 +22,7 @@ __all__ = [
     "MAX_CLASSES",
     "MAX_ROWS",
     "TOYS",
+    "Code",
     "Column",
     "DataError",
     "Dataset",
@@ -35,11 +37,14 @@ __all__ = [
     "Table",
     "Task",
     "Toy",
+    "code_of",
     "features_of",
     "make_dataset",
     "make_preparer",
     "numeric_outputs",
     "output_names",
+    "preparer_code",
     "propose",
     "read_table",
+    "reading_code",
 ]

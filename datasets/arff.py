@@ -39,14 +39,14 @@ def read_arff(
     quote = re.search(rb"""(?m)(?:^|,) *(['"])""", data[: 2**20])
     delimiter = "," if b"," in data[: 2**16] or len(attributes) == 1 else " "
     dialect = Dialect(delimiter, quote[1].decode() if quote else "'", "\\")
-    grid = split_text(data, dialect, Reading("arff", encoding))
+    grid = split_text(data, dialect, Reading("arff", encoding, decimal="."))
     if grid.usual_width < len(attributes) or any(grid.head[0][len(attributes) :]):
         raise DataError(
             f"The ARFF file declares {counted(len(attributes), 'attribute')} but its rows have "
             f"{counted(grid.usual_width, 'value')}. Make the two agree."
         )
     skipped = len(re.findall(r"\r\n?|\n", preamble))
-    grid = replace(grid, arguments={**grid.arguments, "skiprows": skipped})
+    grid = replace(grid, arguments={**grid.arguments, "after": skipped})
     texts = [name for name, kind in attributes if kind.startswith(("{", "string"))]
     header = Header([name for name, _ in attributes], 0, 0)
-    return assemble(name, grid, header, replace(options, decimal="."), like, texts)
+    return assemble(name, grid, header, options, like, texts)

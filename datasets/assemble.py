@@ -8,13 +8,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from datasets import dates
-from datasets.columns import Converted, Style, as_text, as_values, missing_words
+from datasets.columns import MOST_LABELS, Converted, Style, as_text, as_values, missing_words
 from datasets.grid import Cells, Grid, spread, trim
 from datasets.layout import Header
 from datasets.limits import check_shape, quoted
-from datasets.numbers import BLANKS, find_decimal
+from datasets.numbers import find_decimal
 from datasets.rows import find_body
-from datasets.table import Conversion, ReadOptions, Recipe, Table, kind_of, unique_names
+from datasets.table import ReadOptions, Recipe, Table, kind_of, unique_names
 
 SAMPLE_CELLS = 20_000
 
@@ -43,29 +43,30 @@ def assemble(
 
     sampled = pa.array(spread(n_rows, min(1_000, max(20, SAMPLE_CELLS // len(columns)))))
     samples = {name: _sample(cells, sampled) for name, cells in columns.items()}
-    decimal = options.decimal or find_decimal(samples, grid.reading.delimiter, _decimal_of(like))
-    decimals = (decimal,) if options.decimal else (decimal, {".": ",", ",": "."}[decimal])
-    day_first = like.reading.day_first if like and options.day_first is None else options.day_first
-    known = _conversions(like) | dict.fromkeys(declared_text, Conversion("text"))
-    converted = _convert(columns, samples, Style(decimals, day_first), known)
+    style = _style(samples, grid, options, like)
+    converted = _convert(columns, samples, style, like, declared_text)
 
     conversions = {name: column.conversion for name, column in converted.items()}
     orders = {dates.is_day_first(conversion.date_format) for conversion in conversions.values()}
     reading = replace(
         grid.reading,
-        decimal=decimal,
+        decimal=style.decimals[0],
         header=header.names is not None,
         skip_rows=header.skip_rows,
         day_first=next((order for order in (True, False) if order in orders), None),
     )
     notes = [f"Column {quoted(name)} {c.note}" for name, c in converted.items() if c.note]
     positions = dict(zip(names, kept, strict=True))
+    arguments = {**grid.arguments, "skiprows": first}
+    if body.has_footer or body.asides[-1:] >= [rows.stop]:
+        arguments["nrows"] = len(rows)
+    left_out = tuple(index - first for index in body.asides if index in rows)
     return Table(
         name,
         pd.DataFrame({name: column.values for name, column in converted.items()}),
         reading,
         (*body.notes, *naming_notes, *notes),
-        Recipe(grid.arguments, rows, body.left_out, positions, conversions),
+        Recipe(arguments, left_out, positions, conversions),
     )
 
 
@@ -93,34 +94,42 @@ def _name_columns(
     return [f"value {position + 1}" for position in range(len(written))], []
 
 
-def _decimal_of(like: Table | None) -> str | None:
-    return like.reading.decimal if like else None
-
-
-def _conversions(like: Table | None) -> dict[str, Conversion]:
-    if like is None:
-        return {}
-    kinds = {str(name): Conversion(kind_of(values)) for name, values in like.frame.items()}
-    return kinds | dict(like.recipe.conversions if like.recipe else {})
+def _style(
+    samples: dict[str, Cells], grid: Grid, options: ReadOptions, like: Table | None
+) -> Style:
+    trained = like.reading if like else ReadOptions()
+    day_first = trained.day_first if options.day_first is None else options.day_first
+    if grid.reading.decimal:  # the format has settled it
+        return Style((".", ","), day_first)
+    if options.decimal:
+        return Style((options.decimal,), day_first)
+    decimal = find_decimal(samples, grid.reading.delimiter or ";", trained.decimal)
+    return Style((".", ",") if decimal == "." else (",", "."), day_first)
 
 
 def _convert(
-    columns: dict[str, Cells], samples: dict[str, Cells], style: Style, known: dict[str, Conversion]
+    columns: dict[str, Cells],
+    samples: dict[str, Cells],
+    style: Style,
+    like: Table | None,
+    declared_text: Collection[str],
 ) -> dict[str, Converted]:
     """Numbers and dates first, because they show how the table writes a missing value."""
-    values = {
-        name: as_values(cells, samples[name], style, codes=name not in known)
+    trained = {str(name): values for name, values in like.frame.items()} if like else {}
+    texts = {name for name, values in trained.items() if kind_of(values) == "text"}
+    found = {
+        name: as_values(cells, samples[name], style, codes=name not in trained)
         for name, cells in columns.items()
-        if name not in known or known[name].kind != "text"
+        if name not in texts and name not in declared_text
     }
-    in_numbers = {word for c in values.values() if c for word in c.conversion.missing}
-    converted = {}
-    for name, cells in columns.items():
-        if column := values.get(name):
-            converted[name] = column
-        elif name in known and known[name].kind == "text":
-            usual = known[name]
-            converted[name] = as_text(cells, BLANKS + usual.missing, usual.spellings)
-        else:
-            converted[name] = as_text(cells, missing_words(samples[name], in_numbers))
-    return converted
+    known = like.recipe.conversions if like and like.recipe else {}
+    conversions = [*known.values(), *(column.conversion for column in found.values() if column)]
+    in_numbers = {word for c in conversions if c.kind == "number" for word in c.missing}
+
+    def text(name: str) -> Converted:
+        labels = trained[name].dropna().unique()[:MOST_LABELS].tolist() if name in texts else []
+        missing = missing_words(samples[name], in_numbers)
+        missing += known[name].missing if name in texts and name in known else ()
+        return as_text(columns[name], tuple(w for w in missing if w not in labels), labels)
+
+    return {name: found.get(name) or text(name) for name in columns}

@@ -1,8 +1,7 @@
 """Give each column of cells its kind: numbers, dates or text."""
 
-import re
-import unicodedata
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -14,8 +13,9 @@ from numpy.typing import NDArray
 
 from datasets import dates, numbers
 from datasets.grid import Cells, among, matches, trim
+from datasets.labels import respell
 from datasets.limits import quoted
-from datasets.numbers import BLANKS, MISSING_NUMBERS, NOT_AVAILABLE
+from datasets.numbers import BLANKS, MISSING_NUMBERS, NOT_AVAILABLE, dirty_cell
 from datasets.table import Conversion
 
 MOST_LABELS = 1_000  # a column with more distinct values is not searched for odd spellings
@@ -39,30 +39,26 @@ class Converted:
 
 def as_values(cells: Cells, sample: Cells, style: Style, *, codes: bool) -> Converted | None:
     """A column as numbers or dates, if all of it is. `codes` leaves 00123 and the like alone."""
-    decimal = style.decimals[0]
-    edits: numbers.Edits = ((",", "."),) if decimal == "," else ()
-    has_gaps = pc.any(among(sample, MISSING)).as_py()
-    present = sample.filter(pc.invert(among(sample, MISSING))) if has_gaps else sample
+    edits: numbers.Edits = ((",", "."),) if style.decimals[0] == "," else ()
+    present, missing = _without(sample, MISSING)
+    present = present.drop_null()
     glimpse = numbers.to_floats(numbers.edit(present, edits))
-    if glimpse is not None:
-        if codes and _is_whole(glimpse) and _are_codes(present):
+    if glimpse is None:
+        is_date = dates.formats_of(present[0].as_py())
+        if not is_date and numbers.find_edits(present, style.decimals) is None:
             return None
-        # The usual case, kept fast: the sample is plain numbers, so try all cells at once.
-        if decimal == "." or not pc.any(pc.match_substring(cells, ".")).as_py():
-            floats = None if has_gaps else numbers.to_floats(numbers.edit(cells[:100], edits))
-            missing: tuple[str, ...] = ()
-            if floats is not None:
-                floats = numbers.to_floats(numbers.edit(cells, edits))
-            if floats is None:
-                cells, missing = _without(trim(cells), MISSING)
-                floats = numbers.to_floats(numbers.edit(cells, edits))
-            if floats is not None:
-                return Converted(_narrowed(floats), Conversion("number", missing, edits))
-            return _as_written(cells, missing, style)
-    elif numbers.find_edits(present, style.decimals) is None and not dates.formats_of(
-        present[0].as_py()
-    ):
+    elif codes and _is_whole(glimpse) and _are_codes(present):
         return None
+    elif not edits or not pc.any(pc.match_substring(cells, ".")).as_py():
+        # The usual case, kept fast: the sample is plain numbers, so the rest probably is too.
+        floats = None
+        if not missing and numbers.to_floats(numbers.edit(cells[:100], edits)) is not None:
+            floats = numbers.to_floats(numbers.edit(cells, edits))
+        if floats is None:
+            bare, missing = _without(trim(cells), MISSING)
+            floats = numbers.to_floats(numbers.edit(bare, edits))
+        if floats is not None:
+            return Converted(_narrowed(floats), Conversion("number", missing, edits))
     return _as_written(*_without(trim(cells), MISSING), style)
 
 
@@ -131,26 +127,20 @@ def missing_words(sample: Cells, in_numbers: set[str]) -> tuple[str, ...]:
     return BLANKS + tuple(w for w in words if not (are_labels and counts[w] >= len(sample) / 5))
 
 
-def as_text(cells: Cells, missing: tuple[str, ...], known: numbers.Edits = ()) -> Converted:
-    """A column as trimmed text, with one spelling for each label."""
+def as_text(cells: Cells, missing: tuple[str, ...], known: Sequence[str] = ()) -> Converted:
+    """A column as trimmed text, with one spelling for each label: a `known` one if possible."""
     cells, missing = _without(trim(cells), missing)
-    values = pd.array(cells, dtype="str")
-    spellings: dict[str, str] = {}
+    values: Any = pd.array(cells, dtype="str")
+    spellings, note = {}, ""
     if len(cells[: 2 * MOST_LABELS].unique()) <= MOST_LABELS:
-        labels = cells.unique().drop_null()[:MOST_LABELS].to_pylist()
-        spellings = _spellings(labels) | {old: new for old, new in known if old in labels}
+        counts = pc.value_counts(cells.drop_null())
+        commonest = np.argsort(-np.asarray(counts.field("counts")), kind="stable")[:MOST_LABELS]
+        spellings = respell(counts.field("values").take(commonest).to_pylist(), known)
     if spellings:
         values = pd.Series(values).replace(spellings).array
-    return Converted(values, Conversion("text", missing, spellings=tuple(spellings.items())))
-
-
-def _spellings(labels: list[str]) -> dict[str, str]:
-    """Labels that are another way to write one label: TRUE for True, +1 for 1, é in two parts."""
-    usual = {label: unicodedata.normalize("NFC", label).replace("\xa0", " ") for label in labels}
-    lower = {label.lower() for label in labels}
-    if lower <= {"true", "false"} or (lower <= {"yes", "no"} and len(lower) < len(labels)):
-        usual = {label: label.capitalize() for label in labels}
-    plain = {label: re.sub(r"^\+?(-?\d+)(\.0*)?$", r"\1", label) for label in labels}
-    repeats = Counter(plain.values())
-    usual |= {label: number for label, number in plain.items() if repeats[number] > 1}
-    return {label: spelling for label, spelling in usual.items() if label != spelling}
+        changes = [f"{quoted(old)} as {quoted(new)}" for old, new in spellings.items()]
+        if not set(spellings.values()) <= {"True", "False"}:
+            note = f"has several spellings of a label. Read {', '.join(changes[:3])}."
+    if odd := dirty_cell(cells):
+        note = f"would be numbers but for cells such as {quoted(odd)}, so it was kept as text."
+    return Converted(values, Conversion("text", missing, spellings=tuple(spellings.items())), note)

@@ -9,10 +9,11 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_matrix
 
+from datasets.labels import as_labels, in_natural_order, tidy
 from datasets.limits import DataError, counted, listed, quoted
 from datasets.plan import Column, Plan, check_kind
 from datasets.table import Table, fullest
-from datasets.target import Task, as_labels, in_natural_order, tidy
+from datasets.target import Task
 
 Features: TypeAlias = "pd.DataFrame | csr_matrix[np.float64] | NDArray[np.float64]"
 

@@ -9,9 +9,18 @@ import pandas as pd
 ISO = "ISO8601"
 DAY_FIRST = tuple(f"%d{mark}%m{mark}{year}" for mark in "/.-" for year in ("%Y", "%y"))
 MONTH_FIRST = tuple(f"%m{mark}%d{mark}{year}" for mark in "/-" for year in ("%Y", "%y"))
-UNMISTAKABLE = ("%Y/%m/%d", "%Y.%m.%d", "%Y年%m月%d日", "%d %b %Y", "%d %B %Y", "%d-%b-%Y")
-UNMISTAKABLE += ("%d-%b-%y", "%b %d, %Y", "%B %d, %Y", "%b %d %Y", "%b %Y", "%B %Y")
+UNMISTAKABLE = (
+    *("%Y/%m/%d", "%Y.%m.%d", "%Y年%m月%d日", "%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%d-%b-%y"),
+    *("%b %d, %Y", "%B %d, %Y", "%b %d %Y", "%b %Y", "%B %Y"),
+)
 TIMES = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
+DATE_LIKE = re.compile(
+    r"\d{1,4}[-/. ](\d{1,2}|[A-Za-z]{3})[-/. ]\d{1,4}([ T]\d[\d:.+Z -]*([AP]M)?)?"
+)
+
+
+def looks_like_date(cell: str) -> bool:
+    return len(cell) < 40 and DATE_LIKE.fullmatch(cell) is not None
 
 
 def formats_of(text: str) -> list[str]:

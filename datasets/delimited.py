@@ -55,23 +55,26 @@ def find_delimiter(text: bytes, known_names: Collection[str] = ()) -> str:
     if lines[0].strip() in known_names:
         return "\t"
     lines = [line for line in lines if not is_comment(line)] or lines
-    scores = {mark: _score(list(Dialect(mark).split(lines))) for mark in DELIMITERS}
-    return max(scores, key=lambda mark: scores[mark] * (0.8 if mark == " " else 1))
+    return max(DELIMITERS, key=lambda mark: _score(list(Dialect(mark).split(lines)), mark))
 
 
-def _score(rows: list[list[str]]) -> float:
+def _score(rows: list[list[str]], mark: str) -> float:
     width = _usual_width(rows)
     split = [row for row in rows if len(row) > 1]
     even = [row for row in split if len(row) == width]
-    if 2 * len(split) < len(rows) and 2 * len(even) < len(rows) and len(even) * width < len(rows):
+    if len(even) * width < len(rows):
         return 0
     cells = [cell.strip() for row in even[-20:] for cell in row[:50]]
     values = sum(map(is_value, cells)) / max(len(cells), 1)
-    return (len(even) + len(split)) / len(rows) * (1 + values)
+    score = (len(even) + len(split)) / max(len(rows), 1) * (1 + values)
+    if mark != " ":
+        return score
+    # Spaces also lie between the words of a sentence, so they need more evidence.
+    return 0.8 * score if values > 0.3 or len(even) > 0.8 * len(rows) else 0
 
 
 def _usual_width(rows: Iterable[list[str]]) -> int:
-    """The length of the rows that hold most of the cells."""
+    """The commonest length of a row. Single cells, which titles are, count half."""
     lengths = Counter(len(row) for row in rows if row)
     return max(lengths, key=lambda n: (lengths[n] * min(n, 2), n), default=1)
 
@@ -184,7 +187,7 @@ def _close_up_quotes(text: bytes, dialect: Dialect) -> bytes:
     codes = np.frombuffer(text, np.uint8)
     spare = _outside_quotes(text, dialect, codes == ord(" "))
     spare[1:] &= codes[:-1] == ord(dialect.delimiter)
-    return codes[~spare].tobytes()
+    return bytes(codes[~spare])
 
 
 def _stray_quote(text: bytes, dialect: Dialect) -> int | None:

@@ -53,5 +53,7 @@ def _correlation_leak(x: NDArray[Any], y: NDArray[Any]) -> Leak | None:
     with np.errstate(all="ignore"):  # constant or infinite values give NaN, which is no leak
         if abs(np.corrcoef(x, y)[0, 1]) > 1 - 1e-9:
             return "copy"
-        ranks = [pd.factorize(values[:1_000], sort=True)[0] for values in (x, y)]
-        return "predicts" if abs(np.corrcoef(*ranks)[0, 1]) > 0.995 else None
+        ranks = [
+            np.searchsorted(np.sort(values), values[:: len(x) // 500 + 1]) for values in (x, y)
+        ]
+        return "predicts" if abs(np.corrcoef(np.array(ranks, float))[0, 1]) > 0.995 else None

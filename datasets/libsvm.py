@@ -16,14 +16,14 @@ LINE = re.compile(rb"\s*%b(?:\s+qid:\d+)?(?:\s+\d+:%b)*\s*" % (NUMBER, NUMBER))
 
 
 def is_libsvm(text: bytes) -> bool:
-    """Whether most of the first lines are a label and pairs, or just a label."""
-    lines = [line.partition(b"#")[0][:200].split() for line in text[: 2**16].splitlines()[:50]]
-    lines = [words for words in lines if words]
-    paired = [w for w in lines if len(w) > 1 and re.fullmatch(rb"(\d+|qid):[^:,;]+", w[1])]
-    labelled = [w for w in paired if re.fullmatch(rb"%b(,\d+)*" % NUMBER, w[0])]
-    all_pairs = all(b":" in word for words in labelled for word in words[1:-1])
-    unpaired = sum(len(words) > 1 for words in lines) - len(labelled)
-    return all_pairs and len(labelled) > unpaired
+    """Whether most of the first lines are a label and pairs. A bare label proves nothing."""
+    lines = [line.partition(b"#")[0].split()[:9] for line in text[: 2**16].splitlines()[:50]]
+    lines = [words for words in lines if len(words) > 1]
+    fitting = sum(
+        re.fullmatch(rb"%b(,\d+)*( (\d+|qid):[^:,; ]+)+" % NUMBER, b" ".join(words)) is not None
+        for words in lines
+    )
+    return 2 * fitting > len(lines) and re.match(NUMBER, lines[0][0]) is not None
 
 
 def read_libsvm(name: str, text: bytes, encoding: str, like: Table | None) -> Table:

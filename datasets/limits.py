@@ -8,6 +8,7 @@ MAX_ROWS = 2_000_000
 MAX_COLUMNS = 5_000
 MAX_SPARSE_COLUMNS = 1_000_000
 MAX_CELLS = MAX_BYTES  # a cell takes a byte of a file, unless the file leaves it out
+MAX_SHEET_CELLS = 20_000_000
 MAX_CLASSES = 50
 
 
@@ -29,14 +30,14 @@ def check_shape(rows: int, columns: int, *, sparse: bool = False) -> None:
         )
 
 
-def check_extent(rows: int, columns: int) -> None:
+def check_extent(rows: int, columns: int, most_cells: int = MAX_CELLS) -> None:
     """Refuse a grid before building it. Titles and empty cells are still in it, hence the slack."""
     if rows > 2 * MAX_ROWS + 1_000 or columns > 4 * MAX_COLUMNS:
         check_shape(rows, columns)
-    if rows * columns > MAX_CELLS:
+    if rows * columns > most_cells:
         raise DataError(
             f"The table spans {rows:,} rows by {columns:,} columns and the limit is "
-            f"{MAX_CELLS:,} cells. Delete stray cells that lie far from the data."
+            f"{most_cells:,} cells. Delete stray cells that lie far from the data."
         )
 
 

@@ -2,20 +2,22 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from datasets.dates import looks_like_date
 from datasets.grid import Cells, matches
 from datasets.limits import DataError, quoted
 
 Edits = tuple[tuple[str, str], ...]
 
 # Missing in any column: nothing, and what programs print for "no value".
-BLANKS = ("", "?", "nan", "NaN", "<NA>", "NaT", r"\N")
-BLANKS += ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!")
+SHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!")
+BLANKS = ("", "?", "nan", "NaN", "<NA>", "NaT", r"\N", *SHEET_ERRORS)
 NOT_AVAILABLE = ("NA", "N/A", "n/a", "na", "n.a.", "N.A.")
 MISSING_NUMBERS = frozenset(
     (*BLANKS, *NOT_AVAILABLE, "None", "none", "NONE", "null", "Null", "NULL", "NAN", "nil")
@@ -25,7 +27,35 @@ SPACES = " \xa0\u202f\u2009"
 CURRENCY = "(?:R\\$|US\\$|[$€£¥₹₩₽])"
 THOUSANDS = {".": f"[,'’{SPACES}]", ",": f"[.'’{SPACES}]"}
 SIGNS: Edits = (("−", "-"), (r"^\((.+)\)$", r"-\1"), (r"^([0-9].*)-$", r"-\1"))
-CODE = r"0[0-9]+|[0-9]{16,}"  # a postcode or a card number: as a number it would lose digits
+CODE = r"0[0-9]{2,}|[0-9]{16,}"  # a postcode or a card number: as a number it would lose digits
+NUMBER_LIKE = re.compile(
+    rf"[-+−(]?{CURRENCY}? ?[-+−]?(\d[\d.,'’\xa0\u202f]*( \d{{3}}[\d.,]*)*|[.,]\d+)([eE][-+]?\d+)?"
+    rf"([{SPACES}]?(%|{CURRENCY})|[{SPACES}][a-zA-Z°µ]{{1,4}})?[-)]?(?<!,)|[-+]?(?i:inf|infinity)",
+    re.ASCII,
+)
+
+
+def looks_like_number(cell: str) -> bool:
+    """Whether one cell is a number in any style, whatever its neighbours are."""
+    return len(cell) < 40 and NUMBER_LIKE.fullmatch(cell) is not None
+
+
+def dirty_cell(cells: Cells) -> str | None:
+    """In text that is too varied for labels and is numbers but for a few cells, one of those."""
+    first = cells[:2_000].drop_null()
+    values = first.unique()[:200].to_pylist()
+    if not (len(values) > 10 or len(values) == len(first) > 2):
+        return None
+    words = (v for v in values if not looks_like_number(v) and v not in MISSING_NUMBERS)
+    is_wordy = any(islice(words, max(1, len(values) // 10), None))
+    return None if is_wordy or looks_like_date(values[0]) else odd_one_out(cells)
+
+
+def odd_one_out(cells: Cells) -> str | None:
+    """A cell that keeps a column from being numbers: a word, or else a number in another style."""
+    suspects = cells.filter(~matches(cells, r"-?[0-9]+\.?[0-9]*")).unique().drop_null()
+    texts = [text for text in suspects[:10_000].to_pylist() if text not in MISSING_NUMBERS]
+    return next((text for text in texts if not looks_like_number(text)), next(iter(texts), None))
 
 
 def pattern(decimal: str) -> str:
@@ -79,7 +109,7 @@ def _unit(values: Cells) -> Edits:
     return ()
 
 
-def find_decimal(samples: dict[str, Cells], delimiter: str | None, usual: str | None) -> str:
+def find_decimal(samples: dict[str, Cells], delimiter: str, usual: str | None) -> str:
     """The decimal mark that a table's numbers vote for. 1,234 and 1.234 alone prove nothing."""
     cells = pa.chunked_array(list(samples.values()), pa.string())
     bare = pc.utf8_trim(cells, f"$€£¥₹%()−-+{SPACES}")
@@ -90,7 +120,7 @@ def find_decimal(samples: dict[str, Cells], delimiter: str | None, usual: str | 
         return "," if commas > points and (delimiter != "," or not points) else "."
     if usual:
         return usual
-    doubtful_marks = {",": "", ";": ".,", None: ""}.get(delimiter, ",")
+    doubtful_marks = {",": "", ";": ".,"}.get(delimiter, ",")
     doubtful = matches(bare, f"[1-9][0-9]{{0,2}}[{doubtful_marks}_][0-9]{{3}}")
     whole = matches(bare, "[0-9]{1,3}")
     shape = (len(samples), -1)

@@ -5,12 +5,15 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import pandas as pd
+import pyarrow as pa
 
+from datasets.labels import tidy
 from datasets.leaks import find_leak
 from datasets.limits import MAX_CLASSES, DataError, counted, listed, quoted
-from datasets.profile import Profile, first_non_number, profile_columns
+from datasets.numbers import odd_one_out
+from datasets.profile import Profile, profile_columns
 from datasets.table import Kind, Table, kind_of
-from datasets.target import Task, guess_target, guess_task, tidy
+from datasets.target import Task, guess_target, guess_task
 
 Role = Literal["number", "category", "text", "date", "drop", "target"]
 
@@ -89,7 +92,7 @@ def check_kind(name: str, values: "pd.Series[Any]", kind: Kind) -> None:
     """Refuse a column that has to be numbers or dates and is not."""
     if kind_of(values) == kind or values.isna().all():
         return
-    odd = first_non_number(values) or values.dropna().iloc[0]
+    odd = odd_one_out(pa.array(values.astype("str"))) or values.dropna().iloc[0]
     raise DataError(
         f"Column {quoted(name)} cannot be used as {kind}s: it holds {quoted(odd)}. "
         "Correct such cells in the file, or use the column in another way."
@@ -159,6 +162,8 @@ def _usual_role(feature: Profile) -> tuple[Role, str]:
         return "drop", "It is empty."
     if feature.distinct == 1 and not (feature.kind == "text" and feature.missing):
         return "drop", f"Its only value is {quoted(tidy(feature.present[0]))}."
+    if feature.looks_like_dates:
+        return "drop", "It looks like dates, but their order of day and month is unclear or mixed."
     if feature.is_identifier:
         return "drop", "It identifies rows rather than describes them."
     if feature.kind == "date":
@@ -166,6 +171,8 @@ def _usual_role(feature: Profile) -> tuple[Role, str]:
     if feature.kind == "number":
         if feature.has_id_name and feature.is_whole and feature.name.lower().endswith("id"):
             return "category", "Its numbers are codes, not amounts."
+        if placeholder := feature.placeholder:
+            return "number", f"Numbers. If {tidy(placeholder)} means missing, empty those cells."
         return "number", "Numbers."
     if feature.odd_value:
         return (

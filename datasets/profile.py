@@ -7,15 +7,17 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 
+from datasets.dates import looks_like_date
 from datasets.grid import spread
-from datasets.layout import is_value
-from datasets.numbers import MISSING_NUMBERS
+from datasets.numbers import dirty_cell
 from datasets.table import Kind, kind_of
 
 ID_WORDS = {"id", "uuid", "guid", "index", "idx", "key", "no", "nr", "number", "编号", "序号"}
 NAME_WORDS = {"name", "surname", "firstname", "lastname", "email", "phone", "url", "姓名"}
+PLACEHOLDERS = (-99, -200, -999, -9999, -99999, 999, 9999, 99999)
 CJK = "\u3040-\u30ff\u4e00-\u9fff"  # scripts that put no spaces between words
 
 
@@ -68,14 +70,24 @@ class Profile:
     @cached_property
     def odd_value(self) -> str | None:
         """In text that is nearly all numbers, a cell that is not one."""
-        if self.kind != "text" or not (
-            self.distinct > 10 or self.distinct == len(self.present) > 2
-        ):
+        if self.kind != "text":
             return None
-        looks = [is_value(text) for text in self.present[:200] if text not in MISSING_NUMBERS]
-        if looks.count(False) > max(1, len(looks) / 10):
-            return None
-        return first_non_number(self.values)
+        return dirty_cell(pa.array(self.values))
+
+    @property
+    def looks_like_dates(self) -> bool:
+        return self.kind == "text" and all(map(looks_like_date, self.present[:20]))
+
+    @cached_property
+    def placeholder(self) -> float | None:
+        """A number such as -999 that lies far from the others and probably stands for "missing"."""
+        for extreme in (self.present.min(), self.present.max()):
+            if extreme in PLACEHOLDERS and self.distinct > 10:
+                others = self.present[self.present != extreme]
+                is_apart = np.abs(others - extreme).min() > np.ptp(others) / 10
+                if is_apart and len(others) < len(self.present) - 1:
+                    return float(extreme)
+        return None
 
     @property
     def has_id_name(self) -> bool:
@@ -115,12 +127,3 @@ def profile_columns(frame: pd.DataFrame) -> list[Profile]:
             Profile(str(name), position, values, kind, int(absent.sum()), sample, ~absent[rows])
         )
     return profiles
-
-
-def first_non_number(values: "pd.Series[Any]") -> str | None:
-    """The first cell of a text column that is neither a number nor a word for "missing"."""
-    cells = values.dropna().astype("str")
-    for text in cells[~cells.str.fullmatch(r"-?[0-9]+\.?[0-9]*")].unique()[:10_000]:
-        if not is_value(text) and text not in MISSING_NUMBERS:
-            return str(text)
-    return None

@@ -43,11 +43,10 @@ def read_table(
     data = _load(source)
     path = source if isinstance(source, str | os.PathLike) else getattr(source, "name", "table")
     name = name or Path(str(path)).name
-    known_names = set(like.frame.columns) if like else set()
 
     if options.format == "workbook" or (not options.format and data.startswith((ZIP, OLD_OFFICE))):
         grid = read_sheet(data, options.sheet)
-        return assemble(name, grid, find_header(grid.head, options, known_names), options, like)
+        return assemble(name, grid, find_header(grid.head, options, like), options, like)
 
     text, encoding = _decode(data, options.encoding)
     try:
@@ -56,14 +55,16 @@ def read_table(
                 return read_libsvm(name, text, encoding, like)
             case "arff":
                 return read_arff(name, text, encoding, options, like)
-        dialect = Dialect(options.delimiter or find_delimiter(text, known_names))
+        dialect = Dialect(
+            options.delimiter or find_delimiter(text, like.frame.columns if like else ())
+        )
         grid = split_text(text, dialect, Reading("delimited", encoding))
     except (csv.Error, pa.ArrowInvalid) as error:
         raise DataError(
             f"The text cannot be split into cells ({error}). Look for a quotation mark that is "
             "never closed, or for an extremely long line."
         ) from error
-    return assemble(name, grid, find_header(grid.head, options, known_names), options, like)
+    return assemble(name, grid, find_header(grid.head, options, like), options, like)
 
 
 def _load(source: Source) -> bytes:

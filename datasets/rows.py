@@ -8,18 +8,23 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from datasets.grid import Grid, among, matches, trim
+from datasets.grid import Grid, trim
 from datasets.layout import Header, is_comment, is_value
 from datasets.limits import DataError, counted, listed
+from datasets.numbers import MISSING_NUMBERS, to_floats
 
-TOTAL = r"(?i:(grand |sub-?)?totals?( .*|:)?|(sum|summe|gesamt|average|mean|totale|合计|总计):?)"
+TOTAL = re.compile(
+    r"((grand|overall) )?(total[se]?|sum|summe|gesamt|average|mean|合计|总计)( \(.*\))?:?", re.I
+)
+SUBTOTAL = re.compile(r"Subtotal\b.*|(?!Grand).+ Total")  # as spreadsheets label them
 LONGEST_FOOTER = 50
 
 
 @dataclass(frozen=True, eq=False)
 class Body:
     rows: NDArray[np.intp]
-    left_out: tuple[int, ...]  # rows with something in them that is not data
+    asides: list[int]  # rows between them that are not data
+    has_footer: bool
     notes: list[str]
 
 
@@ -47,7 +52,7 @@ def find_body(grid: Grid, header: Header) -> Body:
         for where, group in groups.items()
         if group
     ]
-    return Body(rows, tuple(asides), notes + _check_lengths(grid, header, rows))
+    return Body(rows, asides, bool(footer), notes + _check_lengths(grid, header, rows))
 
 
 def _empty(grid: Grid) -> NDArray[np.bool_]:
@@ -66,59 +71,87 @@ def _empty(grid: Grid) -> NDArray[np.bool_]:
 def _asides(grid: Grid, header: Header, rows: NDArray[np.intp]) -> list[int]:
     """Comments, subtotals, and the header again where files were joined."""
     first = grid.columns[0]
-    names = grid.head[header.skip_rows] if header.names else []
+    names = (
+        grid.head[header.skip_rows] if header.first_row > header.skip_rows and header.names else []
+    )
     # Arrow narrows the rows down cheaply, so that only a few are looked at one by one.
     openings = pc.binary_slice(first.cast("binary"), 0, 1)
-    suspect = pc.or_(pc.is_in(openings, pa.array([b"#", b"%", b"/"])), among(first, (*names[:1],)))
-    suspect = np.asarray(pc.or_(suspect, pc.starts_with(first, "Subtotal")))
+    suspect = np.asarray(pc.is_in(openings, pa.array([b"#", b"%", b"/"])))
+    for test, text in (pc.starts_with, "Subtotal"), (pc.ends_with, " Total"):
+        suspect = suspect | np.asarray(test(first, text))
+    if names:
+        suspect |= np.asarray(pc.equal(first, names[0]))
     suspects = rows[suspect[rows]]
-    if len(suspects) > max(20, len(rows) // 2):
+    if not 0 < len(suspects) <= max(20, len(rows) // 2):
         return []
+
+    def is_aside(index: int, row: tuple[str, ...]) -> bool:
+        stands_alone = index in grid.ragged or (len(row) > 1 and not any(row[1:]))
+        if row[0].startswith(("#", "%", "//")) and stands_alone:
+            return is_comment(row[0]) or not any(map(is_value, row))
+        is_subtotal = SUBTOTAL.fullmatch(row[0]) and any(map(is_value, row))
+        return bool(is_subtotal) or (bool(names) and list(row[: len(names)]) == names)
+
     cells = zip(*(trim(column.take(suspects)).to_pylist() for column in grid.columns), strict=True)
-    return [
-        int(index)
-        for index, row in zip(suspects, cells, strict=True)
-        if (names and list(row[: len(names)]) == names)
-        or row[0].startswith("Subtotal")
-        or (is_comment(row[0]) and (index in grid.ragged or not any(map(is_value, row))))
-        or (row[0].startswith(("#", "%")) and len(row) > 1 and not any(row[1:]))
-    ]
+    return [i for i, row in zip(suspects.tolist(), cells, strict=True) if is_aside(i, row)]
 
 
 def _footer(grid: Grid, rows: NDArray[np.intp]) -> list[int]:
     """The totals and footnotes that end the table."""
-    if len(rows) < 2:
-        return []
-    sample = [grid.row(int(index)) for index in rows[: min(5, len(rows) // 2)]]
+    sample = [grid.row(index) for index in rows[: min(3, len(rows) // 2)].tolist()]
+    end = len(rows)
+    while end > max(1, len(rows) - LONGEST_FOOTER) and _is_footer(grid, rows[:end], sample):
+        end -= 1
+    return [int(index) for index in rows[end:]]
+
+
+def _is_footer(grid: Grid, rows: NDArray[np.intp], sample: list[list[str]]) -> bool:
+    """Whether the last of these rows is a total or a footnote."""
+    above, index = rows[:-1], int(rows[-1])
+    cells = {position: cell for position, cell in enumerate(grid.row(index)) if cell}
+    position, label = next(iter(cells.items()), (0, ""))
+    is_apart = len(grid.row(index)) < grid.usual_width or above[-1] < index - 1
+    if TOTAL.fullmatch(label) or _is_footnote(cells, sample, is_apart=is_apart):
+        return not _occurs(grid, above, position, label)
+    return _adds_up(grid, above, cells)
+
+
+def _is_footnote(cells: dict[int, str], sample: list[list[str]], *, is_apart: bool) -> bool:
+    """Whether a last row is too wordy and bare for data. `is_apart`: by its length or a gap."""
     usual = max(sum(map(bool, row)) for row in sample)
-    footer: list[int] = []
-    for index in map(int, rows[:0:-1][:LONGEST_FOOTER]):
-        cells = [(position, cell) for position, cell in enumerate(grid.row(index)) if cell]
-        position, cell = cells[0]
-        is_prose = not any(is_value(cell) for _, cell in cells)
-        over_numbers = all(position < len(row) and is_value(row[position]) for row in sample)
-        is_apart = (
-            index - len(footer) - 1 not in rows[-LONGEST_FOOTER - 1 :] or index in grid.ragged
-        )
-        is_note = is_prose and (
-            (len(cells) == 1 < usual and (usual > 2 or over_numbers or is_apart))
-            or (index in grid.ragged and (over_numbers or 2 * len(cells) <= usual))
-        )
-        if not (is_note or _is_total(grid, rows[rows < index], cells)):
-            break
-        footer.insert(0, index)
-    return footer
-
-
-def _is_total(grid: Grid, above: NDArray[np.intp], cells: list[tuple[int, str]]) -> bool:
-    """Whether a row is labelled as a total, by a word that is not one of its column's values."""
-    position, label = next(((j, cell) for j, cell in cells if not is_value(cell)), cells[0])
-    if position >= len(grid.columns) or not any(is_value(cell) for _, cell in cells):
+    first = min(cells, default=0)
+    over_numbers = all(first < len(row) and is_value(row[first]) for row in sample)
+    if usual == 1 or is_value(cells.get(first, "")) or cells.get(first, "") in MISSING_NUMBERS:
         return False
-    if position == cells[0][0] and re.fullmatch(TOTAL, label):
-        earlier = trim(grid.columns[position].take(above))
-        return len(label) < 30 and not matches(earlier.unique(), re.escape(label)).any()
-    return False
+    if len(cells) == 1:
+        return usual > 2 or over_numbers or is_apart
+    if not any(map(is_value, cells.values())) and over_numbers:
+        return True
+    return is_apart and (over_numbers or 2 * len(cells) <= usual) and len(cells) < usual
+
+
+def _occurs(grid: Grid, rows: NDArray[np.intp], position: int, label: str) -> bool:
+    """Whether a label is one of its column's own values, which a footer's would not be."""
+    if position >= len(grid.columns):
+        return False
+    return bool(np.asarray(pc.equal(trim(grid.columns[position]), label))[rows].any())
+
+
+def _adds_up(grid: Grid, above: NDArray[np.intp], cells: dict[int, str]) -> bool:
+    """Whether a row's numbers are the sums of their columns, whatever its label says."""
+    numbers = [j for j, cell in cells.items() if j < len(grid.columns) and is_value(cell)]
+    if len(above) < 5 or (len(numbers) == 1 and len(cells) == len(grid.columns)):
+        return False
+    for position in numbers:
+        column, last = grid.columns[position], to_floats(pa.array([cells[position]]))
+        first = to_floats(column.take(above[:20]))
+        # A sum of amounts is at least the sum of the first few, which rules most rows out at once.
+        if last is None or first is None or not 0 < first.max() < first.sum() <= last[0] * 1.001:
+            return False
+        values = to_floats(column.take(above))
+        if values is None or not np.isclose(values.sum(), last[0], rtol=1e-4):
+            return False
+    return bool(numbers)
 
 
 def _check_lengths(grid: Grid, header: Header, rows: NDArray[np.intp]) -> list[str]:

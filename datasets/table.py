@@ -57,8 +57,7 @@ class Recipe:
     """Where in its file a table lies, for the exported script."""
 
     arguments: Mapping[str, Any]  # with which pandas or scikit-learn reads the same cells
-    rows: range = range(0)
-    left_out: tuple[int, ...] = ()
+    left_out: tuple[int, ...] = ()  # rows among those cells that are not data
     positions: Mapping[str, int] = field(default_factory=dict)
     conversions: Mapping[str, Conversion] = field(default_factory=dict)
 
@@ -170,7 +169,7 @@ def unique_names(names: Sequence[str]) -> list[str]:
 
 def _plain(values: "pd.Series[Any]") -> "pd.Series[Any]":
     if values.dtype.kind == "M":
-        return values.dt.tz_localize(None)
+        return pd.Series(values.dt.tz_localize(None))
     if values.dtype.kind in "iuf":
         return values if values.dtype == np.int64 else values.astype(float)
     return values.astype("str")

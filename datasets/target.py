@@ -1,11 +1,9 @@
 """Guess which column is to be predicted, and whether it holds classes or quantities."""
 
-import re
-from collections.abc import Iterable, Sequence
-from typing import Any, Literal
+from collections.abc import Sequence
+from typing import Literal
 
 import numpy as np
-import pandas as pd
 
 from datasets.limits import MAX_CLASSES
 from datasets.profile import Profile, words_of
@@ -21,21 +19,27 @@ QUANTITY_WORDS = {"price", "mpg"}
 
 def guess_target(profiles: Sequence[Profile], *, has_header: bool) -> Profile:
     """A column named like a target; otherwise the last, or the first if the last cannot be."""
-    usable = [p for p in profiles if _could_be_target(p)]
+    usable = [profile for profile in profiles if _could_be_target(profile)]
+    # A named target is taken even with one class or too many, so that the user hears of it.
+    filled = [profile for profile in profiles if profile.distinct and profile.kind != "date"]
+    has_x = any(profile.name.lower() == "x" for profile in profiles)
+    is_last_binary = bool(usable) and usable[-1].distinct == 2
+    for vocabulary, candidates, most_words in (
+        (TARGET_WORDS - ({"y"} if has_x else set()), filled, 1),
+        (OUTCOME_WORDS, filled, 1),
+        ({"target", "label", "outcome"} | OUTCOME_WORDS, usable, 9),
+        (set() if is_last_binary else QUANTITY_WORDS, usable, 2),
+    ):
+        for profile in reversed(candidates):
+            words = words_of(profile.name)
+            is_named = 0 < len(words) <= most_words and words[-1] in vocabulary
+            if is_named and not (profile.is_identifier or profile.is_prose):
+                return profile
     if not usable:
         return profiles[-1]
     last = usable[-1]
-    names = {profile.name.lower() for profile in profiles}
-    for vocabulary, whole_name in (
-        (TARGET_WORDS - ({"y"} if "x" in names else set()), True),
-        (OUTCOME_WORDS, True),
-        ({"target", "label", "outcome"} | OUTCOME_WORDS, False),
-        (QUANTITY_WORDS if last.distinct > 2 else set(), True),
-    ):
-        for profile in reversed(usable):
-            words = words_of(profile.name)
-            if words and words[-1] in vocabulary and (len(words) == 1 or not whole_name):
-                return profile
+    if profiles[-1].distinct == 1 and guess_task(last) == "regression":
+        return profiles[-1]  # most likely the labels of a file that holds one class
     if has_header:
         return last
     # Files without a header put the target at one end; row names or measurements take the other.
@@ -68,28 +72,3 @@ def guess_task(profile: Profile, *, trust_name: bool = True) -> Task:
     else:
         is_code = len(levels) < 5 or (levels[0] <= 1 and levels[-1] <= 10)
     return "classification" if is_code else "regression"
-
-
-def tidy(label: object) -> str:
-    """One spelling for a label, so that 1, 1.0 and +1 are one class."""
-    return f"{label + 0.0:.15g}" if isinstance(label, float | np.floating) else str(label)
-
-
-def as_labels(values: "pd.Series[Any]") -> "pd.Series[str]":
-    """A column's values as tidy text, with missing ones still missing."""
-    if values.dtype.kind not in "if":
-        return values.astype("str")
-    codes, levels = pd.factorize(values)
-    labels = pd.array([tidy(level) for level in levels], dtype="str")
-    return pd.Series(labels.take(codes, allow_fill=True), values.index)
-
-
-def in_natural_order(labels: Iterable[str]) -> tuple[str, ...]:
-    """Numbers by value, then words, with "grade 9" before "grade 10"."""
-
-    def key(label: str) -> tuple[float, list[str], str]:
-        is_number = re.fullmatch(r"-?\d+(\.\d+)?(e[-+]\d+)?", label)
-        parts = [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", label)]
-        return float(label) if is_number else np.inf, [part.lower() for part in parts], label
-
-    return tuple(sorted(labels, key=key))

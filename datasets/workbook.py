@@ -8,7 +8,14 @@ import pyarrow as pa
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from datasets.grid import HEAD_ROWS, Grid
-from datasets.limits import MAX_UNPACKED_BYTES, DataError, check_extent, listed, quoted
+from datasets.limits import (
+    MAX_SHEET_CELLS,
+    MAX_UNPACKED_BYTES,
+    DataError,
+    check_extent,
+    listed,
+    quoted,
+)
 from datasets.table import Reading
 
 ZIP, OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -26,23 +33,28 @@ def read_sheet(data: bytes, sheet: str | None) -> Grid:
             raise DataError(f"There is no sheet {quoted(sheet)}. Choose from {listed(sheets)}.")
         visible = [s.name for s in worksheets if s.visible == SheetVisibleEnum.Visible]
         chosen = None
-        for candidate in map(book.get_sheet_by_name, visible if sheet is None else [sheet]):
+        for title in visible if sheet is None else [sheet]:
+            candidate = book.get_sheet_by_name(title, load_merged_cells=False)
             if chosen is None or candidate.height * candidate.width > chosen.height * chosen.width:
                 chosen = candidate
             if chosen.width > 1 and chosen.height > 5:
                 break
         if chosen is None or chosen.end is None:
             raise DataError("The sheet is empty. Choose a sheet or a file with a table in it.")
-        check_extent(chosen.end[0] + 1, chosen.end[1] + 1)
+        check_extent(chosen.end[0] + 1, chosen.end[1] + 1, MAX_SHEET_CELLS)
         rows = chosen.to_python(skip_empty_area=False)
     except (CalamineError, zipfile.BadZipFile) as error:
         raise DataError(
-            f"The file cannot be opened as a workbook ({error}). If it has a password, remove it; "
-            "otherwise save it again as .xlsx or CSV."
+            f"The file cannot be opened as a workbook ({error}). Remove any password, and any "
+            "stray cells that lie far from the data, and save it again as .xlsx or CSV."
         ) from error
     columns = [pa.chunked_array([list(map(_text, cells))]) for cells in zip(*rows, strict=True)]
     head = [[_text(cell).strip() for cell in row] for row in rows[:HEAD_ROWS]]
-    reading = Reading("workbook", sheet=chosen.name, sheets=sheets)
+    # True fractions arrive with a point. Without any, numbers typed as text choose their mark.
+    has_fractions = any(isinstance(c, float) and not c.is_integer() for row in rows for c in row)
+    reading = Reading(
+        "workbook", decimal="." if has_fractions else None, sheet=chosen.name, sheets=sheets
+    )
     return Grid(columns, head, reading, {"sheet_name": chosen.name, "engine": "calamine"})
 
 

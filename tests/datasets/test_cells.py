@@ -1,0 +1,97 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from datasets import ReadOptions, propose, read_table
+
+
+def file_of(cells):
+    rows = [f'"{cell}",{number % 2}' for number, cell in enumerate(cells)]
+    return "\n".join(["value,class", *rows]).encode()
+
+
+def column_of(cells, **options):
+    return read_table(file_of(cells), options=ReadOptions(**options)).to_frame()["value"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["1", "1.0", "+1", "1e0", "2."], [1, 1, 1, 1, 2]),
+        (["1,234.5", "12", "1,000,000"], [1234.5, 12, 1e6]),
+        (["1.234,5", "12", "0,25"], [1234.5, 12, 0.25]),
+        (["1\xa0234,5", "2 000"], [1234.5, 2000]),
+        (["1'234.5", "12,34,567"], [1234.5, 1234567]),
+        (["$1,200", "-$3.50", "($4)", "5"], [1200, -3.5, -4, 5]),
+        (["12,50 €", "3 €"], [12.5, 3]),
+        (["45%", "7.5 %"], [45, 7.5]),
+        (["12 kg", "3.5 kg"], [12, 3.5]),
+        (["−3", "4-", "08"], [-3, -4, 8]),
+        (["1", "2", "NA", "?", " ", "None", "null", "#DIV/0!", "-"], [1, 2] + [np.nan] * 7),
+    ],
+)
+def test_numbers_as_people_write_them(cells, expected, check_script):
+    table = read_table(file_of(cells))
+    np.testing.assert_array_equal(table.to_frame()["value"], expected)
+    check_script(file_of(cells), table, propose(table))
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["00123", "04567", "12345"],
+        ["1234567890123456789", "1234567890123456788"],
+        ["5 kg", "300 g", "2 kg"],
+        ["$5", "€5", "€7"],
+        ["50%", "0.5", "1"],
+        ["1,5", "2.5", "3"],
+        ["1,2,3", "4,5", "6"],
+        ["None", "Low", "NA", "null"],
+        ["AaBb", "AABb", "a", "A"],
+    ],
+)
+def test_cells_that_would_lose_their_meaning_stay_text(cells):
+    assert column_of(cells).tolist() == cells
+
+
+@pytest.mark.parametrize(("usual", "late"), [("2.5", "1,5"), ("2,5", "1.5"), ("2", "soon")])
+def test_one_odd_cell_far_down_is_not_misread(usual, late):
+    table = read_table(file_of([f"{i}{usual}" for i in range(1, 20_000)] + [late]))
+    assert table.to_frame()["value"].iloc[-1] == late
+    assert "kept as text" in table.notes[0]
+
+
+def test_na_is_missing_in_text_only_where_it_is_rare_and_the_numbers_use_it():
+    rows = [f"{i},{['EU', 'NA'][i % 2]},{['f', 'm'][i % 2]}" for i in range(10)]
+    frame = read_table("\n".join(["x,region,sex", *rows, "NA,EU,NA"]).encode()).to_frame()
+    assert frame.isna().sum().tolist() == [1, 0, 1]
+
+
+def test_each_label_has_one_spelling():
+    assert column_of(["yes", "yes ", "Yes", "no", "no."]).tolist() == ["yes"] * 3 + ["no"] * 2
+    assert column_of(["1", "1.0", "+1", "other"]).tolist() == ["1", "1", "1", "other"]
+    assert column_of(["TRUE", "false", "True"]).tolist() == ["True", "False", "True"]
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        *("%Y-%m-%d", "%d/%m/%Y", "%m/%d/%y", "%d.%m.%Y", "%Y/%m/%d", "%d %b %Y", "%B %d, %Y"),
+        *("%Y-%m-%dT%H:%M:%S+00:00", "%m/%d/%Y %I:%M %p"),
+    ],
+)
+def test_dates(form, check_script):
+    days = pd.Series(pd.to_datetime(["2024-02-01", "2023-11-28", None, "2024-01-15"]))
+    data = file_of(days.dt.strftime(form).fillna(""))
+    table = read_table(data)
+    pd.testing.assert_series_equal(table.to_frame()["value"], days, check_names=False)
+    check_script(data, table, propose(table))
+
+
+def test_dates_that_could_go_either_way_wait_for_a_choice():
+    cells = ["01/02/2024", "03/04/2024"]
+    table = read_table(file_of(cells))
+    assert table.to_frame()["value"].tolist() == cells
+    assert "day or the month" in table.notes[0]
+    assert column_of(cells, day_first=True)[0] == pd.Timestamp("2024-02-01")
+    assert column_of(cells, day_first=False)[0] == pd.Timestamp("2024-01-02")
