@@ -1,0 +1,27 @@
+"""Names for the array types that pass through an experiment."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+Ints: TypeAlias = NDArray[np.intp]
+Labels: TypeAlias = NDArray[Any]  # class names, or the numbers of a regression target
+Matrix: TypeAlias = Any  # dense or CSR
+Estimator: TypeAlias = Any  # scikit-learn ships no types
+
+# Told the fraction done and what is going on. It may raise, to stop the work.
+Report: TypeAlias = Callable[[float, str], None]
+
+
+def unwatched(fraction: float, status: str) -> None:
+    """The `Report` of work that nobody follows."""
+
+
+def thinned(n: int, most: int) -> Ints:
+    """Up to `most` of `n` row numbers, in order, and the same ones every time."""
+    if n <= most:
+        return np.arange(n)
+    return np.sort(np.random.default_rng(0).choice(n, most, replace=False))

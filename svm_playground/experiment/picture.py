@@ -1,0 +1,87 @@
+"""A model's values over a plane: everything that a plot of it needs."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.ndimage import map_coordinates
+
+from svm_playground.experiment import models
+from svm_playground.experiment.arrays import Floats, thinned
+from svm_playground.experiment.plane import Plane
+from svm_playground.experiment.result import Result, without_noise
+from svm_playground.experiment.split import Split
+
+MESH_COLUMNS = 160
+SURFACE_COLUMNS = 48
+MOST_MESH_VALUES = 4e6  # fifty classes make 1,225 machines
+AGREEMENT_ROWS = 2_000
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    xs: Floats
+    ys: Floats
+    f: Floats  # (len(ys), len(xs), machines)
+
+    def at(self, xy: Floats) -> Floats:
+        """`f` as drawn at each of these places."""
+        index = [
+            np.interp(xy[:, k], ticks, np.arange(len(ticks)))
+            for k, ticks in ((1, self.ys), (0, self.xs))
+        ]
+        layers = np.moveaxis(self.f, 2, 0)
+        return np.column_stack([map_coordinates(f, index, order=1, mode="nearest") for f in layers])
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """Without a `result` there are still points to draw, and `problem` says why."""
+
+    split: Split
+    plane: Plane
+    result: Result | None = None
+    mesh: Mesh | None = None
+    problem: ValueError | None = None
+
+    @cached_property
+    def xy(self) -> Floats:
+        """Where the training rows are on the plot."""
+        return self.plane.place(self.split.train)
+
+    @property
+    def is_curve(self) -> bool:
+        return self.split.is_regression and len(self.plane.titles) == 1
+
+    @property
+    def is_surface(self) -> bool:
+        return self.split.is_regression and len(self.plane.titles) == 2
+
+    @cached_property
+    def agreement(self) -> float:
+        """The share of training points at which the slice gives the model's own answer.
+
+        For regression, that is an answer within ε of the model's.
+        """
+        if self.result is None or self.mesh is None:
+            return math.nan
+        some = thinned(len(self.xy), AGREEMENT_ROWS)
+        drawn = models.predictions(self.result.model, self.mesh.at(self.xy[some]))
+        real = self.result.train.predicted[some]
+        if self.split.is_regression:
+            return float(np.mean(np.abs(drawn - real) <= self.result.model.epsilon))
+        return float(np.mean(drawn == real))
+
+
+def picture_of(result: Result, plane: Plane, columns: int = MESH_COLUMNS) -> Picture:
+    if result.split.is_regression and len(plane.titles) == 2:
+        columns = min(columns, SURFACE_COLUMNS)
+    columns = min(columns, int(math.sqrt(MOST_MESH_VALUES / result.train.f.shape[1])))
+    across, up = plane.extent
+    if len(plane.titles) == 1:
+        xs, ys = np.linspace(*across, 3 * columns), np.array(up)
+    else:
+        xs, ys = np.linspace(*across, columns), np.linspace(*up, columns * 3 // 4)
+    f = without_noise(models.mesh(result.model, xs, ys, plane.origin, plane.axes), result.machines)
+    return Picture(result.split, plane, result, Mesh(xs, ys, f))

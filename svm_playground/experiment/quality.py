@@ -1,0 +1,119 @@
+"""How good a classifier is, class by class, and which rows it finds hardest."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics import auc, roc_curve
+from sklearn.pipeline import Pipeline
+
+from datasets import output_names
+from svm_playground.experiment import models
+from svm_playground.experiment.arrays import Floats, Ints
+from svm_playground.experiment.machines import Group
+from svm_playground.experiment.result import Result, Scored
+from svm_playground.experiment.split import Rows
+
+
+@dataclass(frozen=True, eq=False)
+class Confusion:
+    """Rows are true classes and columns predicted ones. A ratio of nothing to nothing is NaN."""
+
+    classes: tuple[str, ...]
+    counts: Ints
+
+    @property
+    def precision(self) -> Floats:
+        return self._right_share_of(self.counts.sum(axis=0))
+
+    @property
+    def recall(self) -> Floats:
+        return self._right_share_of(self.counts.sum(axis=1))
+
+    @property
+    def f1(self) -> Floats:
+        return self._right_share_of((self.counts.sum(axis=0) + self.counts.sum(axis=1)) / 2)
+
+    def _right_share_of(self, totals: Floats) -> Floats:
+        return np.asarray(np.diag(self.counts) / np.where(totals > 0, totals, np.nan))
+
+
+@dataclass(frozen=True, eq=False)
+class Roc:
+    label: str
+    false_rate: Floats
+    true_rate: Floats
+    auc: float
+
+
+def confusion(classes: tuple[str, ...], scored: Scored) -> Confusion:
+    index, counts = pd.Index(classes), np.zeros((len(classes),) * 2, np.intp)
+    np.add.at(counts, (index.get_indexer(scored.y), index.get_indexer(scored.predicted)), 1)
+    return Confusion(classes, counts)
+
+
+def roc_curves(result: Result, scored: Scored) -> list[Roc]:
+    """Each class against the rest; with two classes, only the one where f is positive."""
+    scores, labels = models.class_scores(result.model, scored.f), result.model.classes_
+    curves = []
+    for k in range(len(labels) == 2, len(labels)):
+        members = scored.y == labels[k]
+        if members.any() and not members.all():
+            false_rate, true_rate, _ = roc_curve(members, scores[:, k])
+            curves.append(Roc(str(labels[k]), false_rate, true_rate, auc(false_rate, true_rate)))
+    return curves
+
+
+def row_facts(result: Result) -> pd.DataFrame:
+    """α, group and slack of each training row: with several machines, the largest that it has."""
+    alpha, group, slack = np.zeros((3, len(result.split.train)))
+    for machine in result.machines:
+        rows = machine.rows
+        alpha[rows] = np.where(np.abs(machine.alpha) > alpha[rows], machine.alpha, alpha[rows])
+        group[rows] = np.maximum(group[rows], machine.group)
+        slack[rows] = np.maximum(slack[rows], machine.slack)
+    captions = np.array([kind.caption for kind in Group])
+    return pd.DataFrame({"alpha": alpha, "group": captions[group.astype(int)], "slack": slack})
+
+
+def hardest_rows(result: Result, most: int = 50) -> pd.DataFrame:
+    """The training rows with most slack, as they stand in the file: candidates for wrong labels."""
+    slack = row_facts(result)["slack"].to_numpy()
+    rows = np.argsort(-slack, kind="stable")[: min(most, np.count_nonzero(slack))]
+    ranking = {"slack": slack[rows], "predicted": result.train.predicted[rows]}
+    return beside(original_rows(result.split.train, rows), ranking)
+
+
+def original_rows(part: Rows, rows: Ints) -> pd.DataFrame:
+    """Some rows with all their columns as they were read, indexed by row number from 1."""
+    data = part.data.take(rows)
+    if data.table:
+        frame = data.table.take(data.rows)
+    else:
+        frame = pd.DataFrame(data.X, columns=list(data.features)).assign(**{data.target: data.y})
+    return frame.set_axis(pd.Index(data.rows + 1, name="row"))
+
+
+def beside(frame: pd.DataFrame, ours: dict[str, np.ndarray]) -> pd.DataFrame:
+    """`frame` with our columns in front, renamed if the user's own have those names."""
+    frame = frame.copy(deep=False)
+    for position, (name, values) in enumerate(ours.items()):
+        while name in frame.columns:
+            name += " (SVM)"
+        frame.insert(position, name, values)
+    return frame
+
+
+def feature_weights(result: Result, pair: int) -> "pd.Series[float] | None":
+    """w by prepared feature, if the model is linear."""
+    w = models.weights_of(result.model)
+    if w is None:
+        return None
+    settings, preparer = result.settings, result.split.preparer
+    if settings.large == "pca":
+        names = [f"Component {k + 1}" for k in range(w.shape[1])]
+    elif isinstance(preparer, Pipeline):  # it ends by keeping the chosen features
+        names = list(settings.only)
+    else:
+        names = output_names(result.split.train.data, preparer)
+    return pd.Series(w[result.machine_index(pair)], names)

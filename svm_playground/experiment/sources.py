@@ -1,0 +1,84 @@
+"""From settings and uploads to a data set."""
+
+from dataclasses import dataclass
+from typing import Self, cast
+
+from datasets import (
+    EXAMPLES,
+    TOYS,
+    DataError,
+    Dataset,
+    Plan,
+    ReadOptions,
+    Role,
+    Table,
+    make_dataset,
+    propose,
+    read_table,
+)
+from svm_playground.settings import Settings
+
+
+@dataclass(frozen=True, eq=False)
+class Upload:
+    """A file, parsed once. Its bytes are kept so that it can be read again with other options."""
+
+    content: bytes
+    options: ReadOptions
+    table: Table
+
+    @classmethod
+    def read(
+        cls,
+        name: str,
+        content: bytes,
+        options: ReadOptions | None = None,
+        like: Table | None = None,
+    ) -> Self:
+        options = options or ReadOptions()
+        return cls(content, options, read_table(content, like, name=name, options=options))
+
+
+@dataclass(frozen=True)
+class Files:
+    train: Upload | None = None
+    test: Upload | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    data: Dataset
+    test: Dataset | None = None  # from a separate test file
+
+
+def table_of(settings: Settings, files: Files) -> Table:
+    if example := EXAMPLES.get(settings.data):
+        return example.load()
+    if files.train is None:
+        raise DataError("Upload a file to begin.")
+    return files.train.table
+
+
+def plan_of(settings: Settings, table: Table) -> Plan:
+    example = EXAMPLES.get(settings.data)
+    target = settings.target or (example.target if example else None)
+    task = None if settings.task == "auto" else settings.task
+    if example and target == example.target:
+        task = task or example.task
+    roles = cast(dict[str, Role], dict(settings.roles))
+    plan = propose(table, target, task, roles)
+    if settings.only and not table.is_sparse:
+        others = [name for name in table.columns if name != plan.target]
+        roles = {name: "number" if name in settings.only else "drop" for name in others}
+        plan = propose(table, plan.target, plan.task, roles)
+    return plan
+
+
+def generate(settings: Settings) -> Source:
+    toy = TOYS[settings.data]
+    X, y = toy.generate(settings.size, settings.noise, settings.seed)
+    return Source(Dataset.from_arrays(X, y, toy.task, name=toy.title))
+
+
+def load(table: Table, plan: Plan, test: Upload | None) -> Source:
+    return Source(make_dataset(table, plan), test and make_dataset(test.table, plan))

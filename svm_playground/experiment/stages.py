@@ -1,0 +1,121 @@
+"""Runs an experiment's stages, redoing only those whose settings have changed."""
+
+import threading
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import numpy as np
+
+from datasets import Plan, Table
+from svm_playground.experiment import editing
+from svm_playground.experiment.arrays import Report, unwatched
+from svm_playground.experiment.picture import Picture, picture_of
+from svm_playground.experiment.plane import Plane, plane_of
+from svm_playground.experiment.result import Result, fit
+from svm_playground.experiment.sources import Files, Source, generate, load, plan_of, table_of
+from svm_playground.experiment.split import Split, split
+from svm_playground.settings import UPLOAD, Settings, Stage
+
+T = TypeVar("T")
+
+SMALL_ROWS = 5_000
+SMALL_CELLS = 200_000
+
+
+class Memory:
+    """The latest value of each stage. Two threads that want the same one compute it once."""
+
+    def __init__(self) -> None:
+        self._latest: dict[str, tuple[Hashable, Any]] = {}
+        self._locks: dict[str, threading.Lock] = {}
+
+    def recall(self, stage: str, key: Hashable, compute: Callable[[], T]) -> T:
+        with self._locks.setdefault(stage, threading.Lock()):
+            if (value := self.peek(stage, key)) is None:
+                value = compute()
+                self._latest[stage] = key, value
+            return value
+
+    def peek(self, stage: str, key: Hashable) -> Any:
+        known, value = self._latest.get(stage, (None, None))
+        return value if known == key else None
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """Settings and files, frozen, so that it is safe to hand to another thread."""
+
+    settings: Settings
+    files: Files = field(default_factory=Files)
+    time_limit: float | None = None
+    extensions: int = 0  # how often the user has asked an unfinished fit to go on
+    memory: Memory = field(default_factory=Memory, compare=False)
+
+    def key(self, *stages: Stage) -> Hashable:
+        """Identifies the training rows, and the settings of any further `stages`."""
+        extensions = self.extensions if "model" in stages else 0
+        return self.files, self.settings.key("data", "split", "edit", *stages), extensions
+
+    @property
+    def is_small(self) -> bool:
+        """Whether preparing the data is a matter of milliseconds."""
+        if self.settings.data != UPLOAD or not self.files.train:
+            return True
+        tables = [upload.table for upload in (self.files.train, self.files.test) if upload]
+        rows = sum(table.n_rows for table in tables)
+        return rows <= SMALL_ROWS and rows * len(tables[0].columns) <= SMALL_CELLS
+
+    def table(self) -> Table:
+        """The file or example as it was read. Toys have no table and no plan."""
+        return table_of(self.settings, self.files)
+
+    def plan(self) -> Plan:
+        key = self.files, self.settings.key("data")
+        return self.memory.recall("plan", key, lambda: plan_of(self.settings, self.table()))
+
+    def source(self) -> Source:
+        def compute() -> Source:
+            if self.settings.is_toy:
+                return generate(self.settings)
+            test = self.files.test if self.settings.data == UPLOAD else None
+            return load(self.table(), self.plan(), test)
+
+        return self.memory.recall("source", (self.files, self.settings.key("data")), compute)
+
+    def split(self) -> Split:
+        return self.memory.recall(
+            "edited", self.key(), lambda: editing.edited(self._unedited(), self.settings)
+        )
+
+    def plane(self) -> Plane:
+        key = self.files, self.settings.key("data", "split", "view")
+        plane = self.memory.recall("plane", key, lambda: plane_of(self._unedited(), self.settings))
+        if not self.settings.is_edited:
+            return plane
+        parts = [part for part in (self.split().train, self.split().test) if part is not None]
+        return plane.covering(np.vstack([plane.place(part) for part in parts]))
+
+    def result(self, report: Report = unwatched) -> Result:
+        def compute() -> Result:
+            earlier = self.files, self.settings.key("data", "split", "edit", "model")
+            start = self.memory.peek("result", (*earlier, self.extensions - 1))
+            limit = self.time_limit and self.time_limit * (1 + self.extensions)
+            report(0.0, "Preparing the data")
+            return fit(self.split(), self.settings, report, time_limit=limit, start=start)
+
+        return self.memory.recall("result", self.key("model"), compute)
+
+    def picture(self, report: Report = unwatched) -> Picture:
+        """Raises ValueError if the data is at fault; a fit that fails still has points to show."""
+        report(0.0, "Preparing the data")
+        plane = self.plane()
+        try:
+            result = self.result(report)
+        except ValueError as problem:
+            return Picture(self.split(), plane, problem=problem.with_traceback(None))
+        return picture_of(result, plane)
+
+    def _unedited(self) -> Split:
+        key = self.files, self.settings.key("data", "split")
+        return self.memory.recall("split", key, lambda: split(self.source(), self.settings))

@@ -1,0 +1,165 @@
+"""Every setting of a scene, in one table that drives the controls, the link and the scene file.
+
+Field names, option keys and defaults are stored in users' links: relabel freely, never rename.
+"""
+
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Literal, Self
+
+from datasets import EXAMPLES, TOYS, Scaling, Task
+from svm import KERNELS
+from svm_playground.fields import (
+    ByColumn,
+    Choice,
+    Choices,
+    Field,
+    Flag,
+    Ids,
+    Names,
+    Number,
+    Point,
+    Points,
+)
+
+UPLOAD = "upload"
+DATA_TITLES = {key: source.title for key, source in (TOYS | EXAMPLES).items()}
+KERNEL_TITLES = {key: kernel.title for key, kernel in KERNELS.items() if key != "precomputed"}
+
+# What a setting feeds. Work is redone from the first stage whose settings have changed.
+Stage = Literal["data", "split", "edit", "model", "view", "page"]
+
+
+def setting(stage: Stage, default: Any, kind: Field, *, private: bool = False) -> Any:
+    """A `private` setting quotes the data, so it stays out of the link when that is an upload."""
+    return field(default=default, metadata={"stage": stage, "kind": kind, "private": private})
+
+
+@dataclass(frozen=True)
+class Settings:
+    # fmt: off
+    data: str = setting("data", "moons", Choice(
+        "Data set", "Toy data can be edited by hand; real data shows what happens in practice.",
+        options=DATA_TITLES | {UPLOAD: "Your own file"}))
+    size: int = setting("data", 200, Number(
+        "Points", "How many points to generate.", low=5, high=5000, whole=True))
+    noise: float = setting("data", 0.15, Number(
+        "Noise", "How far points scatter around the ideal shape.", low=0, high=10, step=0.01))
+    seed: int = setting("data", 42, Number(
+        "Seed", "The same seed gives the same points and the same held-out rows.",
+        low=0, high=2**32 - 1, whole=True))
+    target: str = setting("data", "", Field("Target", "The column to predict."), private=True)
+    task: Task | Literal["auto"] = setting("data", "auto", Choice(
+        "Task", "Classification predicts a class; regression predicts a number.",
+        options={"auto": "Automatic", "classification": "Classes", "regression": "A number"}))
+    roles: tuple[tuple[str, str], ...] = setting("data", (), ByColumn("Roles"), private=True)
+
+    holdout: float = setting("split", 0.0, Number(
+        "Held-out share", "These rows take no part in the fit, so their score is an honest one.",
+        low=0, high=0.9, span=(0, 0.5), step=0.05))
+    scaling: Scaling = setting("split", "standard", Choice(
+        "Scaling", "Kernels measure distances, so features need comparable sizes.",
+        options={"standard": "Standard", "minmax": "Min-max", "none": "None"}))
+    only: tuple[str, ...] = setting("data", (), Names("Fitted features"), private=True)
+    large: str = setting("split", "sample", Choice(
+        "Large data", "A kernel fit grows with the square of the rows; these are the ways round.",
+        options={"sample": "A sample of the rows", "all": "All rows",
+                 "pca": "All rows, PCA to 95% of variance",
+                 "linear": "All rows, scikit-learn's LinearSVC or LinearSVR"}))
+
+    removed: frozenset[int] = setting("edit", frozenset(), Ids("Removed points"))
+    placed: tuple[Point, ...] = setting("edit", (), Points("Placed points"))
+
+    kernel: str = setting("model", "rbf", Choice(
+        "Kernel", "The kernel says how alike two points are, and so what shapes can be drawn.",
+        options=KERNEL_TITLES))
+    C: float = setting("model", 10.0, Number(
+        "C", "The price of a point on the wrong side of its margin: a small C is more tolerant.",
+        low=1e-9, high=1e12, span=(0.01, 1000)))
+    gamma: float | str = setting("model", 1.0, Number(
+        "γ", "A larger γ bends the model more tightly; “scale” or “auto” lets the data pick it.",
+        low=1e-12, high=1e9, span=(0.001, 100), words=("scale", "auto")))
+    degree: int = setting("model", 3, Number(
+        "Degree", "The highest power of the features that the model can use.",
+        low=1, high=20, span=(1, 10), step=1, whole=True))
+    coef0: float = setting("model", 1.0, Number(
+        "Offset r", "Added to the dot product inside the kernel (scikit-learn's coef0).",
+        low=-1000, high=1000, span=(-3, 3), step=0.1))
+    epsilon: float | str = setting("model", "auto", Number(
+        "ε", "Errors up to ε, in the target's units, cost nothing: the tube is 2ε wide.",
+        low=0, high=1e18, step=0.01, words=("auto",)))
+    hard: bool = setting("model", False, Flag(
+        "Hard margin (C = ∞)", "No point may enter the margin, so the classes must be separable."))
+    balanced: bool = setting("model", False, Flag(
+        "Balanced class weights", "Each class gets its own C, larger for a rarer class."))
+    strategy: str = setting("model", "ovo", Choice(
+        "Several classes", "Fit one SVM for each pair of classes, or one for each class.",
+        options={"ovo": "One-vs-one", "ovr": "One-vs-rest"}))
+
+    view: str = setting("view", "auto", Choice(
+        "Slice along", "The plane on which the model is drawn.",
+        options={"auto": "Automatic", "features": "Features", "components": "Components"}))
+    x: str = setting("view", "", Field("Across", "The feature on the first axis."), private=True)
+    y: str = setting("view", "", Field("Up", "The feature on the second axis."), private=True)
+    curve: bool = setting("view", False, Flag(
+        "One axis only", "Draw a curve and its tube along one axis instead of a surface."))
+    held: tuple[tuple[str, str], ...] = setting("view", (), ByColumn("Held values"), private=True)
+
+    pair: int = setting("page", 0, Number(
+        "Margins of", "Each two-class SVM has its own margins and α; this picks the one shown.",
+        low=0, high=1224, whole=True))
+    panel: str = setting("page", "none", Choice(
+        "Look closer", "More about this model, below the plot.",
+        options={"none": "", "quality": "How good is it?", "values": "f(x) by class",
+                 "slack": "Slack and loss", "theory": "Primal and dual",
+                 "weights": "Weights", "points": "Edit as a table"}))
+    slack: bool = setting("page", False, Flag(
+        "Draw slack", "Join each point that pays a penalty to the margin that it should reach."))
+    present: bool = setting("page", False, Flag(
+        "Presentation mode", "Larger type and marks, with everything else hidden."))
+    probabilities: bool = setting("page", False, Flag(
+        "Platt probabilities", "Calibrate f(x) into probabilities; labels still follow f(x)."))
+
+    models: tuple[str, ...] = setting("page", (), Choices(
+        "Also show", "More models, fitted on the same rows and drawn on the same axes.",
+        options={key: title for key, title in KERNEL_TITLES.items() if key not in ("linear", "rbf")}
+        | {"logistic": "Logistic regression"}))
+    # fmt: on
+
+    @classmethod
+    def of(cls, data: str) -> Self:
+        """The settings with which a data set opens."""
+        if toy := TOYS.get(data):
+            epsilon = toy.noise if toy.task == "regression" else "auto"
+            return cls(data=data, size=toy.size, noise=toy.noise, epsilon=epsilon)
+        return cls(data=data, holdout=0.2, C=1.0, gamma="scale", panel="quality")
+
+    def moved_to(self, other: Self) -> Self:
+        """`other`'s data with these page settings; between toys the model carries over too."""
+        kept = self.values("page")
+        if self.is_toy and other.is_toy:
+            kept |= self.values("model") | {"epsilon": other.epsilon, "scaling": self.scaling}
+        return replace(other, **kept | {"pair": 0, "panel": other.panel})
+
+    def parsed(self, **texts: str) -> Self:
+        """These settings with some replaced from text. Raises ValueError on a bad value."""
+        return replace(self, **{name: KINDS[name].parse(text) for name, text in texts.items()})
+
+    def values(self, *stages: Stage) -> dict[str, Any]:
+        return {name: getattr(self, name) for name, stage in STAGES.items() if stage in stages}
+
+    def key(self, *stages: Stage) -> tuple[Any, ...]:
+        """What the work of these stages depends on, for use as a cache key."""
+        return tuple(self.values(*stages).values())
+
+    @property
+    def is_toy(self) -> bool:
+        return self.data in TOYS
+
+    @property
+    def is_edited(self) -> bool:
+        return self.is_toy and bool(self.removed or self.placed)
+
+
+KINDS: dict[str, Field] = {f.name: f.metadata["kind"] for f in fields(Settings)}
+STAGES: dict[str, Stage] = {f.name: f.metadata["stage"] for f in fields(Settings)}
+PRIVATE = frozenset(f.name for f in fields(Settings) if f.metadata["private"])
