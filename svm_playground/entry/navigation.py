@@ -1,0 +1,16 @@
+"""The script that Streamlit runs for every page. Its folder joins sys.path, so it lives alone."""
+
+import streamlit as st
+
+from svm_playground import server
+
+st.set_page_config(layout="wide")
+
+server.warm_up()
+if not server.solver_ready.is_set():
+    with st.spinner("Starting the solver. The very first start compiles it, in about 15 seconds."):
+        server.solver_ready.wait()
+
+from svm_playground.ui import shell  # noqa: E402 - slow, so after the message is on screen
+
+shell.run()

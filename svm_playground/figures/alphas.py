@@ -1,0 +1,60 @@
+"""The distribution of α: every point in rank order, in its three groups, under the line at C."""
+
+import numpy as np
+
+from svm_playground.experiment import Group, Machine, Split
+from svm_playground.figures.points import training_points
+from svm_playground.figures.style import GRID, MUTED, Figure, axis, figure, look_of, rule
+from svm_playground.text import number
+
+
+def alpha_chart(split: Split, machine: Machine, selected: int | None = None) -> Figure:
+    alpha, x = machine.alpha, np.empty(len(machine.rows))
+    for group in Group:  # each gets a third of the width, however many points it has
+        members = np.flatnonzero(machine.group == group)
+        ranked = members[np.lexsort((machine.y[members], alpha[members]))]
+        x[ranked] = group + np.linspace(0.04, 0.96, len(ranked) + 2)[1:-1]
+    xy = np.column_stack([x, alpha])
+    traces = training_points(
+        split, machine, xy, machine.rows, selected=selected, scale=0.8, outlined=False
+    )
+
+    limits = _limits(split, machine)
+    top = max([float(np.abs(alpha).max()), *(level for level, _, _ in limits)]) or 1.0
+    labels = [f"{group.caption}: {machine.count(group):,}" for group in Group]
+    title, bottom = ("α − α*", -1.25) if machine.is_regression else ("α", -0.07)
+    note = {"xref": "paper", "x": 0.01, "xanchor": "left", "yanchor": "bottom", "showarrow": False}
+    return figure(
+        [trace | {"showlegend": False} for trace in traces],
+        xaxis=axis(
+            range=(0, 3), tickvals=(0.5, 1.5, 2.5), ticktext=labels, showgrid=False, fixedrange=True
+        ),
+        yaxis=axis(title, range=(bottom * top, 1.25 * top), showgrid=False, fixedrange=True),
+        shapes=[
+            *(rule(x=edge, color=GRID, dash="solid") for edge in (1, 2)),
+            *(rule(y=level, color=colour) for level, _, colour in limits),
+        ],
+        annotations=[
+            note | {"y": level, "text": text, "x": 0.01 + 0.34 * k * (not machine.is_regression)}
+            for k, (level, text, _) in enumerate(limits)
+        ],
+        margin={"l": 54, "r": 8, "t": 4, "b": 26},
+    )
+
+
+def _limits(split: Split, machine: Machine) -> list[tuple[float, str, str]]:
+    """The height, label and colour of each line that α cannot pass."""
+    C = float(machine.bound.max())
+    if np.isinf(C):
+        return []
+    if machine.is_regression:
+        return [(C, f"C = {number(C)}", MUTED), (-C, "−C", MUTED)]
+    if machine.bound.min() == C:
+        return [(C, f"C = {number(C)}", MUTED)]
+    limits = []
+    for side, label in ((-1, machine.negative), (1, machine.positive)):
+        C = float(machine.bound[machine.y == side][0])
+        look = None if label is None else look_of(split, label)
+        text = f"{look.glyph if look else 'rest:'} C = {number(C, 3)}"
+        limits.append((C, text, look.colour if look else MUTED))
+    return limits

@@ -1,0 +1,71 @@
+"""A classifier on its plane: regions, the boundary and the margin band."""
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from svm_playground.experiment import Picture, Result
+from svm_playground.experiment.arrays import Floats
+from svm_playground.experiment.models import class_scores
+from svm_playground.experiment.picture import Mesh
+from svm_playground.figures.contours import Contours, Path
+from svm_playground.figures.style import INK, MUTED, VEIL, Trace, area, line, look_of, tint
+
+
+def regions(result: Result, mesh: Mesh, pair: int) -> list[Trace]:
+    """Always the same traces for the same classes, so that frames can replace one another."""
+    leads = _leads(result, mesh)
+    traces = []
+    for label, lead in zip(result.model.classes_, leads, strict=True):
+        colour = tint(look_of(result.split, str(label)).colour, 0.24)
+        traces.append(area(*lead.between(0, np.inf), colour))
+    if result.machines:
+        f = leads[1] if len(leads) == 2 else Contours(mesh.xs, mesh.ys, mesh.f[..., pair])
+        flat = result.machines[pair].is_flat
+        nothing = Path(np.empty(0), np.empty(0))
+        traces.append(area(*nothing if flat else f.between(-1, 1), VEIL))
+        margins = nothing if flat else f.at(-1, 1)
+        traces.append(line(*margins, MUTED, "margins, f = ±1", width=1.3, dash="5px,4px"))
+    return [*traces, line(*_borders(leads), INK, "boundary", width=2.2)]
+
+
+def boundary(picture: Picture) -> Path | None:
+    if picture.result is None or picture.mesh is None:
+        return None
+    return _borders(_leads(picture.result, picture.mesh))
+
+
+def nearest(mesh: Mesh, pair: int, level: float, places: Floats) -> Floats:
+    """For each of `places`, the closest point drawn at f = `level`; itself if there is none."""
+    contour = np.column_stack(Contours(mesh.xs, mesh.ys, mesh.f[..., pair]).at(level))
+    contour = contour[~np.isnan(contour[:, 0])]
+    if not len(contour):
+        return places
+    cell = np.array([mesh.xs[1] - mesh.xs[0], mesh.ys[1] - mesh.ys[0]])  # about square on screen
+    return np.asarray(contour[KDTree(contour / cell).query(places / cell)[1]])
+
+
+def _borders(leads: list[Contours]) -> Path:
+    paths = [lead.at(0) for lead in leads[1:]]  # each border of the first is also another's
+    return Path(*np.hstack([np.array(path) for path in paths]))
+
+
+def _leads(result: Result, mesh: Mesh) -> list[Contours]:
+    """For each class, a surface that is positive exactly where that class is predicted."""
+    if mesh.f.shape[2] == 1:
+        return [Contours(mesh.xs, mesh.ys, sign * mesh.f[..., 0]) for sign in (-1, 1)]
+    scores = class_scores(result.model, mesh.f)
+    second, first = np.moveaxis(np.argsort(scores, axis=2, kind="stable")[..., -2:], 2, 0)
+    lead = np.maximum(_duel(result, mesh, first, second), 1e-12)
+    classes = range(scores.shape[2])
+    return [Contours(mesh.xs, mesh.ys, np.where(first == k, lead, -lead)) for k in classes]
+
+
+def _duel(result: Result, mesh: Mesh, first: np.ndarray, second: np.ndarray) -> Floats:
+    """By how much the first class beats the second. Votes jump at a border; this goes through 0."""
+    row, column = np.indices(first.shape, sparse=True)
+    if not result.machines or result.machines[0].negative is None:  # one machine a class
+        return np.asarray(mesh.f[row, column, first] - mesh.f[row, column, second])
+    n = len(result.model.classes_)
+    machine_of = np.zeros((n, n), np.intp)
+    machine_of[np.triu_indices(n, 1)] = np.arange(len(result.machines))
+    return np.asarray(np.abs(mesh.f[row, column, (machine_of + machine_of.T)[first, second]]))

@@ -1,0 +1,64 @@
+"""A regression on its plane: a curve with its ε-tube, or a surface over two features."""
+
+from typing import Any
+
+import numpy as np
+
+from svm_playground.experiment import Picture, Result
+from svm_playground.experiment.picture import Mesh
+from svm_playground.figures.style import (
+    ACCENT,
+    GRID,
+    INK,
+    MUTED,
+    Trace,
+    area,
+    axis,
+    line,
+    named,
+    tint,
+)
+
+
+def tube(result: Result, mesh: Mesh) -> list[Trace]:
+    f, epsilon = mesh.f[0, :, 0], result.model.epsilon
+    x, edges = np.append(mesh.xs, mesh.xs[::-1]), np.append(f + epsilon, f[::-1] - epsilon)
+    outline = {"line": {"color": MUTED, "width": 1.2, "dash": "5px,4px"}}
+    return [
+        area(x, edges, tint(ACCENT, 0.18), "ε-tube") | outline,
+        line(mesh.xs, f, INK, "f(x)", width=2.2),
+    ]
+
+
+def surface(result: Result, mesh: Mesh) -> list[Trace]:
+    """f between two fainter sheets, ε above and below it."""
+    f, epsilon = mesh.f[..., 0], result.model.epsilon
+    sheet = {"type": "surface", "x": mesh.xs, "y": mesh.ys, "showscale": False, "hoverinfo": "skip"}
+    plain = {"colorscale": [[0, ACCENT], [1, ACCENT]], "opacity": 0.15}
+    return [
+        sheet | {"z": f, "colorscale": "Cividis", "opacity": 0.8} | named("f(x)"),
+        sheet | plain | {"z": f + epsilon} | named("ε-tube"),
+        sheet | plain | {"z": f - epsilon} | named(""),
+    ]
+
+
+def raised(trace: Trace, z: Any) -> Trace:
+    """A flat trace of markers, in three dimensions."""
+    marker = trace["marker"] | {"size": trace["marker"]["size"] * 0.45}
+    return trace | {"type": "scatter3d", "z": z, "marker": marker}
+
+
+def scene(titles: tuple[str, str, str]) -> dict[str, Any]:
+    """The layout of a three-dimensional plot."""
+    plain = {"showbackground": False, "showspikes": False, "zerolinecolor": GRID}
+    axes = {f"{k}axis": axis(title, **plain) for k, title in zip("xyz", titles, strict=True)}
+    camera = {"eye": {"x": 1.25, "y": -1.45, "z": 0.65}, "center": {"z": -0.15}}
+    return {
+        "scene": axes | {"camera": camera, "aspectratio": {"x": 1, "y": 1, "z": 0.75}},
+        "margin": {"l": 0, "r": 0, "t": 0, "b": 0},
+    }
+
+
+def titles_of(picture: Picture) -> tuple[str, str, str]:
+    across, up = picture.plane.titles
+    return across, up, picture.split.train.data.target

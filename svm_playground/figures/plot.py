@@ -1,0 +1,129 @@
+"""The main plot: a model, its points, and whatever the user has asked to see on top."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from svm_playground.experiment import Machine, Picture
+from svm_playground.experiment.arrays import Floats
+from svm_playground.experiment.explain import Probe
+from svm_playground.figures import boundary, curve
+from svm_playground.figures.contours import segments
+from svm_playground.figures.points import held_out_points, training_points
+from svm_playground.figures.style import (
+    ACCENT,
+    HIGHLIGHT,
+    Figure,
+    Trace,
+    axis,
+    figure,
+    line,
+    marks,
+    tint,
+)
+
+MOST_PULLS = 12
+
+
+@dataclass(frozen=True)
+class Overlay:
+    pair: int = 0
+    selected: int | None = None
+    ghost: Picture | None = None
+    probe: Probe | None = None
+    slack: bool = False
+    scale: float = 1.0  # of the marks; small plots need small ones
+
+
+def plot(picture: Picture, overlay: Overlay | None = None) -> Figure:
+    overlay = overlay or Overlay()
+    machine = picture.result and picture.result.machine(overlay.pair)
+    traces = model_traces(picture, overlay.pair)
+    if picture.is_surface:
+        return figure(traces + _in_space(picture, machine), **curve.scene(curve.titles_of(picture)))
+    if overlay.ghost:
+        traces[-1:-1] = _ghost(overlay.ghost)
+    if overlay.slack and machine and not picture.plane.is_slice:
+        traces.append(_slack(picture, machine, overlay.pair))
+    if overlay.probe:
+        traces += _pulls(picture, overlay.probe)
+    traces += _points(picture, machine, picture.xy, _held_out_xy(picture), overlay)
+    return figure(traces, **axes_of(picture))
+
+
+def model_traces(picture: Picture, pair: int = 0) -> list[Trace]:
+    result, mesh = picture.result, picture.mesh
+    if result is None or mesh is None:
+        return []
+    if picture.split.is_regression:
+        return (curve.tube if picture.is_curve else curve.surface)(result, mesh)
+    return boundary.regions(result, mesh, result.machine_index(pair))
+
+
+def axes_of(picture: Picture) -> dict[str, dict[str, object]]:
+    plane = picture.plane
+    frame = {"showgrid": False, "mirror": True, "constrain": "domain"}
+    across = axis(plane.titles[0], range=plane.extent[0], **frame)
+    second = picture.split.train.data.target if picture.is_curve else "".join(plane.titles[1:])
+    up = axis(second or "(spread out to be seen)", range=plane.extent[1], **frame)
+    up["showticklabels"] = bool(second)
+    return {"xaxis": across, "yaxis": up | ({"scaleanchor": "x"} if plane.equal_scale else {})}
+
+
+def _held_out_xy(picture: Picture) -> Floats:
+    return picture.plane.place(picture.split.test) if picture.split.test else np.empty((0, 2))
+
+
+def _points(
+    picture: Picture, machine: Machine | None, xy: Floats, held_out: Floats, overlay: Overlay
+) -> list[Trace]:
+    split, rows = picture.split, np.arange(len(xy))
+    return [
+        *training_points(split, machine, xy, rows, selected=overlay.selected, scale=overlay.scale),
+        *held_out_points(split, held_out, overlay.scale),
+    ]
+
+
+def _in_space(picture: Picture, machine: Machine | None) -> list[Trace]:
+    """The same marks as on the flat, at the height of their targets."""
+    split, held_out = picture.split, _held_out_xy(picture)
+    flat = _points(picture, machine, picture.xy, held_out, Overlay())
+    targets = [rows.data.y if rows else np.empty(0) for rows in (split.train, split.test)]
+    train, test = (np.column_stack([y, y]) for y in targets)
+    heights = _points(picture, machine, train, test, Overlay())
+    return [curve.raised(trace, height["y"]) for trace, height in zip(flat, heights, strict=True)]
+
+
+def _ghost(before: Picture) -> list[Trace]:
+    if before.is_curve:
+        path = before.mesh and (before.mesh.xs, before.mesh.f[0, :, 0])
+    else:
+        path = boundary.boundary(before)
+    return [line(*path, tint(ACCENT, 0.45), "before the edit", width=6)] if path else []
+
+
+def _slack(picture: Picture, machine: Machine, pair: int) -> Trace:
+    """From each point with slack to the tube's edge, or to the nearest place on its own margin."""
+    paying = machine.slack > 0
+    start = picture.xy[machine.rows[paying]]
+    end = start.copy()
+    if machine.is_regression:
+        end[:, 1] -= (np.sign(machine.y - machine.f) * machine.slack)[paying]
+    elif picture.result and picture.mesh:
+        column = picture.result.machine_index(pair)
+        for side in (-1, 1):
+            own = machine.y[paying] == side
+            end[own] = boundary.nearest(picture.mesh, column, side, start[own])
+    return line(*segments(start, end), HIGHLIGHT, "slack", width=1.5)
+
+
+def _pulls(picture: Picture, probe: Probe) -> list[Trace]:
+    """A thread to each of the strongest support vectors, as thick as its pull."""
+    x, y = probe.x, probe.f if picture.is_curve else probe.y
+    strengths = np.abs(probe.pulls[:MOST_PULLS])
+    threads = [
+        line([x, end[0]], [y, end[1]], tint(ACCENT, 0.7), width=0.5 + 5 * pull / strengths[0])
+        for end, pull in zip(picture.xy[probe.rows], strengths, strict=False)
+        if pull > 0
+    ]
+    return [*threads, marks([x], [y], {"symbol": "x", "size": 13, "color": HIGHLIGHT}, "probe")]

@@ -1,0 +1,121 @@
+"""The colours, shapes and layout that every figure shares."""
+
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from svm_playground.experiment import Split
+from svm_playground.text import markup
+
+Figure: TypeAlias = dict[str, Any]
+Trace: TypeAlias = dict[str, Any]
+
+# The browser swaps these for the light or dark theme's own colours.
+INK, MUTED, GRID, PAPER, VEIL = "@ink", "@muted", "@grid", "@paper", "@veil"
+
+# After Okabe and Ito's colour-blind-safe set, adjusted to show on both white and near-black.
+COLOURS = ("#2583d0", "#e08214", "#009e73", "#cc79a7", "#56b4e9", "#b5a300", "#d55e00", "#8c8c8c")
+SHAPES = {
+    "circle": "●",
+    "triangle-up": "▲",
+    "diamond": "◆",
+    "cross": "✚",
+    "star": "★",
+    "triangle-down": "▼",
+    "x": "✖",
+}
+ACCENT = "#9467d8"  # for what belongs to no class
+HIGHLIGHT = "#e6399b"  # the selected point
+
+FREE_MARK = {"symbol": "circle-open", "size": 17, "color": INK, "line": {"width": 1.6}}
+BOUND_MARK = {"symbol": "square-open", "size": 14, "color": MUTED, "line": {"width": 1.2}}
+SELECTED_MARK = {"symbol": "circle-open", "size": 25, "color": HIGHLIGHT, "line": {"width": 3}}
+
+
+@dataclass(frozen=True)
+class Look:
+    """How one class is drawn, in points and regions alike."""
+
+    name: str
+    colour: str
+    shape: str
+
+    @property
+    def glyph(self) -> str:
+        return SHAPES[self.shape]
+
+
+def nth_look(k: int, name: str) -> Look:
+    return Look(name, COLOURS[k % len(COLOURS)], list(SHAPES)[k % len(SHAPES)])
+
+
+def look_of(split: Split, label: str | None) -> Look:
+    """The look of a class; None is the single look of regression points."""
+    if label is None:
+        return nth_look(0, "training")
+    name = f"class {label}" if label.lstrip("+-").isdecimal() else label
+    return nth_look(split.classes.index(label), name)
+
+
+def tint(colour: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},{opacity})"
+
+
+def axis(title: str = "", **options: Any) -> dict[str, Any]:
+    """An axis. `title` may be the user's text."""
+    return {
+        "title": {"text": markup(title), "standoff": 6},
+        "gridcolor": GRID,
+        "linecolor": GRID,
+        "zeroline": False,
+        "showline": True,
+        "exponentformat": "power",
+        **options,
+    }
+
+
+def figure(traces: list[Trace], **layout: Any) -> Figure:
+    """Traces with `showlegend` set get an entry in the legend, which sits above the plot."""
+    defaults = {
+        "font": {"color": INK, "size": 13},
+        "paper_bgcolor": "rgba(0,0,0,0)",
+        "plot_bgcolor": "rgba(0,0,0,0)",
+        "margin": {"l": 54, "r": 8, "t": 8, "b": 42},
+        "hovermode": "closest",
+        "hoverlabel": {"bgcolor": PAPER, "bordercolor": MUTED, "font": {"color": INK}},
+    }
+    return {"data": traces, "layout": defaults | layout}
+
+
+def line(x: Any, y: Any, colour: str = INK, name: str = "", **style: Any) -> Trace:
+    """A line that takes no part in hovering. With a `name` it appears in the legend."""
+    return {
+        "x": x,
+        "y": y,
+        "mode": "lines",
+        "line": {"color": colour, "width": 2} | style,
+        "hoverinfo": "skip",
+        **named(name),
+    }
+
+
+def area(x: Any, y: Any, colour: str, name: str = "") -> Trace:
+    return line(x, y, colour, name, width=0) | {"fill": "toself", "fillcolor": colour}
+
+
+def marks(x: Any, y: Any, marker: dict[str, Any], name: str = "", **more: Any) -> Trace:
+    """Markers. They are hovered only if given a `hovertemplate`."""
+    quiet = {} if "hovertemplate" in more else {"hoverinfo": "skip"}
+    return {"x": x, "y": y, "mode": "markers", "marker": marker, **named(name), **quiet, **more}
+
+
+def named(name: str) -> Trace:
+    return {"name": markup(name), "showlegend": bool(name)}
+
+
+def rule(*, x: float | None = None, y: float | None = None, **style: Any) -> dict[str, Any]:
+    """A layout shape: a line across the whole plot, at one x or one y."""
+    ends = {"x0": x, "x1": x, "y0": 0, "y1": 1, "yref": "paper"}
+    if y is not None:
+        ends = {"y0": y, "y1": y, "x0": 0, "x1": 1, "xref": "paper"}
+    return {"type": "line", "line": {"color": MUTED, "width": 1.5, "dash": "dash"} | style, **ends}

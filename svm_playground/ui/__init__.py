@@ -1,0 +1,1 @@
+"""What the pages share on screen: navigation, controls and the live plot."""

@@ -1,0 +1,124 @@
+// A plotly chart that is updated in place, so it never flickers and keeps its zoom.
+import { element, fill } from "./dom.js";
+import { Gestures } from "./gestures.js";
+import { drawLegend } from "./legend.js";
+import { paletteOf, themed } from "./theme.js";
+
+const SETTLE_MS = 120; // a side chart lets the main plot have the frames, until the hand rests
+const LATEST_MS = 600; // or this long has passed
+
+const loaded = new Promise((onload) => {
+  document.head.append(element("script", { src: new URL("plotly.js", import.meta.url), onload }));
+});
+
+function download(format) {
+  const click = (plot) => {
+    const legend = { orientation: "h", y: 1, yanchor: "bottom" };
+    const paper_bgcolor = paletteOf(plot)["@paper"];
+    const layout = { ...plot.layout, showlegend: true, legend, paper_bgcolor };
+    const size = { width: plot.clientWidth, height: plot.clientHeight + 50, scale: 2 };
+    Plotly.downloadImage({ data: plot.data, layout }, { format, filename: "svm-plot", ...size });
+  };
+  const name = format.toUpperCase();
+  const svg = `<svg viewBox="0 0 34 16"><text y="13" font-size="14" fill="gray">${name}</text></svg>`;
+  return { name, title: `Download as ${name}`, icon: { svg }, click };
+}
+
+const CONFIG = {
+  displaylogo: false,
+  showSendToCloud: false,
+  typesetMath: false,
+  showTips: false,
+  doubleClick: "reset",
+  modeBarButtons: [["zoomIn2d", "zoomOut2d", "resetScale2d", download("png"), download("svg")]],
+};
+const CONFIG_3D = { ...CONFIG, modeBarButtons: [["resetCameraLastSave3d", download("png"), download("svg")]] };
+
+export class Chart {
+  constructor(host, channel) {
+    this.host = host;
+    this.channel = channel;
+    this.tools = element("div", { class: "toolbar", role: "group", "aria-label": "Tools" });
+    this.legend = element("div", { class: "legend" });
+    this.plot = element("div", { class: "plot", role: "figure" });
+    host.append(element("div", { class: "chart" }, this.tools, this.plot, this.legend));
+    this.gestures = new Gestures(this.plot, channel);
+    this.sizes = new ResizeObserver(() => this.message && this.drawnWidth !== this.plot.clientWidth && this.schedule());
+    this.sizes.observe(this.plot);
+    // A change of theme reaches the component only as new CSS variables; this makes it an event.
+    this.plot.addEventListener("transitionend", (event) => event.target === this.plot && this.schedule());
+  }
+
+  update(message) {
+    const was = this.message;
+    this.message = message;
+    if (was?.height !== message.height) this.plot.style.height = message.height;
+    this.plot.setAttribute("aria-label", message.alt);
+    this.plot.classList.toggle("stale", message.stale);
+    if (message.tool && message.tool !== was?.tool) this.gestures.tool = message.tools.find(({ id }) => id === message.tool);
+    this.drawTools();
+    this.host.dataset.drawing = "";
+    if (!message.lazy || !was) return this.schedule();
+    clearTimeout(this.timer);
+    this.due ??= performance.now() + LATEST_MS;
+    this.timer = setTimeout(() => this.schedule(), Math.min(SETTLE_MS, this.due - performance.now()));
+  }
+
+  drawTools() {
+    const { tools, actions } = this.message;
+    const current = tools.find(({ id }) => id === this.gestures.tool?.id) ?? tools[0];
+    this.gestures.tool = current;
+    const button = ({ label, help, colour }, attributes) => {
+      const face = colour ? [label.slice(0, -1), element("span", { style: `color:${colour}` }, label.at(-1))] : [label];
+      return element("button", { type: "button", title: help, ...attributes }, ...face);
+    };
+    const pick = (tool) => () => {
+      this.gestures.tool = tool;
+      this.drawTools();
+    };
+    const act = ({ id }) => () => this.channel.send({ kind: id });
+    const shown = tools.filter(({ label }) => label);
+    fill(this.tools, [shown, actions], () => [
+      element("div", {}, ...shown.map((tool) => button(tool, { "data-tool": tool.id, onclick: pick(tool) }))),
+      element("div", {}, ...actions.map((action) => button(action, { onclick: act(action) }))),
+    ]);
+    this.tools.hidden = !shown.length && !actions.length;
+    for (const each of this.tools.querySelectorAll("[data-tool]")) {
+      each.setAttribute("aria-pressed", each.dataset.tool === current.id);
+    }
+  }
+
+  async schedule() {
+    if (this.scheduled) return;
+    this.scheduled = true;
+    await loaded;
+    this.scheduled = false;
+    this.due = undefined;
+    if (this.plot.clientWidth) await this.draw();
+  }
+
+  async draw() {
+    const { figure, zoom, revision } = this.message;
+    const palette = paletteOf(this.host);
+    const { data, layout, frames } = themed(figure, palette, zoom);
+    drawLegend(this.legend, data);
+    this.drawnWidth = this.plot.clientWidth;
+    layout.font.family = palette.font;
+    Object.assign(layout, {
+      width: this.drawnWidth,
+      height: this.plot.clientHeight,
+      uirevision: revision,
+      showlegend: false,
+      modebar: { bgcolor: palette["@paper"], color: palette["@muted"], activecolor: palette["@ink"] },
+    });
+    if (!layout.scene && matchMedia("(pointer: coarse)").matches) layout.dragmode = false; // scroll instead
+    await Plotly.react(this.plot, { data, layout, frames, config: layout.scene ? CONFIG_3D : CONFIG });
+    delete this.host.dataset.drawing;
+    this.plot.dispatchEvent(new Event("drawn", { bubbles: true }));
+  }
+
+  remove() {
+    this.sizes.disconnect();
+    window.Plotly?.purge(this.plot);
+  }
+}

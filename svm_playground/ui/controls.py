@@ -1,0 +1,119 @@
+"""Controls for the settings, made from the settings table so that every page's are alike."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
+from typing import Any, cast
+
+import numpy as np
+import streamlit as st
+
+from datasets import TOYS
+from svm import KERNELS
+from svm_playground.experiment import Split, models
+from svm_playground.fields import Choice, Number
+from svm_playground.settings import KINDS
+from svm_playground.text import markdown
+from svm_playground.ui.desk import Desk
+from svm_playground.ui.sliders import Slider, round_step, sliders
+
+
+def bound(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
+    """Arguments that make a Streamlit widget show `value` and report changes to `on_change`."""
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+
+
+def select(
+    desk: Desk,
+    name: str,
+    options: Mapping[Any, str] | None = None,
+    value: Any = None,
+    on_change: Callable[[Any], None] | None = None,
+) -> None:
+    """A drop-down list. `value` stands in for a setting that is left to the data."""
+    options = options or options_of(name)
+    arguments = _arguments(desk, name, value, on_change)
+    st.selectbox(options=list(options), format_func=lambda key: options.get(key, ""), **arguments)
+
+
+def segments(
+    desk: Desk, name: str, options: Mapping[str, str] | None = None, value: str | None = None
+) -> None:
+    titles = {key: markdown(title) for key, title in (options or options_of(name)).items()}
+    st.segmented_control(
+        options=list(titles), format_func=titles.get, required=True, **_arguments(desk, name, value)
+    )
+
+
+def pills(desk: Desk, name: str, options: Mapping[str, str] | None = None) -> None:
+    """For a setting that holds any number of its options."""
+    titles = options or options_of(name)
+    chosen = [key for key in getattr(desk.settings, name) if key in titles]
+    arguments = _arguments(desk, name, chosen, lambda keys: desk.change(**{name: tuple(keys)}))
+    st.pills(options=list(titles), format_func=titles.get, selection_mode="multi", **arguments)
+
+
+def toggle(desk: Desk, name: str) -> None:
+    st.toggle(**_arguments(desk, name))
+
+
+def whole_number(desk: Desk, name: str) -> None:
+    kind = cast(Number, KINDS[name])
+    limits = {"min_value": int(kind.low), "max_value": int(kind.high)}
+    st.number_input(step=1, **limits, **_arguments(desk, name))
+
+
+def numbers(desk: Desk, key: str, names: Collection[str], split: Split | None = None) -> None:
+    """Sliders for these settings. The `split` says what “scale” and “auto” come to."""
+    if names:
+        sliders(desk, key, [_slider(desk, name, split) for name in names])
+
+
+def parameters(desk: Desk, kernels: Collection[str] = ()) -> list[str]:
+    """The numbers that matter to these kernels, by default the chosen one."""
+    settings, is_regression = desk.settings, desk.task == "regression"
+    kernels = () if settings.large == "linear" else kernels or [settings.kernel]
+    used = {name for kernel in kernels if kernel in KERNELS for name in KERNELS[kernel].parameters}
+    return [
+        *(["C"] if is_regression or not settings.hard or not kernels else []),
+        *(name for name in ("gamma", "degree", "coef0") if name in used),
+        *(["epsilon"] if is_regression else []),
+    ]
+
+
+def model_row(desk: Desk, split: Split | None, without: Collection[str] = ()) -> None:
+    """The kernel and its numbers, which head every page that fits a model."""
+    left, right = st.columns([1, 2.05], gap="medium")
+    with left:
+        if desk.settings.large == "linear":
+            st.caption("A linear model from scikit-learn, so there is no kernel to choose.")
+        else:
+            segments(desk, "kernel")
+    with right:
+        numbers(desk, "model", [name for name in parameters(desk) if name not in without], split)
+
+
+def _slider(desk: Desk, name: str, split: Split | None) -> Slider:
+    settings, kind, worth = desk.settings, cast(Number, KINDS[name]), None
+    if name == "noise":
+        kind = replace(kind, span=(0, TOYS[settings.data].max_noise))
+    elif name == "gamma" and split:
+        worth = models.gamma_of(settings, split)
+    elif name == "epsilon":
+        reach = (float(np.std(split.reference.data.y)) if split else 0) or 1.0
+        kind = replace(kind, span=(0, reach), step=round_step(reach))
+        worth = models.epsilon_of(settings, split) if split else None
+    return Slider(name, kind, getattr(settings, name), worth)
+
+
+def options_of(name: str) -> Mapping[str, str]:
+    return cast(Choice, KINDS[name]).options
+
+
+def _arguments(
+    desk: Desk, name: str, value: Any = None, on_change: Callable[[Any], None] | None = None
+) -> dict[str, Any]:
+    value = getattr(desk.settings, name) if value is None else value
+    binding = bound(f"{desk.name}-{name}", value, on_change or (lambda v: desk.change(**{name: v})))
+    return {"label": KINDS[name].label, "help": KINDS[name].help, **binding}

@@ -1,0 +1,108 @@
+"""One scene as somebody works on it: its settings and files, its edits, and its running fit."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from datasets import TOYS, Task
+from svm_playground.experiment import Experiment, Files, Picture
+from svm_playground.experiment.stages import Memory
+from svm_playground.jobs import Job, Jobs
+from svm_playground.settings import UPLOAD, Settings
+
+TIME_LIMIT = 20.0  # seconds that a fit runs before it is shown unfinished
+MOST_UNDOS = 200
+
+
+@dataclass(eq=False)
+class Desk:
+    """A visitor has a main desk, which every page shares; a lesson has one of its own."""
+
+    name: str
+    settings: Settings
+    files: Files = field(default_factory=Files)
+    jobs: Jobs = field(default_factory=Jobs)
+    memory: Memory = field(default_factory=Memory)
+    history: list[Settings] = field(default_factory=list)
+    remembered: dict[str, Settings] = field(default_factory=dict)  # by data set, latest last
+    extensions: int = 0
+
+    shown: Picture | None = None  # the latest finished picture
+    ghost: Picture | None = None  # the one from before the last edit
+    pruned: bool = False  # whether that edit kept only the support vectors
+    selected: int | None = None
+    probe: tuple[float, float] | None = None
+    complaints: dict[str, str] = field(default_factory=dict)  # about input, by control
+
+    @property
+    def experiment(self) -> Experiment:
+        return Experiment(self.settings, self.files, TIME_LIMIT, self.extensions, self.memory)
+
+    @property
+    def task(self) -> Task | None:
+        """None while the data cannot be used."""
+        if toy := TOYS.get(self.settings.data):
+            return toy.task
+        try:
+            return self.experiment.plan().task
+        except ValueError:
+            return None
+
+    def change(self, **values: Any) -> None:
+        new = replace(self.settings, **values)
+        if new.key("data") != self.settings.key("data") and self.settings.is_edited:
+            self.checkpoint()  # the edits belong to the old points; Undo brings both back
+            new = replace(new, removed=frozenset(), placed=())
+        self.adopt(new)
+
+    def adopt(self, new: Settings) -> None:
+        old, self.settings = self.settings, new
+        self.complaints.clear()
+        if new.key("data") != old.key("data"):
+            self.selected = None
+        if new.key("data", "split", "view") != old.key("data", "split", "view"):
+            self.probe = None
+        if new.key("data", "split", "model") != old.key("data", "split", "model"):
+            self.ghost, self.pruned, self.extensions = None, False, 0
+
+    def choose(self, data: str) -> None:
+        """Move to another data set, as it was left if it has been used before."""
+        self.remembered.pop(self.settings.data, None)
+        self.remembered[self.settings.data] = self.settings
+        self._start(self.settings.moved_to(self.remembered.get(data) or Settings.of(data)))
+
+    def open(self, files: Files, settings: Settings | None = None) -> None:
+        """Start on a new upload, or on a whole scene."""
+        self.remembered[self.settings.data] = self.settings
+        self.files = files
+        self._start(settings or self.settings.moved_to(Settings.of(UPLOAD)))
+
+    def checkpoint(self) -> None:
+        """Call before an edit, so that it can be undone and the old boundary stays as a ghost."""
+        self.history = [*self.history[-MOST_UNDOS:], self.settings]
+        self.ghost, self.pruned = self.shown, False
+
+    def undo(self) -> None:
+        if self.history:
+            self.ghost, self.pruned = self.shown, False
+            self.adopt(replace(self.settings, **self.history.pop().values("data", "edit")))
+
+    def go_on(self) -> None:
+        self.extensions += 1
+
+    def picture(self) -> Job[Picture]:
+        """The job that draws the current settings. While it runs, `shown` is the one before."""
+        experiment = self.experiment
+        job: Job[Picture] = self.jobs.run(
+            "picture",
+            experiment.key("model", "view"),
+            lambda job: experiment.picture(job.report),
+            small=experiment.is_small,
+        )
+        if not job.running:
+            self.shown = job.value
+        return job
+
+    def _start(self, settings: Settings) -> None:
+        self.adopt(settings)
+        self.jobs.clear()
+        self.memory, self.history, self.shown, self.ghost = Memory(), [], None, None

@@ -1,0 +1,51 @@
+"""What lies below the plot: advice, and one closer look at a time."""
+
+from functools import partial
+
+import streamlit as st
+
+from svm_playground.experiment import Picture, Result, editing
+from svm_playground.experiment.advice import advise
+from svm_playground.settings import KINDS
+from svm_playground.text import markdown
+from svm_playground.ui import controls
+from svm_playground.ui.desk import Desk
+from svm_playground.ui.panels import points, quality, slack, theory, values
+
+PANELS = {
+    "quality": quality.show,
+    "values": values.show_histogram,
+    "slack": slack.show,
+    "theory": theory.show,
+    "weights": values.show_weights,
+}
+
+
+def advice(desk: Desk, result: Result) -> None:
+    for item in advise(result):
+        with st.container(horizontal=True, vertical_alignment="center", border=True):
+            st.markdown(f":material/lightbulb: {markdown(item.evidence)}", width="stretch")
+            if item.fix:
+                apply = partial(desk.change, **item.fix.changes)
+                st.button(markdown(item.fix.label), key=f"advice-{item.topic}", on_click=apply)
+
+
+def closer_look(desk: Desk, picture: Picture) -> None:
+    result, settings = picture.result, desk.settings
+    applies = {
+        "quality": result,
+        "values": result and not picture.split.is_regression,
+        "slack": result and result.machines,
+        "theory": result and result.machines,
+        "weights": result and (settings.kernel == "linear" or not result.machines),
+        "points": editing.is_editable(settings, picture.split),
+    }
+    titles = {key: title for key, title in controls.options_of("panel").items() if applies.get(key)}
+    chosen = settings.panel if settings.panel in titles else None
+    binding = controls.bound("panel", chosen, lambda key: desk.change(panel=key or "none"))
+    kind = KINDS["panel"]
+    st.pills(kind.label, list(titles), format_func=titles.get, help=kind.help, **binding)
+    if chosen == "points":
+        points.show(desk)
+    elif chosen and result:
+        PANELS[chosen](desk, result)

@@ -1,0 +1,79 @@
+"""How good is it?"""
+
+from functools import partial
+
+import numpy as np
+import streamlit as st
+
+from svm_playground.experiment import Result, quality
+from svm_playground.experiment.arrays import thinned
+from svm_playground.experiment.probabilities import calibrate
+from svm_playground.experiment.result import Scored
+from svm_playground.figures.explain import residual_chart
+from svm_playground.figures.quality import confusion_chart, roc_chart
+from svm_playground.figures.style import look_of
+from svm_playground.text import score
+from svm_playground.ui import controls, hands, html, summary
+from svm_playground.ui.chart import chart
+from svm_playground.ui.desk import Desk
+from svm_playground.ui.live import follow
+
+MOST_ROWS = 2_000
+
+
+def show(desk: Desk, result: Result) -> None:
+    html.facts([*summary.scores(result), summary.baseline(result)])
+    if not result.test:
+        st.caption(
+            "These are training rows, which flatter any model. Hold some out for a fair score."
+        )
+    if result.split.is_regression:
+        on_event = partial(hands.handle, desk)
+        figure = residual_chart(result, desk.selected)
+        chart(figure, "residuals", "Residuals against predictions", on_event=on_event, lazy=True)
+        return
+    class_report(result, result.test or result.train, "Held-out" if result.test else "Training")
+    controls.toggle(desk, "probabilities")
+    if desk.settings.probabilities:
+        _probabilities(desk, result)
+
+
+def class_report(result: Result, scored: Scored, rows: str) -> None:
+    """The confusion matrix, the ROC curve and each class's scores, for the `rows` so named."""
+    split = result.split
+    confusion = quality.confusion(split.classes, scored)
+    left, right = st.columns(2, gap="medium")
+    with left:
+        html.subheading(f"{rows} confusion matrix")
+        chart(confusion_chart(confusion), "confusion", "Confusion matrix", height=270, lazy=True)
+    with right:
+        html.subheading(f"{rows} ROC curve")
+        figure = roc_chart(split, quality.roc_curves(result, scored))
+        chart(figure, "roc", "ROC curve", height=270, lazy=True)
+    by_class = zip(confusion.precision, confusion.recall, confusion.f1, strict=True)
+    html.table(
+        [f"{rows} rows", "count", "precision", "recall", "F1"],
+        (
+            [look_of(split, label), f"{counts.sum():,}", *map(score, scores)]
+            for label, counts, scores in zip(split.classes, confusion.counts, by_class, strict=True)
+        ),
+    )
+
+
+def _probabilities(desk: Desk, result: Result) -> None:
+    job = desk.jobs.run("calibrate", result, lambda job: calibrate(result, job.report), small=False)
+    if (calibrated := follow(job)) is None:
+        return
+    part, scored = result.split.test or result.split.train, result.test or result.train
+    rows = thinned(len(part), MOST_ROWS)
+    chances = calibrated.predict_proba(part.data.take(rows).X)
+    labels, predicted = calibrated.classes_, scored.predicted[rows]
+    disagrees = labels[chances.argmax(axis=1)] != predicted
+    st.caption(
+        f"Labels follow f(x). In {disagrees.sum():,} of these {len(rows):,} rows the most probable "
+        "class is another one; they are marked and listed first."
+    )
+    ours = {"predicted": predicted, "probability disagrees": disagrees}
+    ours |= {f"P({label})": chances[:, k] for k, label in enumerate(labels)}
+    frame = quality.beside(quality.original_rows(part, rows), ours)
+    st.dataframe(frame.iloc[np.argsort(~disagrees, kind="stable")], height=280)

@@ -1,0 +1,75 @@
+"""Taking in files. A file that cannot be read changes nothing: the visitor keeps what they had."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeVar
+
+import streamlit as st
+
+from datasets import DataError
+from svm_playground import scene
+from svm_playground.experiment import Files, Upload
+from svm_playground.settings import UPLOAD
+from svm_playground.text import markdown
+from svm_playground.ui.desk import Desk
+from svm_playground.ui.visitor import Incoming, visitor
+
+T = TypeVar("T")
+
+SMALL_BYTES = 2_000_000
+
+
+def uploader(
+    label: str, key: str, help: str, *, most_mb: int | None = None, quiet: bool = False
+) -> Incoming | None:
+    """The file that has just been dropped, if any. Pass it to `read`.
+
+    The box is emptied after each file, so that a second file of the same name is a new one.
+    """
+    visibility = "collapsed" if quiet else "visible"
+    file = st.file_uploader(
+        label,
+        key=f"{key}-{visitor().uploads}",
+        help=help,
+        max_upload_size=most_mb,
+        label_visibility=visibility,
+    )
+    return Incoming(file.name, file.getvalue()) if file else None
+
+
+def read(desk: Desk, file: Incoming, parse: Callable[[], T]) -> T | None:
+    """Parse a file as a job, and wait. On failure the visitor's notice says why."""
+    guest = visitor()
+    key = guest.uploads, file.name, file.options
+    job = desk.jobs.run("read", key, lambda _: parse(), small=len(file.content) < SMALL_BYTES)
+    if job.running:
+        with st.spinner(markdown(f"Reading {file.name}"), show_time=True):
+            job.wait()
+    desk.jobs.drop("read")
+    guest.uploads += 1
+    guest.notice = f"{file.name} was not opened. {job.error}" if job.error else ""
+    if job.error and not isinstance(job.error, DataError):
+        raise job.error
+    return job.value
+
+
+def open_table(desk: Desk, file: Incoming) -> None:
+    upload = read(desk, file, lambda: Upload.read(file.name, file.content, file.options))
+    visitor().unread = None if upload else file
+    if upload:
+        desk.open(Files(upload))
+    st.rerun()
+
+
+def open_test_table(desk: Desk, file: Incoming) -> None:
+    like = desk.experiment.table()
+    if upload := read(desk, file, lambda: Upload.read(file.name, file.content, like=like)):
+        desk.files = replace(desk.files, test=upload)
+    st.rerun()
+
+
+def open_scene(desk: Desk, file: Incoming) -> None:
+    if opened := read(desk, file, lambda: scene.read(file.content)):
+        settings, files = opened
+        desk.open(files if settings.data == UPLOAD else desk.files, settings)
+    st.rerun()

@@ -1,0 +1,40 @@
+"""Everything that belongs to one browser tab. Nothing of a visitor's is kept anywhere else."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+
+from datasets import ReadOptions
+from svm_playground import link
+from svm_playground.jobs import Job
+from svm_playground.ui.desk import Desk
+
+
+@dataclass(frozen=True, eq=False)
+class Incoming:
+    """A file that has arrived and is yet to be parsed."""
+
+    name: str
+    content: bytes
+    options: ReadOptions = field(default_factory=ReadOptions)
+
+
+@dataclass(eq=False)
+class Visitor:
+    desk: Desk
+    notice: str = ""  # a problem with a link or a file, shown until the next one is opened
+    page: str = ""
+    waiting_for: Job[Any] | None = None  # unfinished work that this run has shown
+    runs: int = 0
+    uploads: int = 0
+    unread: Incoming | None = None  # the last file, if it failed: other options may yet read it
+    desks: dict[str, Desk] = field(default_factory=dict)  # the lessons' own
+
+
+def visitor() -> Visitor:
+    if "visitor" not in st.session_state:
+        opened = link.read(st.query_params.to_dict())
+        st.session_state["visitor"] = Visitor(Desk("main", opened.settings), opened.problem)
+    found: Visitor = st.session_state["visitor"]
+    return found

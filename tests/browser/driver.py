@@ -1,0 +1,174 @@
+"""Start the app and drive it in Chromium, for tests, benchmarks and screenshots."""
+
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.request import urlopen
+
+from playwright.sync_api import sync_playwright
+
+ROOT = Path(__file__).parents[2]
+CHROMIUM = next(
+    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+)
+LAPTOP = {"viewport": {"width": 1280, "height": 720}}
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+
+IDLE = """() => {
+    const has = (selector) => document.querySelector(selector);
+    return has('[data-testid="stException"]') || has('[data-test-script-state="notRunning"]')
+        && has('[class*="st-key-unseen"] [data-ready]')
+        && !has('[data-waiting], [data-working], [data-drawing], [data-testid="stSkeleton"]');
+}"""
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def serve(*command, cwd=ROOT, env=None):
+    """Run a server on a free port, which `command` must take last. Yields (url, process)."""
+    port = free_port()
+    command = command or (sys.executable, "-m", "streamlit", "run", "app.py", "--server.port")
+    process = subprocess.Popen([*command, str(port)], cwd=cwd, env=env, stdout=subprocess.DEVNULL)
+    url = f"http://127.0.0.1:{port}"
+    try:
+        for _ in range(3000):
+            try:
+                urlopen(f"{url}/_stcore/health", timeout=30).close()
+                break
+            except OSError:
+                assert process.poll() is None, "the server stopped"
+                time.sleep(0.02)
+        yield url, process
+    finally:
+        process.kill()
+        process.wait()
+
+
+@contextmanager
+def chromium():
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=CHROMIUM, args=[*quiet, "--enable-unsafe-swiftshader"]
+        )
+        yield browser
+        browser.close()
+
+
+class App:
+    """One tab on the app."""
+
+    def __init__(self, browser, url, device=LAPTOP, **options):
+        self.url, self.errors, self.requests = url, [], []
+        self.context = browser.new_context(**device, **options)
+        self.page = self.context.new_page()
+        self.page.set_default_timeout(60_000)
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.on("request", lambda request: self.requests.append(request.url))
+
+    def open(self, path="/"):
+        self.page.goto(self.url + path)
+        return self.settle()
+
+    def settle(self):
+        """Wait until nothing is being sent, computed or drawn, twice running."""
+        for _ in range(2):
+            self.page.wait_for_timeout(150)
+            self.page.wait_for_function(IDLE)
+        assert not self.errors, self.errors
+        crashes = self.page.get_by_test_id("stException").all_inner_texts()
+        assert not crashes, crashes
+        return self
+
+    def go(self, title):
+        """Move to another page by its link, keeping the session."""
+        self.page.get_by_test_id("stTopNavLink").filter(has_text=title).first.dispatch_event(
+            "click"
+        )
+        self.page.wait_for_function("title => document.title.startsWith(title)", arg=title)
+        return self.settle()
+
+    @property
+    def text(self):
+        return self.page.get_by_test_id("stMain").inner_text()
+
+    def facts(self):
+        """The figures on screen, by label."""
+        entries = self.page.locator(".facts > div").all_inner_texts()
+        return dict(entry.split("\n") for entry in reversed(entries))
+
+    def click(self, name):
+        """Press the button, segment, pill or switch of that name."""
+        self.page.locator("button, label").filter(has=self.page.get_by_text(name, exact=True)).or_(
+            self.page.get_by_role("button", name=name, exact=True)
+        ).filter(visible=True).first.click()
+        return self.settle()
+
+    def type(self, label, value):
+        """Type a value beside a slider."""
+        box = self.page.get_by_label(f"{label}, typed", exact=True)
+        box.fill(str(value))
+        box.press("Enter")
+        return self.settle()
+
+    def choose(self, label, option):
+        box = self.page.get_by_test_id("stSelectbox").filter(has_text=label).first.locator("input")
+        box.click()
+        box.fill(option)
+        self.page.get_by_role("option", name=option, exact=True).click()
+        return self.settle()
+
+    def upload(self, file, label="Or use your own file"):
+        """`file` is a path, or a (name, bytes) pair."""
+        if isinstance(file, tuple):
+            file = {"name": file[0], "mimeType": "application/octet-stream", "buffer": file[1]}
+        box = self.page.get_by_test_id("stFileUploader").filter(has_text=label).locator("input")
+        old = box.element_handle()
+        box.set_input_files(file)
+        self.page.wait_for_function("box => !box.isConnected", arg=old)  # replaced once it is read
+        return self.settle()
+
+    def plot(self, key="main-plot"):
+        return self.page.locator(f".st-key-{key} .plot")
+
+    def traces(self, key="main-plot"):
+        """The named traces of a chart as drawn, each with its x, y and point numbers."""
+        return self.plot(key).evaluate(
+            """plot => Object.fromEntries(plot.data.map((trace, k) => [trace.name || k, {
+                x: Array.from(trace.x ?? []), y: Array.from(trace.y ?? []),
+                ids: trace.customdata?.map(row => row[0]),
+                colour: trace.fillcolor ?? trace.marker?.color,
+            }]))"""
+        )
+
+    def pixel(self, x, y, key="main-plot"):
+        """Where a place on a chart is on the screen."""
+        self.plot(key).scroll_into_view_if_needed()
+        return self.plot(key).evaluate(
+            """(plot, [x, y]) => {
+                const box = plot.getBoundingClientRect(), {xaxis, yaxis} = plot._fullLayout;
+                return [box.left + xaxis._offset + xaxis.c2p(x),
+                        box.top + yaxis._offset + yaxis.c2p(y)];
+            }""",
+            [x, y],
+        )
+
+    def tap(self, x, y, key="main-plot"):
+        self.page.mouse.click(*self.pixel(x, y, key))
+        return self.settle()
+
+    def drag(self, start, end, key="main-plot"):
+        self.page.mouse.move(*self.pixel(*start, key))
+        self.page.mouse.down()
+        self.page.mouse.move(*self.pixel(*end, key), steps=8)
+        self.page.mouse.up()
+        return self.settle()
