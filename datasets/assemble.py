@@ -9,14 +9,14 @@ import pyarrow.compute as pc
 
 from datasets import dates
 from datasets.columns import MOST_LABELS, Converted, Style, as_text, as_values, missing_words
-from datasets.grid import Cells, Grid, spread, trim
+from datasets.grid import Cells, Grid, in_threads, spread, trim
 from datasets.layout import Header
 from datasets.limits import check_shape, quoted
 from datasets.numbers import find_decimal
 from datasets.rows import find_body
 from datasets.table import ReadOptions, Recipe, Table, kind_of, unique_names
 
-SAMPLE_CELLS = 20_000
+SAMPLE_CELLS = 10_000
 
 
 def assemble(
@@ -41,7 +41,7 @@ def assemble(
     names, naming_notes = _name_columns([written.get(j, "") for j in kept], header, like)
     columns = dict(zip(names, kept.values(), strict=True))
 
-    sampled = pa.array(spread(n_rows, min(1_000, max(20, SAMPLE_CELLS // len(columns)))))
+    sampled = pa.array(spread(n_rows, min(1_000, max(10, SAMPLE_CELLS // len(columns)))))
     samples = {name: _sample(cells, sampled) for name, cells in columns.items()}
     style = _style(samples, grid, options, like)
     converted = _convert(columns, samples, style, like, declared_text)
@@ -63,7 +63,7 @@ def assemble(
     left_out = tuple(index - first for index in body.asides if index in rows)
     return Table(
         name,
-        pd.DataFrame({name: column.values for name, column in converted.items()}),
+        pd.DataFrame({name: column.values for name, column in converted.items()}, copy=False),
         reading,
         (*body.notes, *naming_notes, *notes),
         Recipe(arguments, left_out, positions, conversions),
@@ -75,7 +75,7 @@ def _has_content(cells: Cells) -> bool:
 
 
 def _sample(cells: Cells, rows: Cells) -> Cells:
-    return trim(cells.take(rows).combine_chunks())
+    return pa.concat_arrays(pc.call_function("take", [cells, rows]).chunks)
 
 
 def _name_columns(
@@ -117,11 +117,14 @@ def _convert(
     """Numbers and dates first, because they show how the table writes a missing value."""
     trained = {str(name): values for name, values in like.frame.items()} if like else {}
     texts = {name for name, values in trained.items() if kind_of(values) == "text"}
-    found = {
-        name: as_values(cells, samples[name], style, codes=name not in trained)
-        for name, cells in columns.items()
-        if name not in texts and name not in declared_text
-    }
+    size = sum(8 * len(cells) for cells in columns.values())  # roughly
+
+    def values(name: str) -> Converted | None:
+        if name in texts or name in declared_text:
+            return None
+        return as_values(columns[name], samples[name], style, codes=name not in trained)
+
+    found = dict(zip(columns, in_threads(values, list(columns), size), strict=True))
     known = like.recipe.conversions if like and like.recipe else {}
     conversions = [*known.values(), *(column.conversion for column in found.values() if column)]
     in_numbers = {word for c in conversions if c.kind == "number" for word in c.missing}
@@ -132,4 +135,5 @@ def _convert(
         missing += known[name].missing if name in texts and name in known else ()
         return as_text(columns[name], tuple(w for w in missing if w not in labels), labels)
 
-    return {name: found.get(name) or text(name) for name in columns}
+    converted = in_threads(lambda name: found[name] or text(name), list(columns), size)
+    return dict(zip(columns, converted, strict=True))

@@ -39,35 +39,40 @@ class Converted:
 
 def as_values(cells: Cells, sample: Cells, style: Style, *, codes: bool) -> Converted | None:
     """A column as numbers or dates, if all of it is. `codes` leaves 00123 and the like alone."""
-    edits: numbers.Edits = ((",", "."),) if style.decimals[0] == "," else ()
-    present, missing = _without(sample, MISSING)
-    present = present.drop_null()
-    glimpse = numbers.to_floats(numbers.edit(present, edits))
+    decimal = style.decimals[0]
+    missing: tuple[str, ...] = ()
+    glimpse = numbers.to_floats(sample, decimal)
     if glimpse is None:
-        is_date = dates.formats_of(present[0].as_py())
-        if not is_date and numbers.find_edits(present, style.decimals) is None:
+        bare, missing = _without(trim(sample), MISSING)
+        if not bare.equals(_without(sample, missing)[0]):  # padded, so the rest needs trimming
+            cells = trim(cells)
+        sample = bare.drop_null()
+        glimpse = numbers.to_floats(sample, decimal)
+    if glimpse is None:
+        is_date = dates.formats_of(sample[0].as_py())
+        if not is_date and numbers.find_edits(sample, style.decimals) is None:
             return None
-    elif codes and _is_whole(glimpse) and _are_codes(present):
+    elif codes and glimpse[:1].sum().is_integer() and _are_codes(sample):
         return None
-    elif not edits or not pc.any(pc.match_substring(cells, ".")).as_py():
-        # The usual case, kept fast: the sample is plain numbers, so the rest probably is too.
-        floats = None
-        if not missing and numbers.to_floats(numbers.edit(cells[:100], edits)) is not None:
-            floats = numbers.to_floats(numbers.edit(cells, edits))
-        if floats is None:
-            bare, missing = _without(trim(cells), MISSING)
-            floats = numbers.to_floats(numbers.edit(bare, edits))
-        if floats is not None:
-            return Converted(_narrowed(floats), Conversion("number", missing, edits))
-    return _as_written(*_without(trim(cells), MISSING), style)
+    else:
+        # The usual case, kept fast: plain numbers, whose gaps the sample has or has not shown.
+        for words in missing, MISSING:
+            bare, missing = _without(trim(cells) if words is MISSING else cells, words)
+            if (floats := numbers.to_floats(bare, decimal)) is not None:
+                edits = numbers.DECIMAL_EDITS[decimal]
+                return Converted(_narrowed(floats), Conversion("number", missing, edits))
+    return _as_written(cells, style)
 
 
-def _as_written(cells: Cells, missing: tuple[str, ...], style: Style) -> Converted | None:
+def _as_written(cells: Cells, style: Style) -> Converted | None:
     """Numbers with signs and marks, or dates. Each distinct cell is parsed once."""
-    values = cells.unique().drop_null()
+    coded = cells.dictionary_encode().combine_chunks()
+    written, missing = _without(trim(coded.dictionary), MISSING)
+    values = written.drop_null()
     if not len(values):
         return None
-    positions = pc.index_in(cells, values)
+    is_value = np.asarray(written.is_valid())
+    positions = pa.array(is_value.cumsum() - 1, mask=~is_value).take(coded.indices)
     if (edits := numbers.find_edits(values, style.decimals)) is not None:
         floats = numbers.to_floats(numbers.edit(values, edits))
         column = _narrowed(np.asarray(pa.array(floats).take(positions)))
@@ -82,7 +87,7 @@ def _as_written(cells: Cells, missing: tuple[str, ...], style: Style) -> Convert
                 f"holds dates such as {quoted(values[0].as_py())} that could put the day or the "
                 "month first, so it was kept as text. Choose the order to use them as dates."
             )
-            return replace(as_text(cells.fill_null(""), (*missing, "")), note=note)
+            return replace(as_text(cells, missing), note=note)
         fitting = {f: d for f, d in fitting.items() if dates.is_day_first(f) == style.day_first}
     for form, days in fitting.items():
         column = np.asarray(pa.array(days).take(positions))
@@ -92,25 +97,20 @@ def _as_written(cells: Cells, missing: tuple[str, ...], style: Style) -> Convert
 
 def _without(cells: Cells, words: tuple[str, ...]) -> tuple[Cells, tuple[str, ...]]:
     """The cells with these words made null, and those of the words that occurred."""
-    absent = among(cells, words)
-    if not pc.any(absent).as_py():
+    if not words or not pc.any(absent := among(cells, words)).as_py():
         return cells, ()
-    found = tuple(sorted(cells.filter(absent).unique().to_pylist()))
+    found = words if len(words) == 1 else tuple(sorted(cells.filter(absent).unique().to_pylist()))
     return pc.if_else(absent, pa.scalar(None, pa.string()), cells), found
 
 
-def _is_whole(floats: NDArray[np.float64]) -> bool:
-    return bool((floats == np.trunc(floats)).all())
-
-
 def _are_codes(cells: Cells) -> bool:
-    return bool(matches(cells, numbers.CODE).any() and matches(cells, "[0-9]+").all())
+    return bool(pc.all(pc.ascii_is_decimal(cells)).as_py() and matches(cells, numbers.CODE).any())
 
 
 def _narrowed(floats: NDArray[np.float64]) -> NDArray[Any]:
     """Whole numbers as integers, so that they are shown without a point."""
-    is_whole = _is_whole(floats[:20]) and _is_whole(floats) and np.abs(floats).max() < 2**53
-    return floats.astype(np.int64) if is_whole else floats
+    is_whole = floats[0].is_integer() and (floats == np.trunc(floats)).all()
+    return floats.astype(np.int64) if is_whole and np.abs(floats).max() < 2**53 else floats
 
 
 def missing_words(sample: Cells, in_numbers: set[str]) -> tuple[str, ...]:
@@ -121,7 +121,7 @@ def missing_words(sample: Cells, in_numbers: set[str]) -> tuple[str, ...]:
     words = [word for word in NOT_AVAILABLE if word in in_numbers]
     if not words:
         return BLANKS
-    counts = Counter(sample.to_pylist())
+    counts = Counter(trim(sample).to_pylist())
     others = [label for label in counts if label not in (*words, *BLANKS)]
     are_labels = 0 < len(others) <= 20 and max(map(len, others)) <= 20
     return BLANKS + tuple(w for w in words if not (are_labels and counts[w] >= len(sample) / 5))
@@ -129,13 +129,20 @@ def missing_words(sample: Cells, in_numbers: set[str]) -> tuple[str, ...]:
 
 def as_text(cells: Cells, missing: tuple[str, ...], known: Sequence[str] = ()) -> Converted:
     """A column as trimmed text, with one spelling for each label: a `known` one if possible."""
-    cells, missing = _without(trim(cells), missing)
-    values: Any = pd.array(cells, dtype="str")
-    spellings, note = {}, ""
+    spellings: dict[str, str] = {}
+    note = ""
     if len(cells[: 2 * MOST_LABELS].unique()) <= MOST_LABELS:
-        counts = pc.value_counts(cells.drop_null())
-        commonest = np.argsort(-np.asarray(counts.field("counts")), kind="stable")[:MOST_LABELS]
-        spellings = respell(counts.field("values").take(commonest).to_pylist(), known)
+        # Labels repeat, so look at each once and leave the cells alone if all are in order.
+        counts = pc.value_counts(cells)
+        commonest = np.argsort(-np.asarray(counts.field("counts")), kind="stable")
+        written = counts.field("values").take(commonest)
+        cells = cells if trim(written).equals(written) else trim(cells)
+        labels, missing = _without(trim(written), missing)
+        spellings = respell(labels.drop_null()[:MOST_LABELS].to_pylist(), known)
+    else:
+        cells = trim(cells)
+    cells, missing = _without(cells, missing)
+    values: Any = pd.array(cells, dtype="str")
     if spellings:
         values = pd.Series(values).replace(spellings).array
         changes = [f"{quoted(old)} as {quoted(new)}" for old, new in spellings.items()]

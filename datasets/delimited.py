@@ -1,12 +1,12 @@
 """Split delimited text into cells."""
 
 import csv
-import io
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -17,9 +17,13 @@ from pyarrow import csv as arrow_csv
 from datasets.grid import HEAD_ROWS, Cells, Grid
 from datasets.layout import is_comment, is_value
 from datasets.limits import DataError, check_extent, quoted
+from datasets.spacing import close_up_quotes, squeeze_blanks
 from datasets.table import DELIMITERS, Reading
 
-HEAD_BYTES = 2**20
+LONGEST_ROW = 2**20  # bytes
+HEAD_BYTES = LONGEST_ROW
+
+csv.field_size_limit(max(csv.field_size_limit(), LONGEST_ROW))
 
 
 @dataclass(frozen=True)
@@ -80,9 +84,11 @@ def _usual_width(rows: Iterable[list[str]]) -> int:
 
 
 def _head_lines(text: bytes) -> list[str]:
-    head = io.StringIO(text[:HEAD_BYTES].decode(errors="ignore"), newline="")
-    lines = list(islice(head, HEAD_ROWS + 1))
-    return lines[:-1] if len(text) > HEAD_BYTES and len(lines) > 1 else lines
+    """The first lines; fewer of them if they are long."""
+    lines = text[:HEAD_BYTES].splitlines(keepends=True)[: HEAD_ROWS + 1]
+    whole = lines[:-1] if len(text) > HEAD_BYTES and len(lines) > 1 else lines
+    count = max(20, bisect(list(accumulate(map(len, whole))), HEAD_BYTES // 8))
+    return [line.decode(errors="ignore") for line in whole[:count]]
 
 
 def split_text(text: bytes, dialect: Dialect, reading: Reading) -> Grid:
@@ -97,11 +103,12 @@ def split_text(text: bytes, dialect: Dialect, reading: Reading) -> Grid:
 
     arguments = dialect.pandas_arguments()
     if mark == " ":
-        text = _squeeze_blanks(text, dialect)
+        text = squeeze_blanks(text, dialect.quote)
     elif dialect.quote and f"{mark} {dialect.quote}".encode() in text[:HEAD_BYTES]:
-        text = _close_up_quotes(text, dialect)
+        text = close_up_quotes(text, mark, dialect.quote)
         arguments["skipinitialspace"] = True
-    columns, ragged = _parse(text, dialect, usual)
+    is_even = all(len(row) in (0, usual) for row in head)
+    columns, ragged = _parse(text, dialect, usual, threads=is_even and len(text) > LONGEST_ROW)
 
     n_rows = len(columns[0]) + len(ragged)
     if n_rows < n_lines and dialect.quote and (line := _stray_quote(text, dialect)):
@@ -119,23 +126,27 @@ def split_text(text: bytes, dialect: Dialect, reading: Reading) -> Grid:
 
 def _count_lines(text: bytes) -> int:
     end = b"\n" if b"\n" in text else b"\r"
-    ends = np.count_nonzero(np.frombuffer(text, np.uint8) == ord(end))
-    return int(ends) + (not text.endswith(end))
+    codes, step = np.frombuffer(text, np.uint8), 2**18  # in pieces, to stay in the cache
+    pieces = (codes[start : start + step] for start in range(0, len(codes), step))
+    return sum(int(np.count_nonzero(piece == ord(end))) for piece in pieces) + (text[-1:] != end)
 
 
-def _parse(text: bytes, dialect: Dialect, width: int) -> tuple[list[Cells], dict[int, list[str]]]:
+def _parse(
+    text: bytes, dialect: Dialect, width: int, *, threads: bool
+) -> tuple[list[Cells], dict[int, list[str]]]:
     """The rows of the usual width, as columns, and the other rows by their position."""
     others: dict[int, str] = {}
 
     def set_aside(row: Any) -> str:
-        others[row.number - 1] = row.text
+        others[(row.number or 0) - 1] = row.text
         return "skip"
 
     names = [str(position) for position in range(width)]
+    # Small blocks stay in the cache, but each costs a step for every column.
+    block_size = LONGEST_ROW * min(1 + width // 100, 32)
     table = arrow_csv.read_csv(
         pa.BufferReader(text if text.endswith(b"\n") else text + b"\n"),
-        # Rows are numbered only on one thread. A block has to hold the longest row.
-        arrow_csv.ReadOptions(use_threads=False, block_size=2**23, column_names=names),
+        arrow_csv.ReadOptions(use_threads=threads, block_size=block_size, column_names=names),
         arrow_csv.ParseOptions(
             delimiter=dialect.delimiter,
             quote_char=dialect.quote or False,
@@ -146,6 +157,8 @@ def _parse(text: bytes, dialect: Dialect, width: int) -> tuple[list[Cells], dict
         ),
         arrow_csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, pa.string())),
     )
+    if others and threads:  # rows know their position only on one thread
+        return _parse(text, dialect, width, threads=False)
     return table.columns, {row: next(dialect.split([line])) for row, line in others.items()}
 
 
@@ -164,30 +177,6 @@ def _with_ragged_rows(
         cells = [row[position] if position < len(row) else "" for row in ragged.values()]
         merged.append(pa.chunked_array([*column.chunks, pa.array(cells, pa.string())]).take(order))
     return merged
-
-
-def _outside_quotes(text: bytes, dialect: Dialect, marks: np.ndarray) -> np.ndarray:
-    if dialect.quote and dialect.quote.encode() in text:
-        marks &= ~np.logical_xor.accumulate(np.frombuffer(text, np.uint8) == ord(dialect.quote))
-    return marks
-
-
-def _squeeze_blanks(text: bytes, dialect: Dialect) -> bytes:
-    """Leave one space between the cells of aligned text, and none at the ends of its lines."""
-    text = text.replace(b"\t", b" ")
-    codes = np.frombuffer(text, np.uint8)
-    spare = _outside_quotes(text, dialect, codes == ord(" "))
-    spare[:-1] &= codes[1:] <= ord(" ")
-    text = codes[~spare].tobytes() if spare.any() else text
-    return text.removeprefix(b" ").replace(b"\n ", b"\n").replace(b"\r ", b"\r")
-
-
-def _close_up_quotes(text: bytes, dialect: Dialect) -> bytes:
-    """Remove the space after each delimiter, because a quote counts only at a cell's start."""
-    codes = np.frombuffer(text, np.uint8)
-    spare = _outside_quotes(text, dialect, codes == ord(" "))
-    spare[1:] &= codes[:-1] == ord(dialect.delimiter)
-    return bytes(codes[~spare])
 
 
 def _stray_quote(text: bytes, dialect: Dialect) -> int | None:

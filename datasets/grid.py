@@ -1,8 +1,9 @@
 """A file's cells as text, before anything is known about headers or kinds."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -12,6 +13,8 @@ from numpy.typing import NDArray
 from datasets.table import Reading
 
 Cells: TypeAlias = Any  # a pyarrow array of strings; pyarrow ships no types
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 HEAD_ROWS = 300
 
@@ -32,6 +35,8 @@ class Grid:
         return len(self.columns[0])
 
     def row(self, index: int) -> list[str]:
+        if index < len(self.head) - 1:  # the last may have been cut short
+            return self.head[index]
         cells = self.ragged.get(index) or [column[index].as_py() for column in self.columns]
         return [cell.strip() for cell in cells]
 
@@ -46,7 +51,17 @@ def matches(cells: Cells, pattern: str) -> NDArray[np.bool_]:
 
 
 def among(cells: Cells, words: tuple[str, ...]) -> Cells:
+    if len(words) == 1:  # far quicker than hashing every cell
+        return pc.equal(cells, words[0])
     return pc.is_in(cells, pa.array(words, pa.string()))
+
+
+def in_threads(work: Callable[[Item], Result], items: Sequence[Item], size: int) -> list[Result]:
+    """`work` on each item: on every core, if the items hold enough bytes to repay the threads."""
+    if size < 2**17 * max(len(items), 8):
+        return list(map(work, items))
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        return list(pool.map(work, items))
 
 
 def spread(size: int, count: int) -> NDArray[np.intp]:

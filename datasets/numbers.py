@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from datasets.dates import looks_like_date
-from datasets.grid import Cells, matches
+from datasets.grid import Cells, matches, trim
 from datasets.limits import DataError, quoted
 
 Edits = tuple[tuple[str, str], ...]
@@ -28,6 +28,9 @@ CURRENCY = "(?:R\\$|US\\$|[$€£¥₹₩₽])"
 THOUSANDS = {".": f"[,'’{SPACES}]", ",": f"[.'’{SPACES}]"}
 SIGNS: Edits = (("−", "-"), (r"^\((.+)\)$", r"-\1"), (r"^([0-9].*)-$", r"-\1"))
 CODE = r"0[0-9]{2,}|[0-9]{16,}"  # a postcode or a card number: as a number it would lose digits
+DECIMAL_EDITS: dict[str, Edits] = {".": (), ",": ((",", "."),)}
+SWAP_MARKS = bytes.maketrans(b",.", b".,")
+TO_FLOAT = pc.CastOptions(pa.float64())
 NUMBER_LIKE = re.compile(
     rf"[-+−(]?{CURRENCY}? ?[-+−]?(\d[\d.,'’\xa0\u202f]*( \d{{3}}[\d.,]*)*|[.,]\d+)([eE][-+]?\d+)?"
     rf"([{SPACES}]?(%|{CURRENCY})|[{SPACES}][a-zA-Z°µ]{{1,4}})?[-)]?(?<!,)|[-+]?(?i:inf|infinity)",
@@ -66,12 +69,23 @@ def pattern(decimal: str) -> str:
     return f"[-+]?(?:{number}|(?i:inf|infinity))"
 
 
-def to_floats(cells: Cells) -> NDArray[np.float64] | None:
+def to_floats(cells: Cells, decimal: str = ".") -> NDArray[np.float64] | None:
     """Plainly written numbers, with NaN for nulls; None if any cell is something else."""
+    if decimal == ",":
+        chunks = cells.chunks if isinstance(cells, pa.ChunkedArray) else [cells]
+        cells = pa.chunked_array(map(_swap_marks, chunks), pa.string())
     try:
-        return np.asarray(pc.cast(cells, pa.float64()))
+        floats = pc.call_function("cast", [cells], TO_FLOAT)
     except pa.ArrowInvalid:
         return None
+    return np.asarray(floats.to_numpy(zero_copy_only=False))
+
+
+def _swap_marks(cells: Cells) -> Cells:
+    """Exchange points and commas in one pass over the bytes, so that a point is then refused."""
+    valid, offsets, text = cells.buffers()
+    swapped = pa.py_buffer(text.to_pybytes().translate(SWAP_MARKS))
+    return pa.StringArray.from_buffers(len(cells), offsets, swapped, valid, offset=cells.offset)
 
 
 def edit(cells: Cells, edits: Edits) -> Cells:
@@ -94,7 +108,7 @@ def find_edits(values: Cells, decimals: Sequence[str]) -> Edits | None:
         if matches(values, pattern(decimal)).all():
             if pc.any(pc.match_substring_regex(values, THOUSANDS[decimal])).as_py():
                 edits += ((THOUSANDS[decimal], ""),)
-            return edits + (((",", "."),) if decimal == "," else ())
+            return edits + DECIMAL_EDITS[decimal]
     return None
 
 
@@ -111,7 +125,7 @@ def _unit(values: Cells) -> Edits:
 
 def find_decimal(samples: dict[str, Cells], delimiter: str, usual: str | None) -> str:
     """The decimal mark that a table's numbers vote for. 1,234 and 1.234 alone prove nothing."""
-    cells = pa.chunked_array(list(samples.values()), pa.string())
+    cells = trim(pa.concat_arrays(list(samples.values())))
     bare = pc.utf8_trim(cells, f"$€£¥₹%()−-+{SPACES}")
     point, comma = matches(bare, pattern(".")), matches(bare, pattern(","))
     points = (point & ~comma).sum() + matches(cells, "-?[$£¥₹][0-9].*").sum()

@@ -22,6 +22,7 @@ from datasets.workbook import OLD_OFFICE, ZIP, read_sheet
 
 Source = str | os.PathLike[str] | bytes | IO[bytes]
 
+PIECE = 2**18  # bytes decoded at a time, to stay in the cache
 ACCEPTED = "Use delimited text such as CSV, a workbook, LIBSVM or ARFF."
 
 
@@ -94,10 +95,10 @@ def _decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
             raise DataError(_not_text(found["mime_type"] or ""))
     try:
         encoding = codecs.lookup(encoding).name.replace("ascii", "utf-8")
-        text = data if encoding == "utf-8" and data.isascii() else data.decode(encoding).encode()
-    except (UnicodeError, LookupError) as error:
+        text = _as_utf8(data, encoding)
+    except (UnicodeError, LookupError, pa.ArrowInvalid) as error:
         raise DataError(
-            f"The file cannot be read as {quoted(encoding)} ({error}). "
+            f"The file cannot be read as {quoted(encoding)}. "
             "Choose another encoding, or save it as UTF-8."
         ) from error
     text = text.removeprefix(codecs.BOM_UTF8)
@@ -106,14 +107,25 @@ def _decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     return text, encoding
 
 
+def _as_utf8(data: bytes, encoding: str) -> bytes:
+    if encoding in ("utf-8", "utf-8-sig"):  # checked where it lies, without a copy
+        ends = pa.py_buffer(np.array([0, len(data)], np.int64))
+        pa.LargeStringArray.from_buffers(1, ends, pa.py_buffer(data)).validate(full=True)
+        return data
+    pieces = (data[start : start + PIECE] for start in range(0, len(data), PIECE))
+    return b"".join(map(str.encode, codecs.iterdecode(pieces, encoding)))
+
+
 def _telling_part(data: bytes) -> bytes:
     """The start of the file and the stretch where it stops being ASCII, however late that is."""
-    reach = 2**15
-    first = 0 if data.isascii() else int((np.frombuffer(data, np.uint8) > 127).argmax())
-    if first < reach:
-        return data[: 2 * reach]
-    start = first - first % 2 - 200  # even, to keep UTF-16 in step
-    return data[:200] + data[start : start + reach]
+    reach = 2**13
+    starts = range(0, len(data), reach)
+    start = next((start for start in starts if not data[start : start + reach].isascii()), 0)
+    return (
+        data[: 3 * reach]
+        if start < 2 * reach
+        else data[:200] + data[start - 200 : start + 2 * reach]
+    )
 
 
 def _not_text(mime_type: str) -> str:

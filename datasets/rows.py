@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 import pyarrow as pa
@@ -30,10 +31,11 @@ class Body:
 
 def find_body(grid: Grid, header: Header) -> Body:
     """The rows of the grid that are data."""
-    rows = np.arange(header.first_row, grid.n_rows)
-    rows = rows[~_empty(grid)[rows]]
-    asides = _asides(grid, header, rows)
-    rows = rows[~np.isin(rows, asides)]
+    is_data = np.ones(grid.n_rows, bool)
+    is_data[: header.first_row] = is_data[_empty_rows(grid)] = False
+    asides = _asides(grid, header, is_data)
+    is_data[asides] = False
+    rows = np.flatnonzero(is_data)
     footer = _footer(grid, rows)
     rows = rows[: len(rows) - len(footer)]
     if not len(rows):
@@ -55,34 +57,28 @@ def find_body(grid: Grid, header: Header) -> Body:
     return Body(rows, asides, bool(footer), notes + _check_lengths(grid, header, rows))
 
 
-def _empty(grid: Grid) -> NDArray[np.bool_]:
-    """Which rows are empty."""
-    rows = np.arange(grid.n_rows)
+def _empty_rows(grid: Grid) -> NDArray[np.intp]:
+    # White space sorts before "!" or beyond ASCII, which rules out most rows without trimming.
+    first = grid.columns[0]
+    rows = np.flatnonzero(pc.or_(pc.less(first, "!"), pc.greater(first, "\x7f")))
     for column in grid.columns:
-        cells = column if len(rows) == grid.n_rows else column.take(rows)
-        rows = rows[np.asarray(pc.equal(trim(cells), ""))]
         if not len(rows):
             break
-    empty = np.zeros(grid.n_rows, bool)
-    empty[rows] = True
-    return empty
+        rows = rows[np.asarray(pc.equal(trim(column.take(rows)), ""))]
+    return rows
 
 
-def _asides(grid: Grid, header: Header, rows: NDArray[np.intp]) -> list[int]:
+def _asides(grid: Grid, header: Header, is_data: NDArray[np.bool_]) -> list[int]:
     """Comments, subtotals, and the header again where files were joined."""
     first = grid.columns[0]
     names = (
         grid.head[header.skip_rows] if header.first_row > header.skip_rows and header.names else []
     )
     # Arrow narrows the rows down cheaply, so that only a few are looked at one by one.
-    openings = pc.binary_slice(first.cast("binary"), 0, 1)
-    suspect = np.asarray(pc.is_in(openings, pa.array([b"#", b"%", b"/"])))
-    for test, text in (pc.starts_with, "Subtotal"), (pc.ends_with, " Total"):
-        suspect = suspect | np.asarray(test(first, text))
-    if names:
-        suspect |= np.asarray(pc.equal(first, names[0]))
-    suspects = rows[suspect[rows]]
-    if not 0 < len(suspects) <= max(20, len(rows) // 2):
+    tests = [pc.starts_with(first, text) for text in ("#", "%", "//", "Subtotal")]
+    tests += [pc.ends_with(first, " Total"), *(pc.equal(first, name) for name in names[:1])]
+    suspects = np.flatnonzero(np.asarray(reduce(pc.or_, tests)) & is_data)
+    if not 0 < len(suspects) <= max(20, grid.n_rows // 2):
         return []
 
     def is_aside(index: int, row: tuple[str, ...]) -> bool:
@@ -156,6 +152,8 @@ def _adds_up(grid: Grid, above: NDArray[np.intp], cells: dict[int, str]) -> bool
 
 def _check_lengths(grid: Grid, header: Header, rows: NDArray[np.intp]) -> list[str]:
     """Refuse rows whose cells may have slipped into other columns; report those that end early."""
+    if not grid.ragged:
+        return []
     indices = np.fromiter(grid.ragged, np.intp)
     ragged = indices[np.isin(indices, rows)].tolist()
     lengths = [len(grid.ragged[index]) for index in ragged]
