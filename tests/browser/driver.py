@@ -137,6 +137,13 @@ class App:
         self.page.wait_for_function("box => !box.isConnected", arg=old)  # replaced once it is read
         return self.settle()
 
+    def scrub(self, index, key):
+        """Move a chart's player to a frame, and return the text that it then shows."""
+        player = self.page.locator(f".st-key-{key} .player")
+        player.get_by_role("slider").fill(str(index))
+        self.settle()
+        return player.inner_text()
+
     def plot(self, key="main-plot"):
         return self.page.locator(f".st-key-{key} .plot")
 

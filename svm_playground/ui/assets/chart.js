@@ -2,6 +2,7 @@
 import { element, fill } from "./dom.js";
 import { Gestures } from "./gestures.js";
 import { drawLegend } from "./legend.js";
+import { Player } from "./player.js";
 import { paletteOf, themed } from "./theme.js";
 
 const SETTLE_MS = 120; // a side chart lets the main plot have the frames, until the hand rests
@@ -33,6 +34,7 @@ const CONFIG = {
   modeBarButtons: [["zoomIn2d", "zoomOut2d", "resetScale2d", download("png"), download("svg")]],
 };
 const CONFIG_3D = { ...CONFIG, modeBarButtons: [["resetCameraLastSave3d", download("png"), download("svg")]] };
+const AT_ONCE = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
 
 export class Chart {
   constructor(host, channel) {
@@ -41,7 +43,8 @@ export class Chart {
     this.tools = element("div", { class: "toolbar", role: "group", "aria-label": "Tools" });
     this.legend = element("div", { class: "legend" });
     this.plot = element("div", { class: "plot", role: "figure" });
-    host.append(element("div", { class: "chart" }, this.tools, this.plot, this.legend));
+    this.player = new Player(() => this.showFrame());
+    host.append(element("div", { class: "chart" }, this.tools, this.plot, this.legend, this.player.bar));
     this.gestures = new Gestures(this.plot, channel);
     this.sizes = new ResizeObserver(() => this.message && this.drawnWidth !== this.plot.clientWidth && this.schedule());
     this.sizes.observe(this.plot);
@@ -57,6 +60,7 @@ export class Chart {
     this.plot.classList.toggle("stale", message.stale);
     if (message.tool && message.tool !== was?.tool) this.gestures.tool = message.tools.find(({ id }) => id === message.tool);
     this.drawTools();
+    this.player.load(message.figure.film);
     this.host.dataset.drawing = "";
     if (!message.lazy || !was) return this.schedule();
     clearTimeout(this.timer);
@@ -97,10 +101,37 @@ export class Chart {
     if (this.plot.clientWidth) await this.draw();
   }
 
+  // The figure at the player's frame.
+  get figure() {
+    const { data, layout, film } = this.message.figure;
+    const { frame } = this.player;
+    if (!frame) return { data, layout };
+    return { data: data.map((trace, k) => frame.data[film.traces.indexOf(k)] ?? trace), layout: { ...layout, ...frame.layout } };
+  }
+
+  // One frame is drawn at a time, and those that the hand has passed meanwhile are skipped.
+  async showFrame() {
+    if (this.showing) return;
+    this.showing = true;
+    await loaded;
+    while (this.plot.clientWidth && this.player.frame && this.shownFrame !== this.player.frame) {
+      const { frame, film } = this.player;
+      // Plotly can move flat lines and markers without laying the whole plot out again.
+      const light = this.shownFilm === film && !Object.keys(frame.layout).length && frame.data.every(({ type }) => !type);
+      if (light) {
+        this.shownFrame = frame;
+        const data = themed(frame.data, paletteOf(this.host), this.message.zoom);
+        await Plotly.animate(this.plot, { data, traces: film.traces }, AT_ONCE).catch(() => {}); // a redraw interrupts it
+      } else await this.draw().then(() => new Promise(requestAnimationFrame));
+    }
+    this.showing = false;
+  }
+
   async draw() {
-    const { figure, zoom, revision } = this.message;
+    const { zoom, revision } = this.message;
     const palette = paletteOf(this.host);
-    const { data, layout, frames } = themed(figure, palette, zoom);
+    const { data, layout } = themed(this.figure, palette, zoom);
+    [this.shownFilm, this.shownFrame] = [this.player.film, this.player.frame];
     drawLegend(this.legend, data);
     this.drawnWidth = this.plot.clientWidth;
     layout.font.family = palette.font;
@@ -112,13 +143,14 @@ export class Chart {
       modebar: { bgcolor: palette["@paper"], color: palette["@muted"], activecolor: palette["@ink"] },
     });
     if (!layout.scene && matchMedia("(pointer: coarse)").matches) layout.dragmode = false; // scroll instead
-    await Plotly.react(this.plot, { data, layout, frames, config: layout.scene ? CONFIG_3D : CONFIG });
+    await Plotly.react(this.plot, { data, layout, config: layout.scene ? CONFIG_3D : CONFIG });
     delete this.host.dataset.drawing;
     this.plot.dispatchEvent(new Event("drawn", { bubbles: true }));
   }
 
   remove() {
     this.sizes.disconnect();
+    this.player.remove();
     window.Plotly?.purge(this.plot);
   }
 }
