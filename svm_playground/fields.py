@@ -67,6 +67,32 @@ class Number(Field):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Numbers(Field):
+    """Up to `most` numbers in rising order, separated by commas or spaces."""
+
+    each: Number
+    most: int
+
+    def parse(self, text: str) -> tuple[float, ...]:
+        parts = text.replace(",", " ").replace(";", " ").split()
+        if len(parts) > self.most:
+            raise self.refusal(text, f"at most {self.most} numbers")
+        return tuple(sorted({float(self.each.parse(part)) for part in parts}))
+
+    def text(self, value: tuple[float, ...]) -> str:
+        return ", ".join(map(self.each.text, value))
+
+
+class Range(Numbers):
+    """The two ends of a range, which may be equal."""
+
+    def parse(self, text: str) -> tuple[float, ...]:
+        if not (ends := super().parse(text)):
+            raise self.refusal(text, "two numbers")
+        return ends[0], ends[-1]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Choice(Field):
     """One of `options`, a table from the stored key to the title on screen."""
 

@@ -17,8 +17,10 @@ from svm_playground.fields import (
     Ids,
     Names,
     Number,
+    Numbers,
     Point,
     Points,
+    Range,
 )
 
 UPLOAD = "upload"
@@ -123,6 +125,32 @@ class Settings:
         "Also show", "More models, fitted on the same rows and drawn on the same axes.",
         options={key: title for key, title in KERNEL_TITLES.items() if key not in ("linear", "rbf")}
         | {"logistic": "Logistic regression"}))
+
+    sweep: str = setting("page", "gamma", Choice(
+        "Sweep", "The number that runs through its range while the others stay still.",
+        options={"gamma": "γ", "C": "C", "epsilon": "ε"}))
+    stills: tuple[float, ...] = setting("page", (), Numbers(
+        "Small plots at", "Up to six values, separated by commas; the sweep widens to cover them.",
+        each=Number("Each value", low=0, high=1e18), most=6))
+    folds: int = setting("page", 5, Number(
+        "Folds", "Each part of the training rows is scored by a model fitted on the other parts.",
+        low=2, high=20, whole=True))
+    metric: str = setting("page", "auto", Choice(
+        "Metric", "The score that is cross-validated.",
+        options={"auto": "Automatic", "accuracy": "Accuracy", "balanced": "Balanced accuracy",
+                 "f1": "F1", "auc": "AUC", "r2": "R²", "mse": "MSE"}))
+    grid_kernels: tuple[str, ...] = setting("page", ("rbf",), Choices(
+        "Kernels", "The kernels to search; degree and offset stay as they are.",
+        options=KERNEL_TITLES))
+    grid_c: tuple[float, float] = setting("page", (-5, 15), Range(
+        "log₂ C", "The first and last power of two to try, in steps of ×4.",
+        each=Number("log₂ C", low=-25, high=35, whole=True), most=2))
+    grid_gamma: tuple[float, float] = setting("page", (-15, 3), Range(
+        "log₂ γ", "The first and last power of two to try, in steps of ×4.",
+        each=Number("log₂ γ", low=-39, high=25, whole=True), most=2))
+    grid_epsilon: tuple[float, ...] = setting("page", (), Numbers(
+        "ε values", "Up to five, in the target's units; by default 5%, 15% and 45% of its spread.",
+        each=Number("ε", low=0, high=1e18), most=5))
     # fmt: on
 
     @classmethod
@@ -138,7 +166,8 @@ class Settings:
         kept = self.values("page")
         if self.is_toy and other.is_toy:
             kept |= self.values("model") | {"epsilon": other.epsilon, "scaling": self.scaling}
-        return replace(other, **kept | {"pair": 0, "panel": other.panel})
+        own = {"stills": other.stills, "grid_epsilon": other.grid_epsilon}  # in the data's units
+        return replace(other, **kept | {"pair": 0, "panel": other.panel} | own)
 
     def parsed(self, **texts: str) -> Self:
         """These settings with some replaced from text. Raises ValueError on a bad value."""
