@@ -151,6 +151,36 @@ class Settings:
     grid_epsilon: tuple[float, ...] = setting("page", (), Numbers(
         "ε values", "Up to five, in the target's units; by default 5%, 15% and 45% of its spread.",
         each=Number("ε", low=0, high=1e18), most=5))
+
+    step: int = setting("page", 0, Number(
+        "Step", "How many SMO steps have been taken.", low=0, high=10**6, step=1, whole=True))
+    four: bool = setting("page", False, Flag(
+        "Four-point example", "Small enough to check by hand. Your own scene stays as it is."))
+    trick: str = setting("page", "lift", Choice(
+        "View", "Four ways to see what a kernel does.",
+        options={"lift": "The lift", "similarity": "Similarity", "surface": "Decision surface",
+                 "features": "Explicit features"}))
+    lifted: str = setting("page", "xor", Choice(
+        "Points to lift", "Two classic cases, or the data chosen in the sidebar.",
+        options={"xor": "XOR", "circles": "Circles", "own": "Sidebar's data"}))
+    lift_by: str = setting("page", "product", Choice(
+        "Third feature", "Each point rises to this height, computed from its own two features.",
+        options={"product": "x₁x₂", "radius": "x₁² + x₂²"}))
+    lift: float = setting("page", 1.0, Number(
+        "Lift", "How far the points have risen from the flat.", low=0, high=1, step=0.05))
+    anchor: int = setting("page", -1, Number("Chosen point", low=-1, high=10**9, whole=True))
+    partner: int = setting("page", -1, Number("Second point", low=-1, high=10**9, whole=True))
+    lesson: str = setting("page", "", Field("Lesson"))
+    aside: str = setting("page", "", Field("Changes inside a lesson or example"))
+    answer: int = setting("page", 0, Number("Answer", low=0, high=9, whole=True))
+    line: tuple[Point, ...] = setting("page", (), Points("Your line's handles"))
+    best: bool = setting("page", False, Flag(
+        "Show the widest street", "The line that the SVM finds, with its margins."))
+    jitter: float = setting("page", 0.0, Number(
+        "Jitter", "Scatter copies of every point up to this far, as a new measurement might.",
+        low=0, high=10, span=(0, 2), step=0.05))
+    fold: int = setting("page", 1, Number(
+        "Fold", "Which fifth of the rows is held out.", low=1, high=5, step=1, whole=True))
     # fmt: on
 
     @classmethod
