@@ -4,7 +4,9 @@ from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
+from scipy import sparse
 
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.intp]
@@ -25,3 +27,12 @@ def thinned(n: int, most: int) -> Ints:
     if n <= most:
         return np.arange(n)
     return np.sort(np.random.default_rng(0).choice(n, most, replace=False))
+
+
+def stacked(upper: Matrix, lower: Matrix) -> Matrix:
+    """The rows of one frame, array or sparse matrix, and then those of another."""
+    if isinstance(upper, pd.DataFrame):
+        return pd.concat([upper, lower], ignore_index=True)
+    if sparse.issparse(upper):
+        return sparse.vstack([upper, lower], format="csr")
+    return np.vstack([upper, lower])

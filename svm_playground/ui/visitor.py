@@ -1,5 +1,6 @@
 """Everything that belongs to one browser tab. Nothing of a visitor's is kept anywhere else."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -7,6 +8,7 @@ import streamlit as st
 
 from datasets import ReadOptions
 from svm_playground import link
+from svm_playground.experiment import Upload
 from svm_playground.jobs import Job
 from svm_playground.ui.desk import Desk
 
@@ -29,6 +31,7 @@ class Visitor:
     runs: int = 0
     uploads: int = 0
     unread: Incoming | None = None  # the last file, if it failed: other options may yet read it
+    to_predict: dict[Hashable, Upload] = field(default_factory=dict)  # by the data it is read like
     desks: dict[str, Desk] = field(default_factory=dict)  # the lessons' own
 
 
