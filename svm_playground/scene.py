@@ -2,7 +2,7 @@
 
 import base64
 import json
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from datasets import MAX_BYTES, DataError, ReadOptions, Table
@@ -14,18 +14,27 @@ VERSION = 1
 MOST_BYTES = 3 * MAX_BYTES  # two files of the largest size, in base64
 
 
-def write(settings: Settings, files: Files) -> bytes:
-    uploads = vars(files) if settings.data == UPLOAD else {}
-    scene = {
+@dataclass(frozen=True)
+class Scene:
+    settings: Settings
+    files: Files
+    page: str
+
+
+def write(scene: Scene) -> bytes:
+    settings = scene.settings
+    uploads = vars(scene.files) if settings.data == UPLOAD else {}
+    stored = {
         "format": FORMAT,
         "version": VERSION,
+        "page": scene.page,
         "settings": {name: kind.text(getattr(settings, name)) for name, kind in KINDS.items()},
         "files": {role: _stored(upload) for role, upload in uploads.items() if upload},
     }
-    return json.dumps(scene, indent=1, ensure_ascii=False).encode()
+    return json.dumps(stored, indent=1).encode()
 
 
-def read(content: bytes) -> tuple[Settings, Files]:
+def read(content: bytes) -> Scene:
     """Raises DataError, and nothing else, if the file cannot be opened."""
     if len(content) > MOST_BYTES:
         raise DataError(f"A scene file can be at most {MOST_BYTES >> 20} MB, and this is larger.")
@@ -35,7 +44,7 @@ def read(content: bytes) -> tuple[Settings, Files]:
             raise KeyError(FORMAT)
         if scene["version"] != VERSION:
             raise DataError("This scene is from a newer SVM Playground. Upgrade to open it.")
-        return _settings(scene["settings"]), _files(scene["files"])
+        return Scene(_settings(scene["settings"]), _files(scene["files"]), str(scene["page"]))
     except DataError:
         raise
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):

@@ -21,7 +21,7 @@ from svm_playground.settings import Settings
 SAMPLE_ROWS = 2_000  # enough to rank features and to find components
 MOST_AXES = 200
 FARTHEST = 1e30  # that a slice can be moved
-FEW_DIMENSIONS = 16  # beyond this, two features rarely say much and components do better
+HEAD_START = 1.3  # named axes are easier to read, so components must be this many times clearer
 ASPECT = 1.45  # of the plot on a laptop; equal-scale data is padded to fill it
 
 Span = tuple[float, float]
@@ -33,13 +33,26 @@ class Plane:
 
     titles: tuple[str, ...]  # one for each axis in use: one or two
     origin: Floats
-    axes: Floats  # the second is zero when only one is in use
-    extent: tuple[Span, Span]
-    is_slice: bool
-    is_components: bool
-    equal_scale: bool
-    features: tuple[str, ...]  # those that can be an axis, most telling first
-    held: Mapping[str, float | str]  # where the slice holds the features that are not an axis
+    directions: Floats  # one for each title
+    held: Mapping[str, float | str] | None = (
+        None  # where the other features are; None for components
+    )
+    extent: tuple[Span, Span] = ((0, 1), (0, 1))
+    equal_scale: bool = False
+    features: tuple[str, ...] = ()  # those that can be an axis, most telling first
+
+    @property
+    def axes(self) -> Floats:
+        """Always two: the second is zero when only one is in use."""
+        return np.vstack([self.directions, np.zeros((2 - len(self.titles), len(self.origin)))])
+
+    @property
+    def is_slice(self) -> bool:
+        return len(self.origin) > len(self.titles)
+
+    @property
+    def is_components(self) -> bool:
+        return self.held is None
 
     @cached_property
     def _inverse(self) -> Floats:
@@ -69,42 +82,43 @@ class Plane:
 
 
 def plane_of(split: Split, settings: Settings) -> Plane:
-    rows = split.reference
-    some = thinned(len(rows), SAMPLE_ROWS)
-    data, width = rows.data.take(some), rows.Z.shape[1]
-    features = _ranked(data, settings) if settings.large != "pca" else ()
+    some = thinned(len(split.reference), SAMPLE_ROWS)
+    rows = Rows(split.reference.data.take(some), split.reference.Z[some])
+    width = rows.Z.shape[1]
     wanted = 1 if width == 1 or (split.is_regression and settings.curve) else 2
-    enough = len(features) >= min(wanted, width)
-    by_choice = settings.view == "features" and bool(features)
-    if by_choice or (settings.view == "auto" and enough and width <= FEW_DIMENSIONS):
-        chosen = [name for name in (settings.x, settings.y) if name in data.numeric and features]
-        titles = tuple(dict.fromkeys([*chosen, *features]))[:wanted]
-        held = _held_values(data, settings)
-        origin, axes = _along_features(split, data, titles, held)
-    else:
-        held = {}
-        titles, origin, axes = _along_components(rows.Z[some], wanted)
-    axes = np.vstack([axes, np.zeros((2 - len(axes), width))])
+    features = _ranked(rows.data, settings) if settings.large != "pca" else ()
 
-    is_components = titles[0] not in data.numeric
-    equal = settings.is_toy and not split.is_regression
-    plane = Plane(
-        titles,
-        origin,
-        axes,
-        ((0, 1), (0, 1)),
-        is_slice=width > len(titles),
-        is_components=is_components,
-        equal_scale=equal,
-        features=features,
-        held=held,
-    )
-    xy = np.vstack([plane.place(part) for part in (rows, split.test) if part])
+    planes = []
+    if features and (settings.view != "components" or width <= wanted):
+        chosen = [
+            name
+            for name in (settings.x, settings.y)
+            if name in (settings.only or rows.data.numeric)
+        ]
+        titles = tuple(dict.fromkeys([*chosen, *features]))[:wanted]
+        held = _held_values(rows.data, settings)
+        planes.append(Plane(titles, *_along_features(split, rows.data, titles, held), held))
+    if not planes or (settings.view == "auto" and planes[0].is_slice):
+        planes.append(Plane(*_along_components(rows.Z, wanted)))
+    plane = planes[0]
+    if len(planes) > 1 and _clarity(planes[1], rows) > HEAD_START * _clarity(plane, rows):
+        plane = planes[1]
+
+    xy = np.vstack([plane.place(part) for part in (split.reference, split.test) if part])
     across, up = _padded(xy[:, 0]), _padded(xy[:, 1])
-    if equal:
+    if equal := settings.is_toy and not split.is_regression:
         height = max(up[1] - up[0], (across[1] - across[0]) / ASPECT)
         across, up = _widened(across, height * ASPECT), _widened(up, height)
-    return replace(plane, extent=(across, up))
+    return replace(plane, extent=(across, up), equal_scale=equal, features=features)
+
+
+def _clarity(plane: Plane, rows: Rows) -> float:
+    """The share of the target's variance that a straight-line fit on the plane's axes explains."""
+    y = rows.data.y
+    target = y[:, None] if rows.data.task == "regression" else 1.0 * (y[:, None] == np.unique(y))
+    target, xy = (a - a.mean(axis=0) for a in (target, plane.place(rows)[:, : len(plane.titles)]))
+    fitted = xy @ np.linalg.lstsq(xy, target)[0]
+    return float(np.sum(fitted**2) / (np.sum(target**2) or 1.0))
 
 
 def _typical_values(data: Dataset) -> dict[str, float | str]:

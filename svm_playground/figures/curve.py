@@ -20,6 +20,9 @@ from svm_playground.figures.style import (
 )
 
 
+SHEET = "#b8b0c8"
+
+
 def tube(result: Result, mesh: Mesh) -> list[Trace]:
     f, epsilon = mesh.f[0, :, 0], result.model.epsilon
     x, edges = np.append(mesh.xs, mesh.xs[::-1]), np.append(f + epsilon, f[::-1] - epsilon)
@@ -34,9 +37,11 @@ def surface(result: Result, mesh: Mesh) -> list[Trace]:
     """f between two fainter sheets, ε above and below it."""
     f, epsilon = mesh.f[..., 0], result.model.epsilon
     sheet = {"type": "surface", "x": mesh.xs, "y": mesh.ys, "showscale": False, "hoverinfo": "skip"}
-    plain = {"colorscale": [[0, ACCENT], [1, ACCENT]], "opacity": 0.15}
+    plain = {"colorscale": [[0, SHEET], [1, SHEET]], "opacity": 0.18}
     return [
-        sheet | {"z": f, "colorscale": "Cividis", "opacity": 0.8} | named("f(x)"),
+        sheet
+        | {"z": f, "colorscale": [[0, "#ece3fa"], [1, "#5a35a5"]], "opacity": 0.8}
+        | named("f(x)"),
         sheet | plain | {"z": f + epsilon} | named("ε-tube"),
         sheet | plain | {"z": f - epsilon} | named(""),
     ]
@@ -44,7 +49,7 @@ def surface(result: Result, mesh: Mesh) -> list[Trace]:
 
 def raised(trace: Trace, z: Any) -> Trace:
     """A flat trace of markers, in three dimensions."""
-    marker = trace["marker"] | {"size": trace["marker"]["size"] * 0.45}
+    marker = trace["marker"] | {"size": trace["marker"]["size"] * 0.38}
     return trace | {"type": "scatter3d", "z": z, "marker": marker}
 
 
@@ -52,7 +57,7 @@ def scene(titles: tuple[str, str, str]) -> dict[str, Any]:
     """The layout of a three-dimensional plot."""
     plain = {"showbackground": False, "showspikes": False, "zerolinecolor": GRID}
     axes = {f"{k}axis": axis(title, **plain) for k, title in zip("xyz", titles, strict=True)}
-    camera = {"eye": {"x": 1.25, "y": -1.45, "z": 0.65}, "center": {"z": -0.15}}
+    camera = {"eye": {"x": 1.1, "y": -1.3, "z": 0.55}, "center": {"z": -0.15}}
     return {
         "scene": axes | {"camera": camera, "aspectratio": {"x": 1, "y": 1, "z": 0.75}},
         "margin": {"l": 0, "r": 0, "t": 0, "b": 0},

@@ -75,6 +75,7 @@ def training_points(
     if machine and outlined:
         for kind, mark in ((Group.FREE, FREE_MARK), (Group.BOUND, BOUND_MARK)):
             sized = mark | {"size": scale * mark["size"], "line": {"width": 1.4 * scale}}
+            sized["opacity"] = 0.55 if np.sum(group > Group.ZERO) > CROWD / 3 else 1
             traces.append(marks(*xy[group == kind].T, sized, f"{kind.caption} support vector"))
     return [*traces, marks(*xy[ids == selected].T, SELECTED_MARK)]
 

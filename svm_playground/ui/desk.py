@@ -38,6 +38,11 @@ class Desk:
         return Experiment(self.settings, self.files, TIME_LIMIT, self.extensions, self.memory)
 
     @property
+    def has_table(self) -> bool:
+        """Whether the data is a file or an example, rather than a toy or a file yet to come."""
+        return bool(self.files.train) if self.settings.data == UPLOAD else not self.settings.is_toy
+
+    @property
     def task(self) -> Task | None:
         """None while the data cannot be used."""
         if toy := TOYS.get(self.settings.data):
@@ -72,9 +77,11 @@ class Desk:
 
     def open(self, files: Files, settings: Settings | None = None) -> None:
         """Start on a new upload, or on a whole scene."""
+        awaited = self.settings.data == UPLOAD and not self.files.train  # by a link: keep its model
+        fresh = self.settings if awaited else self.settings.moved_to(Settings.of(UPLOAD))
         self.remembered[self.settings.data] = self.settings
         self.files = files
-        self._start(settings or self.settings.moved_to(Settings.of(UPLOAD)))
+        self._start(settings or fresh)
 
     def checkpoint(self) -> None:
         """Call before an edit, so that it can be undone and the old boundary stays as a ghost."""

@@ -50,5 +50,8 @@ def run() -> None:
     with st.container(key="notice"):
         if guest.notice:
             complain(guest.notice)
-            st.button("Dismiss", on_click=lambda: setattr(guest, "notice", ""))
+            with st.container(horizontal=True):
+                st.button("Dismiss", on_click=guest.dismiss)
+                if guest.unread and page.title != "Data":
+                    st.page_link(page_file("data"), label="Change how the file is read")
     page.run()

@@ -11,6 +11,7 @@ from svm_playground.settings import DATA_TITLES, UPLOAD, Settings
 from svm_playground.text import markdown
 from svm_playground.ui import controls, uploads
 from svm_playground.ui.desk import Desk
+from svm_playground.ui.shell import page_file
 from svm_playground.ui.visitor import visitor
 
 FIRST_DATA: dict[Task, str] = {"classification": "moons", "regression": "parabola"}
@@ -25,6 +26,9 @@ def sidebar(task: Task | None = None) -> Desk:
     desk = visitor().desk
     titles = {key: title for key, title in DATA_TITLES.items() if task in (None, _task_of(key))}
     if task and desk.settings.data not in (*titles, UPLOAD):
+        if task == "classification" and not visitor().runs:  # a link to a curve, with no page
+            visitor().runs += 1
+            st.switch_page(page_file("regression"))
         used = [key for key in desk.remembered if key in titles]
         desk.choose(used[-1] if used else FIRST_DATA[task])
     if desk.files.train or desk.settings.data == UPLOAD:
@@ -39,7 +43,7 @@ def sidebar(task: Task | None = None) -> Desk:
             target_picker(desk)
         _split_options(desk)
         _class_options(desk)
-        help = "Delimited text, Excel, LIBSVM or ARFF. It stays in this server's memory only."
+        help = f"Delimited text, Excel, LIBSVM or ARFF. {uploads.PRIVACY}"
         if file := uploads.uploader("Or use your own file", "table", help):
             uploads.open_table(desk, file)
         sharing(desk)
@@ -48,7 +52,7 @@ def sidebar(task: Task | None = None) -> Desk:
 
 def target_picker(desk: Desk) -> None:
     """Shown even when the target will not do, since choosing another is the way out."""
-    if desk.settings.data == UPLOAD and not desk.files.train:
+    if not desk.has_table:
         return
     experiment = desk.experiment
     names = {name: name for name in experiment.table().frame.columns}
@@ -63,12 +67,13 @@ def retarget(desk: Desk, target: str) -> None:
 
 
 def sharing(desk: Desk) -> None:
+    page = visitor().page.lower()
     with st.expander("Present and share"):
         controls.toggle(desk, "present")
         st.caption("The address bar always links to this scene. Uploaded data is never in a link.")
         st.download_button(
             "Save scene",
-            lambda: scene.write(desk.settings, desk.files),
+            lambda: scene.write(scene.Scene(desk.settings, desk.files, page)),
             "scene.json",
             "application/json",
             help="One file with the settings, your edits and any uploaded data.",

@@ -21,7 +21,10 @@ def slice_controls(desk: Desk, picture: Picture) -> None:
         if names and not settings.only:
             view = "components" if plane.is_components else "features"
             controls.select(
-                desk, "view", {"features": "Features", "components": "Components"}, view
+                desk,
+                "view",
+                {k: t for k, t in controls.options_of("view").items() if k != "auto"},
+                view,
             )
         if not plane.is_components:
             for k, title in enumerate(plane.titles):
@@ -75,7 +78,7 @@ def _pick(desk: Desk, titles: tuple[str, ...], k: int, name: str) -> None:
 
 def _held_values(desk: Desk, picture: Picture) -> None:
     data, plane = picture.split.reference.data, picture.plane
-    held = dict(desk.settings.held)
+    typical, held = plane.held or {}, dict(desk.settings.held)
 
     def hold(**values: float | str) -> None:
         desk.change(held=tuple((held | {name: str(v) for name, v in values.items()}).items()))
@@ -98,11 +101,11 @@ def _held_values(desk: Desk, picture: Picture) -> None:
                 span=(low, high),
                 step=round_step(high - low),
             )
-            row.append(Slider(name, kind, float(f"{float(held.get(name, plane.held[name])):.10g}")))
+            row.append(Slider(name, kind, float(f"{float(held.get(name, typical[name])):.10g}")))
     sliders(desk, "held", row, hold)
     categories = [c.name for c in data.plan.used if c.role == "category"] if data.plan else []
     for name in categories[:MOST_HELD]:
-        value = held.get(name, plane.held[name])
+        value = held.get(name, typical[name])
         levels = list(dict.fromkeys([value, *data.X[name].value_counts().index[:50]]))
         binding = controls.bound(
             f"{desk.name}-held-{name}", value, lambda v, n=name: hold(**{n: v})

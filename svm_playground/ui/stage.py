@@ -101,7 +101,7 @@ def side_panel(desk: Desk, picture: Picture, result: Result) -> None:
 
 
 def pair_picker(desk: Desk, result: Result) -> None:
-    left, right = st.columns(2)
+    left, right = st.columns([1, 1.3], gap="xsmall", wrap=False)
     with left:
         controls.select(desk, "strategy")
     with right:

@@ -9,30 +9,27 @@ import streamlit as st
 from datasets import DataError
 from svm_playground import scene
 from svm_playground.experiment import Files, Upload
-from svm_playground.settings import UPLOAD
 from svm_playground.text import markdown
 from svm_playground.ui.desk import Desk
+from svm_playground.ui.shell import SECTIONS, page_file
 from svm_playground.ui.visitor import Incoming, visitor
 
 T = TypeVar("T")
 
 SMALL_BYTES = 2_000_000
+PRIVACY = "It stays in the server's memory, for you alone, until you leave."
 
 
-def uploader(
-    label: str, key: str, help: str, *, most_mb: int | None = None, quiet: bool = False
-) -> Incoming | None:
+def uploader(label: str, key: str, help: str, *, most_mb: int | None = None) -> Incoming | None:
     """The file that has just been dropped, if any. Pass it to `read`.
 
     The box is emptied after each file, so that a second file of the same name is a new one.
     """
-    visibility = "collapsed" if quiet else "visible"
     file = st.file_uploader(
         label,
         key=f"{key}-{visitor().uploads}",
         help=help,
         max_upload_size=most_mb,
-        label_visibility=visibility,
     )
     return Incoming(file.name, file.getvalue()) if file else None
 
@@ -61,6 +58,19 @@ def open_table(desk: Desk, file: Incoming) -> None:
     st.rerun()
 
 
+def read_again(desk: Desk, file: Incoming) -> None:
+    """Read the file in use with other options. Its test file stays, and what settings can."""
+    old, test = desk.experiment.table(), desk.files.test
+
+    def parse() -> Files:
+        train = Upload.read(file.name, file.content, file.options)
+        return Files(train, test and Upload.read(test.table.name, test.content, like=train.table))
+
+    if (files := read(desk, file, parse)) and files.train:
+        desk.open(files, desk.settings if files.train.table.columns == old.columns else None)
+    st.rerun()
+
+
 def open_test_table(desk: Desk, file: Incoming) -> None:
     like = desk.experiment.table()
     if upload := read(desk, file, lambda: Upload.read(file.name, file.content, like=like)):
@@ -70,6 +80,7 @@ def open_test_table(desk: Desk, file: Incoming) -> None:
 
 def open_scene(desk: Desk, file: Incoming) -> None:
     if opened := read(desk, file, lambda: scene.read(file.content)):
-        settings, files = opened
-        desk.open(files if settings.data == UPLOAD else desk.files, settings)
+        desk.open(opened.files if opened.files.train else desk.files, opened.settings)
+        if any(opened.page in names for names in SECTIONS.values()):
+            st.switch_page(page_file(opened.page))
     st.rerun()

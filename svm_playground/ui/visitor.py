@@ -34,6 +34,9 @@ class Visitor:
     to_predict: dict[Hashable, Upload] = field(default_factory=dict)  # by the data it is read like
     desks: dict[str, Desk] = field(default_factory=dict)  # the lessons' own
 
+    def dismiss(self) -> None:
+        self.notice, self.unread = "", None
+
 
 def visitor() -> Visitor:
     if "visitor" not in st.session_state:

@@ -4,8 +4,14 @@ export function paletteOf(host) {
   const [ink, paper, font] = ["text-color", "background-color", "font"].map((name) =>
     style.getPropertyValue(`--st-${name}`).trim(),
   );
-  const faded = { "@muted": `${ink}a6`, "@grid": `${ink}26`, "@veil": `${paper}9e` };
-  return { "@ink": ink, "@paper": paper, ...faded, font };
+  const faded = { "@muted": blend(ink, paper, 0.65), "@grid": blend(ink, paper, 0.15) };
+  return { "@ink": ink, "@paper": paper, "@veil": `${paper}9e`, ...faded, font };
+}
+
+// Opaque, because plotly's 3-D axes ignore transparency.
+function blend(front, back, share) {
+  const channel = (hex, at) => parseInt(hex.slice(at, at + 2), 16);
+  return `rgb(${[1, 3, 5].map((at) => Math.round(share * channel(front, at) + (1 - share) * channel(back, at)))})`;
 }
 
 export function themed(value, palette, zoom, key = "", parent = "") {

@@ -1,0 +1,101 @@
+"""The account of a table: one line a column, saying what is done with it and why."""
+
+import math
+from functools import partial
+from html import escape
+
+import streamlit as st
+
+from datasets import Column, Plan
+from svm_playground.text import count, markdown
+from svm_playground.ui import controls, html
+from svm_playground.ui.desk import Desk
+from svm_playground.ui.live import complain
+from svm_playground.ui.sidebar import retarget
+
+LINES_A_PAGE = 25
+USES = {
+    "number": "Number",
+    "category": "Category",
+    "text": "Free text",
+    "date": "Date",
+    "drop": "Leave out",
+    "target": "Target",
+}
+TARGET_USES = {"classification": "Target: classes", "regression": "Target: number"}
+
+
+def account(desk: Desk) -> None:
+    try:
+        plan = desk.experiment.plan()
+    except ValueError as problem:
+        complain(f"{problem} The target is chosen in the sidebar.")
+        if desk.settings.roles or desk.settings.task != "auto":
+            reset = partial(desk.change, roles=(), task="auto", only=())
+            st.button("Go back to the proposed uses", on_click=reset)
+        return
+
+    html.subheading(f"Predicting {plan.target} from {count(len(plan.used), 'column')}")
+    with st.container():
+        if complaint := desk.complaints.get("columns"):
+            complain(complaint)
+        for column in plan.columns:
+            if column.gives_away:
+                st.warning(markdown(f"{column.name}: {column.reason}"), icon=":material/warning:")
+    for column in _this_page(plan):
+        _line(desk, plan, column)
+
+
+def _this_page(plan: Plan) -> list[Column]:
+    """The target first; a wide table is searched and turned through."""
+    lines = sorted(plan.columns, key=lambda column: column.role != "target")
+    if len(lines) <= 2 * LINES_A_PAGE:
+        return lines
+    with st.container(horizontal=True):
+        wanted = st.text_input("Find a column").casefold()
+        lines = [column for column in lines if wanted in column.name.casefold()]
+        pages = max(1, math.ceil(len(lines) / LINES_A_PAGE))
+        page = st.number_input(f"Page, of {pages:,}", 1, pages)
+    return lines[(page - 1) * LINES_A_PAGE : page * LINES_A_PAGE]
+
+
+def _line(desk: Desk, plan: Plan, column: Column) -> None:
+    if column.role == "target":
+        uses, use = TARGET_USES, str(plan.task)
+    elif column.kind == "sparse":
+        uses, use = {column.role: USES[column.role]}, column.role
+    else:
+        uses, use = {role: USES[role] for role in (*column.allowed, "target")}, column.role
+    missing = f", {column.missing:,} missing" if column.missing else ""
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.html(
+            f'<div class="column {column.role}"><b>{escape(column.name)}</b> '
+            f"<small>{column.kind}{missing}</small><br>"
+            f"{escape(column.treatment)}. <small>{escape(column.reason)}</small></div>"
+        )
+        st.selectbox(
+            markdown(f"Use of {column.name}"),
+            list(uses),
+            format_func=lambda key: uses.get(key, ""),
+            label_visibility="collapsed",
+            width=160,
+            **controls.bound(f"use-{column.name}", use, partial(_use, desk, column.name)),
+        )
+
+
+def _use(desk: Desk, name: str, use: str) -> None:
+    """A use that cannot work is refused with its cause, and the settings stay as they were."""
+    before = desk.settings
+    target = desk.experiment.plan().target  # pinned, so that a new use never moves the proposal
+    if use == "target":
+        retarget(desk, name)
+    elif use in TARGET_USES:
+        desk.change(target=target, task=use, pair=0)
+    else:
+        roles = tuple((dict(before.roles) | {name: use}).items())
+        desk.change(target=target, roles=roles, only=())
+    try:
+        desk.experiment.plan()
+    except ValueError as problem:
+        desk.adopt(before)
+        desk.complaints["columns"] = str(problem)

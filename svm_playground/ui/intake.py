@@ -1,0 +1,116 @@
+"""The ways in for a table: a file, pasted cells or an example, and how it is to be read."""
+
+from dataclasses import replace
+from typing import Any, get_args
+
+import streamlit as st
+
+from datasets import DELIMITERS, ENCODINGS, MAX_CLASSES, MAX_ROWS, Format, Reading
+from svm_playground.settings import UPLOAD
+from svm_playground.text import markdown
+from svm_playground.ui import uploads
+from svm_playground.ui.desk import Desk
+from svm_playground.ui.visitor import Incoming, visitor
+
+OPTIONS: dict[str, tuple[str, dict[Any, str]]] = {
+    "format": ("Format", {name: name for name in get_args(Format)}),
+    "encoding": ("Encoding", {name: name for name in ENCODINGS}),
+    "delimiter": ("Cells separated by", DELIMITERS),
+    "decimal": ("Decimal mark", {".": "point, 1.5", ",": "comma, 1,5"}),
+    "header": ("First row", {True: "column names", False: "data"}),
+    "skip_rows": ("Rows to skip", {n: str(n) for n in range(101)}),
+    "day_first": ("Dates", {True: "day before month", False: "month before day"}),
+}
+
+
+def show(desk: Desk) -> None:
+    with st.container():
+        if not desk.has_table:
+            _upload(desk)
+            st.caption(
+                f"Up to {MAX_ROWS:,} rows and {MAX_CLASSES} classes. No cleaning is needed: titles, "
+                "gaps, decimal commas, dates and free text are all understood."
+            )
+    with st.container(horizontal=True):
+        if desk.has_table:
+            with st.popover("Upload a file", key=_fresh("upload")):
+                _upload(desk)
+        with st.popover("Paste cells", key=_fresh("paste")):
+            _paste(desk)
+        if desk.settings.data == UPLOAD and desk.files.train:
+            with st.popover("Test file", key=_fresh("test")):
+                _test_file(desk)
+        if desk.settings.data != "messages":
+            help = "Short messages on two topics, turned into features by TF-IDF."
+            st.button("Try a text example", help=help, on_click=desk.choose, args=["messages"])
+        if not desk.has_table:
+            st.button("Try a table of wines", on_click=desk.choose, args=["wine"])
+    with st.container():
+        _reading_options(desk)
+
+
+def _upload(desk: Desk) -> None:
+    label = "A table: CSV or other delimited text, Excel, LIBSVM or ARFF"
+    if file := uploads.uploader(label, "intake", uploads.PRIVACY):
+        uploads.open_table(desk, file)
+
+
+def _paste(desk: Desk) -> None:
+    with st.form("paste", border=False, width=420):
+        cells = st.text_area("Cells copied from a spreadsheet", key="pasted", height=200)
+        submitted = st.form_submit_button("Read these cells")
+    if submitted:
+        uploads.open_table(desk, Incoming("pasted cells", cells.encode(errors="replace")))
+
+
+def _test_file(desk: Desk) -> None:
+    help = "Its rows are held out instead of a share of the training file's."
+    if file := uploads.uploader("A separate test file with the same columns", "test", help):
+        uploads.open_test_table(desk, file)
+    if test := desk.files.test:
+        table = test.table
+        st.caption(markdown(" ".join([f"{table.name}: {table.describe()}.", *table.notes])))
+        if st.button("Remove the test file"):
+            desk.files = replace(desk.files, test=None)
+            st.rerun()
+
+
+def _reading_options(desk: Desk) -> None:
+    """For the file that has just failed to open, or else the one in use."""
+    file, reading = visitor().unread, Reading()
+    failed = file is not None
+    if file is None and desk.settings.data == UPLOAD and (upload := desk.files.train):
+        file = Incoming(upload.table.name, upload.content, upload.options)
+        reading = upload.table.reading
+    if file is None:
+        return
+    options = OPTIONS | (
+        {"sheet": ("Sheet", {s: s for s in reading.sheets})} if reading.sheets else {}
+    )
+    chosen: dict[str, Any] = {}
+    title = markdown(f"How {file.name} is read")
+    with (
+        st.expander(title, expanded=failed or len(reading.sheets) > 1),
+        st.container(horizontal=True),
+    ):
+        for name, (label, titles) in options.items():
+            given, found = getattr(file.options, name), getattr(reading, name)
+            detected = (
+                "detect"
+                if given is not None or found is None
+                else f"detected: {titles.get(found, found)}"
+            )
+            shown = {"detect": detected} | {repr(value): title for value, title in titles.items()}
+            values = [None, *titles]
+            index = values.index(given) if given in values else 0
+            picked = st.selectbox(
+                label, list(shown), index, shown.__getitem__, key=_fresh(name), width=190
+            )
+            chosen[name] = values[list(shown).index(picked)]
+    if (new := replace(file.options, **chosen)) != file.options:
+        (uploads.open_table if failed else uploads.read_again)(desk, replace(file, options=new))
+
+
+def _fresh(name: str) -> str:
+    """A key that changes with every file, which resets its widget."""
+    return f"reading-{name}-{visitor().uploads}"

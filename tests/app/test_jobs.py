@@ -1,0 +1,67 @@
+import threading
+import time
+
+from svm_playground import jobs
+from svm_playground.jobs import Jobs
+
+
+def until(release, started=None):
+    """Work that goes on, reporting, until it is released."""
+
+    def work(job):
+        if started:
+            started.release()
+        while not release.is_set():
+            job.report(0.5, "Half way", "partial")
+            time.sleep(0.002)
+        return "whole"
+
+    return work
+
+
+def test_work_runs_once_for_a_key():
+    visitor, calls = Jobs(), []
+    for key in (1, 1, 2):
+        visitor.run("slot", key, lambda _, key=key: calls.append(key), small=True)
+    assert calls == [1, 2]
+
+
+def test_small_work_does_not_wait_for_a_full_pool():
+    release, started, others = threading.Event(), threading.Semaphore(0), Jobs()
+    long = [
+        others.run(str(k), k, until(release, started), small=False) for k in range(jobs.WORKERS + 1)
+    ]
+    for _ in range(jobs.WORKERS):
+        assert started.acquire(timeout=20)
+    assert "Waiting" in long[-1].status  # the pool is bounded
+    assert Jobs().run("live", 0, lambda _: "done", small=True).value == "done"
+    release.set()
+    long[-1].wait(20)
+    assert long[-1].value == "whole"
+
+
+def test_small_work_that_overruns_moves_to_the_pool():
+    release, visitor = threading.Event(), Jobs()
+    job = visitor.run("slot", 0, until(release), small=True)
+    assert job.running
+    release.set()
+    job.wait(20)
+    assert job.value == "whole"
+
+
+def test_a_new_key_cancels_the_old_work_and_keeps_what_was_done():
+    visitor = Jobs()
+    old = visitor.run("slot", 0, until(threading.Event()), small=True)
+    visitor.run("slot", 1, lambda _: None, small=True)
+    old.wait(20)
+    assert (old.cancelled, old.value) == (True, "partial")
+
+
+def test_work_stops_when_its_visitor_has_gone():
+    assert Jobs().run("slot", 0, until(threading.Event()), small=False).cancelled
+
+
+def test_an_error_is_kept_for_the_page():
+    job = Jobs().run("slot", 0, lambda _: int("x"), small=True)
+    assert isinstance(job.error, ValueError)
+    assert not job.running
