@@ -56,7 +56,9 @@ def unscaled(result: Result) -> tuple[str, Fix] | None:
     if result.settings.scaling != "none" or result.settings.large == "pca":
         return None
     data = data.take(thinned(len(data.y), 2_000))
-    spreads = {name: np.nanstd(data.column(name)) for name in result.settings.only or data.numeric}
+    spreads = {
+        name: float(np.nanstd(data.column(name))) for name in result.settings.only or data.numeric
+    }
     ranked = sorted((spread, name) for name, spread in spreads.items() if spread > 0)
     if not ranked or ranked[-1][0] < UNEVEN_SPREAD * ranked[0][0]:
         return None

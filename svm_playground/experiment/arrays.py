@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-Floats: TypeAlias = NDArray[np.float64]
+Floats: TypeAlias = NDArray[np.floating[Any]]
 Ints: TypeAlias = NDArray[np.intp]
 Labels: TypeAlias = NDArray[Any]  # class names, or the numbers of a regression target
 Matrix: TypeAlias = Any  # dense or CSR

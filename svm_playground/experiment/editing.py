@@ -46,11 +46,12 @@ def remove(settings: Settings, ids: Iterable[int]) -> Settings:
 
 def points(settings: Settings, generated: Dataset) -> dict[int, Point]:
     """Every point as it now stands, by number."""
+    X = np.asarray(generated.X)
     if generated.task == "regression":
         ys, labels = generated.y, np.zeros(len(generated.y), int)
     else:
-        ys, labels = generated.X[:, 1], generated.y.astype(int)
-    rows = enumerate(zip(generated.X[:, 0].tolist(), ys.tolist(), labels.tolist(), strict=True))
+        ys, labels = X[:, 1], generated.y.astype(int)
+    rows = enumerate(zip(X[:, 0].tolist(), ys.tolist(), labels.tolist(), strict=True))
     kept = {n: Point(n, *row) for n, row in rows if n not in settings.removed}
     return kept | {point.id: point for point in settings.placed}
 

@@ -4,7 +4,6 @@ import math
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.svm import LinearSVC, LinearSVR
@@ -12,7 +11,7 @@ from sklearn.svm import LinearSVC, LinearSVR
 import svm
 from svm.inputs import resolve_gamma
 from svm_playground.experiment.arrays import Estimator, Floats, Ints, Labels, Matrix
-from svm_playground.experiment.split import Split
+from svm_playground.experiment.split import Split, dense
 from svm_playground.jobs import CACHE_MB
 from svm_playground.settings import KERNEL_TITLES, Settings
 
@@ -127,7 +126,7 @@ def weights_of(model: Estimator) -> Floats | None:
     if inner and inner[0].kernel != "linear":
         return None
     rows = [each.coef_ for each in inner or [model]]
-    w = np.vstack([each.toarray() if sparse.issparse(each) else each for each in rows])
+    w = np.vstack([dense(each) for each in rows])
     # scikit-learn's one-vs-one rows favour the first class of a pair; ours favour the second.
     return -w if isinstance(model, svm.SVC) and len(w) > 1 else w
 

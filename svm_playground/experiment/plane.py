@@ -20,6 +20,7 @@ from svm_playground.settings import Settings
 
 SAMPLE_ROWS = 2_000  # enough to rank features and to find components
 MOST_AXES = 200
+FEW_VALUES = 7
 FARTHEST = 1e30  # that a slice can be moved
 HEAD_START = 1.3  # named axes are easier to read, so components must be this many times clearer
 ASPECT = 1.45  # of the plot on a laptop; equal-scale data is padded to fill it
@@ -127,7 +128,7 @@ def _typical_values(data: Dataset) -> dict[str, float | str]:
         # Most entries of a sparse column are zero, so its mean is more typical than its median.
         return {name: float(data.column(name).mean()) for name in data.numeric}
     texts = [column.name for column in data.plan.used if column.role == "text"] if data.plan else []
-    medians = data.X[list(data.numeric)].median().to_dict()
+    medians = dict(zip(data.numeric, data.X[list(data.numeric)].median(), strict=True))
     others = [name for name in data.features if name not in medians]
     return medians | {name: "" if name in texts else data.X[name].mode().iloc[0] for name in others}
 
@@ -136,16 +137,13 @@ def _ranked(data: Dataset, settings: Settings) -> tuple[str, ...]:
     """The numeric features, by how much each says about the target. Two keep their own order."""
     if settings.only or len(data.numeric) <= 2:
         return settings.only or tuple(data.numeric)
-    if sparse.issparse(data.X):
-        X, coarse = data.X[:, [data.features.index(name) for name in data.numeric]], False
-    else:
-        X = np.column_stack([data.column(name) for name in data.numeric])
-        X = np.where(np.isnan(X), np.nan_to_num(np.nanmedian(X, axis=0)), X)
-        coarse = np.count_nonzero(np.diff(np.sort(X, axis=0), axis=0), axis=0) < 7
+    X = np.column_stack([data.column(name) for name in data.numeric])
     with warnings.catch_warnings(action="ignore"):  # a constant feature scores NaN and comes last
+        X = np.where(np.isnan(X), np.nan_to_num(np.nanmedian(X, axis=0)), X)
         strength = (f_regression if data.task == "regression" else f_classif)(X, data.y)[0]
     # A feature with a handful of values draws as a few stripes, so finer ones go first.
-    order = np.lexsort((-np.nan_to_num(strength), np.broadcast_to(coarse, strength.shape)))
+    coarse = np.count_nonzero(np.diff(np.sort(X, axis=0), axis=0), axis=0) < FEW_VALUES
+    order = np.lexsort((-np.nan_to_num(strength), coarse))
     return tuple(data.numeric[k] for k in order[:MOST_AXES])
 
 

@@ -48,7 +48,8 @@ class Roc:
 
 def confusion(classes: tuple[str, ...], scored: Scored) -> Confusion:
     index, counts = pd.Index(classes), np.zeros((len(classes),) * 2, np.intp)
-    np.add.at(counts, (index.get_indexer(scored.y), index.get_indexer(scored.predicted)), 1)
+    true, predicted = (index.get_indexer(pd.Index(y)) for y in (scored.y, scored.predicted))
+    np.add.at(counts, (true, predicted), 1)
     return Confusion(classes, counts)
 
 
@@ -90,7 +91,9 @@ def original_rows(part: Rows, rows: Ints) -> pd.DataFrame:
     if data.table:
         frame = data.table.take(data.rows)
     else:
-        frame = pd.DataFrame(data.X, columns=list(data.features)).assign(**{data.target: data.y})
+        frame = pd.DataFrame(
+            {name: data.column(name) for name in data.features} | {data.target: data.y}
+        )
     return frame.set_axis(pd.Index(data.rows + 1, name="row"))
 
 

@@ -81,4 +81,4 @@ def generate(settings: Settings) -> Source:
 
 
 def load(table: Table, plan: Plan, test: Upload | None) -> Source:
-    return Source(make_dataset(table, plan), test and make_dataset(test.table, plan))
+    return Source(make_dataset(table, plan), make_dataset(test.table, plan) if test else None)

@@ -135,7 +135,7 @@ def unfitted_preparer(data: Dataset, settings: Settings) -> Estimator:
 
 
 def dense(Z: Matrix) -> Floats:
-    return np.asarray(Z.toarray() if sparse.issparse(Z) else Z, dtype=float)
+    return np.asarray(Z if isinstance(Z, np.ndarray) else Z.toarray(), dtype=float)
 
 
 def _rows_with_gaps(data: Dataset) -> int:

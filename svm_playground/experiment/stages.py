@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -35,7 +35,7 @@ class Memory:
             if (value := self.peek(stage, key)) is None:
                 value = compute()
                 self._latest[stage] = key, value
-            return value
+            return cast(T, value)
 
     def peek(self, stage: str, key: Hashable) -> Any:
         known, value = self._latest.get(stage, (None, None))

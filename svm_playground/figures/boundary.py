@@ -62,7 +62,7 @@ def _leads(result: Result, mesh: Mesh) -> list[Contours]:
 
 def _duel(result: Result, mesh: Mesh, first: np.ndarray, second: np.ndarray) -> Floats:
     """By how much the first class beats the second. Votes jump at a border; this goes through 0."""
-    row, column = np.indices(first.shape, sparse=True)
+    row, column = np.arange(len(mesh.ys))[:, None], np.arange(len(mesh.xs))
     if not result.machines or result.machines[0].negative is None:  # one machine a class
         return np.asarray(mesh.f[row, column, first] - mesh.f[row, column, second])
     n = len(result.model.classes_)

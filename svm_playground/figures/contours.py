@@ -1,6 +1,6 @@
 """Lines and filled shapes from a mesh. They are a fraction of its size and stay sharp in a zoom."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from contourpy import contour_generator
@@ -29,7 +29,7 @@ class Contours:
         return _joined([self._generator.filled(low, high)])
 
 
-def _joined(found: list[tuple[list[Floats | None], list[np.ndarray]]]) -> Path:
+def _joined(found: list[Any]) -> Path:
     pieces = [
         np.insert(points, offsets[1:].astype(np.intp), np.nan, axis=0)
         for [points], [offsets] in found

@@ -19,7 +19,6 @@ from svm_playground.figures.style import (
     tint,
 )
 
-
 SHEET = "#b8b0c8"
 
 

@@ -56,7 +56,7 @@ def pull_chart(split: Split, probe: Probe) -> Figure:
     ticks = {"tickvals": [len(rows) / 2 - 0.5, *places], "ticktext": ["strongest pulls", *others]}
     return figure(
         traces,
-        xaxis=axis(**ticks, showgrid=False, fixedrange=True, tickangle=0),
+        xaxis=axis("", **ticks, showgrid=False, fixedrange=True, tickangle=0),
         yaxis=axis("pull", fixedrange=True),
         barmode="overlay",
         margin={"l": 54, "r": 8, "t": 4, "b": 26},

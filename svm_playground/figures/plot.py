@@ -37,7 +37,7 @@ class Overlay:
 
 def plot(picture: Picture, overlay: Overlay | None = None) -> Figure:
     overlay = overlay or Overlay()
-    machine = picture.result and picture.result.machine(overlay.pair)
+    machine = picture.result.machine(overlay.pair) if picture.result else None
     traces = model_traces(picture, overlay.pair)
     if picture.is_surface:
         return figure(traces + _in_space(picture, machine), **curve.scene(curve.titles_of(picture)))

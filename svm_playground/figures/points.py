@@ -76,8 +76,15 @@ def training_points(
         for kind, mark in ((Group.FREE, FREE_MARK), (Group.BOUND, BOUND_MARK)):
             sized = mark | {"size": scale * mark["size"], "line": {"width": 1.4 * scale}}
             sized["opacity"] = 0.55 if np.sum(group > Group.ZERO) > CROWD / 3 else 1
-            traces.append(marks(*xy[group == kind].T, sized, f"{kind.caption} support vector"))
-    return [*traces, marks(*xy[ids == selected].T, SELECTED_MARK)]
+            traces.append(
+                marks(
+                    xy[group == kind, 0],
+                    xy[group == kind, 1],
+                    sized,
+                    f"{kind.caption} support vector",
+                )
+            )
+    return [*traces, marks(xy[ids == selected, 0], xy[ids == selected, 1], SELECTED_MARK)]
 
 
 def held_out_points(split: Split, xy: Floats, scale: float = 1.0) -> list[Trace]:
@@ -92,7 +99,8 @@ def held_out_points(split: Split, xy: Floats, scale: float = 1.0) -> list[Trace]
             marker = {"symbol": f"{look.shape}-open", "color": look.colour, "size": 9 * scale}
             hover = f"{markup(look.name)}, held out" if split.classes else "held out"
             trace = marks(
-                *xy[rows[part]].T,
+                xy[rows[part], 0],
+                xy[rows[part], 1],
                 marker | {"line": {"width": 1.5 * scale}},
                 "" if traces else "held out (hollow)",
                 hovertemplate=hover + "<extra></extra>",

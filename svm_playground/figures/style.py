@@ -26,8 +26,8 @@ SHAPES = {
 ACCENT = "#9467d8"  # for what belongs to no class
 HIGHLIGHT = "#e6399b"  # the selected point
 
-FREE_MARK = {"symbol": "circle-open", "size": 17, "color": INK, "line": {"width": 1.6}}
-BOUND_MARK = {"symbol": "square-open", "size": 14, "color": MUTED, "line": {"width": 1.2}}
+FREE_MARK: Trace = {"symbol": "circle-open", "size": 17, "color": INK, "line": {"width": 1.6}}
+BOUND_MARK: Trace = {"symbol": "square-open", "size": 14, "color": MUTED, "line": {"width": 1.2}}
 SELECTED_MARK = {"symbol": "circle-open", "size": 25, "color": HIGHLIGHT, "line": {"width": 3}}
 
 

@@ -73,14 +73,9 @@ def _line(desk: Desk, plan: Plan, column: Column) -> None:
             f"<small>{column.kind}{missing}</small><br>"
             f"{escape(column.treatment)}. <small>{escape(column.reason)}</small></div>"
         )
-        st.selectbox(
-            markdown(f"Use of {column.name}"),
-            list(uses),
-            format_func=lambda key: uses.get(key, ""),
-            label_visibility="collapsed",
-            width=160,
-            **controls.bound(f"use-{column.name}", use, partial(_use, desk, column.name)),
-        )
+        label, change = markdown(f"Use of {column.name}"), partial(_use, desk, column.name)
+        options = {"label_visibility": "collapsed", "width": 160}
+        controls.dropdown(label, f"use-{column.name}", uses, use, change, **options)
 
 
 def _use(desk: Desk, name: str, use: str) -> None:

@@ -24,6 +24,20 @@ def bound(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, A
     return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
 
 
+def dropdown(
+    label: str,
+    key: str,
+    titles: Mapping[Any, str],
+    value: Any,
+    on_change: Callable[[Any], None],
+    **options: Any,
+) -> None:
+    # The browser reports a choice by its title. Under the same key, a title from an earlier list
+    # would come back as though it had been typed, so other titles make it another widget.
+    binding = bound(f"{key}-{hash(tuple(titles.items()))}", value, on_change)
+    st.selectbox(label, list(titles), format_func=lambda k: titles.get(k, ""), **binding, **options)
+
+
 def select(
     desk: Desk,
     name: str,
@@ -31,10 +45,12 @@ def select(
     value: Any = None,
     on_change: Callable[[Any], None] | None = None,
 ) -> None:
-    """A drop-down list. `value` stands in for a setting that is left to the data."""
-    options = options or options_of(name)
-    arguments = _arguments(desk, name, value, on_change)
-    st.selectbox(options=list(options), format_func=lambda key: options.get(key, ""), **arguments)
+    """A drop-down list for a setting. `value` stands in for one that is left to the data."""
+    titles, kind = options or options_of(name), KINDS[name]
+    value = getattr(desk.settings, name) if value is None else value
+    change = on_change or (lambda chosen: desk.change(**{name: chosen}))
+    shown = value if value in titles else None
+    dropdown(kind.label, f"{desk.name}-{name}", titles, shown, change, help=kind.help)
 
 
 def segments(
@@ -42,7 +58,10 @@ def segments(
 ) -> None:
     titles = {key: markdown(title) for key, title in (options or options_of(name)).items()}
     st.segmented_control(
-        options=list(titles), format_func=titles.get, required=True, **_arguments(desk, name, value)
+        options=list(titles),
+        format_func=titles.__getitem__,
+        required=True,
+        **_arguments(desk, name, value),
     )
 
 
@@ -51,7 +70,9 @@ def pills(desk: Desk, name: str, options: Mapping[str, str] | None = None) -> No
     titles = options or options_of(name)
     chosen = [key for key in getattr(desk.settings, name) if key in titles]
     arguments = _arguments(desk, name, chosen, lambda keys: desk.change(**{name: tuple(keys)}))
-    st.pills(options=list(titles), format_func=titles.get, selection_mode="multi", **arguments)
+    st.pills(
+        options=list(titles), format_func=titles.__getitem__, selection_mode="multi", **arguments
+    )
 
 
 def toggle(desk: Desk, name: str) -> None:
@@ -60,8 +81,7 @@ def toggle(desk: Desk, name: str) -> None:
 
 def whole_number(desk: Desk, name: str) -> None:
     kind = cast(Number, KINDS[name])
-    limits = {"min_value": int(kind.low), "max_value": int(kind.high)}
-    st.number_input(step=1, **limits, **_arguments(desk, name))
+    st.number_input(min_value=int(kind.low), max_value=int(kind.high), **_arguments(desk, name))
 
 
 def numbers(desk: Desk, key: str, names: Collection[str], split: Split | None = None) -> None:

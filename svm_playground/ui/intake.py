@@ -1,6 +1,7 @@
 """The ways in for a table: a file, pasted cells or an example, and how it is to be read."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any, get_args
 
 import streamlit as st
@@ -8,10 +9,11 @@ import streamlit as st
 from datasets import DELIMITERS, ENCODINGS, MAX_CLASSES, MAX_ROWS, Format, Reading
 from svm_playground.settings import UPLOAD
 from svm_playground.text import markdown
-from svm_playground.ui import uploads
+from svm_playground.ui import controls, uploads
 from svm_playground.ui.desk import Desk
 from svm_playground.ui.visitor import Incoming, visitor
 
+AUTOMATIC = "[automatic]"  # no sheet can be called this
 OPTIONS: dict[str, tuple[str, dict[Any, str]]] = {
     "format": ("Format", {name: name for name in get_args(Format)}),
     "encoding": ("Encoding", {name: name for name in ENCODINGS}),
@@ -28,8 +30,8 @@ def show(desk: Desk) -> None:
         if not desk.has_table:
             _upload(desk)
             st.caption(
-                f"Up to {MAX_ROWS:,} rows and {MAX_CLASSES} classes. No cleaning is needed: titles, "
-                "gaps, decimal commas, dates and free text are all understood."
+                f"Up to {MAX_ROWS:,} rows and {MAX_CLASSES} classes. No cleaning is needed: "
+                "titles, gaps, decimal commas, dates and free text are all understood."
             )
     with st.container(horizontal=True):
         if desk.has_table:
@@ -84,31 +86,28 @@ def _reading_options(desk: Desk) -> None:
         reading = upload.table.reading
     if file is None:
         return
-    options = OPTIONS | (
-        {"sheet": ("Sheet", {s: s for s in reading.sheets})} if reading.sheets else {}
-    )
-    chosen: dict[str, Any] = {}
-    title = markdown(f"How {file.name} is read")
-    with (
-        st.expander(title, expanded=failed or len(reading.sheets) > 1),
-        st.container(horizontal=True),
-    ):
-        for name, (label, titles) in options.items():
+    sheets = {"sheet": ("Sheet", {name: name for name in reading.sheets})} if reading.sheets else {}
+    changes: dict[str, Any] = st.session_state.setdefault("reading-changes", {})
+    if changes:
+        changed = replace(file, options=replace(file.options, **changes))
+        changes.clear()
+        (uploads.open_table if failed else uploads.read_again)(desk, changed)
+
+    title, is_open = markdown(f"How {file.name} is read"), failed or len(reading.sheets) > 1
+    with st.expander(title, is_open), st.container(horizontal=True):
+        for name, (label, titles) in (sheets | OPTIONS).items():
             given, found = getattr(file.options, name), getattr(reading, name)
-            detected = (
-                "detect"
-                if given is not None or found is None
-                else f"detected: {titles.get(found, found)}"
+            detected = given is None and found is not None
+            automatic = f"found: {titles.get(found, found)}" if detected else "find out"
+            choose = partial(_override, changes, name)
+            value = AUTOMATIC if given not in titles else given
+            controls.dropdown(
+                label, _fresh(name), {AUTOMATIC: automatic} | titles, value, choose, width=190
             )
-            shown = {"detect": detected} | {repr(value): title for value, title in titles.items()}
-            values = [None, *titles]
-            index = values.index(given) if given in values else 0
-            picked = st.selectbox(
-                label, list(shown), index, shown.__getitem__, key=_fresh(name), width=190
-            )
-            chosen[name] = values[list(shown).index(picked)]
-    if (new := replace(file.options, **chosen)) != file.options:
-        (uploads.open_table if failed else uploads.read_again)(desk, replace(file, options=new))
+
+
+def _override(changes: dict[str, Any], name: str, value: Any) -> None:
+    changes[name] = None if value == AUTOMATIC else value
 
 
 def _fresh(name: str) -> str:

@@ -1,7 +1,5 @@
 """The sidebar, the same on every page: the data, how it is split and scaled, and sharing."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from datasets import EXAMPLES, TOYS, Task
@@ -62,8 +60,8 @@ def target_picker(desk: Desk) -> None:
 
 def retarget(desk: Desk, target: str) -> None:
     roles = tuple(pair for pair in desk.settings.roles if pair[0] != target)
-    fresh = Settings().values("view") | {"task": "auto", "only": (), "epsilon": "auto", "pair": 0}
-    desk.adopt(replace(desk.settings, target=target, roles=roles, **fresh))
+    view = Settings().values("view")
+    desk.change(target=target, roles=roles, task="auto", only=(), epsilon="auto", pair=0, **view)
 
 
 def sharing(desk: Desk) -> None:

@@ -1,6 +1,10 @@
 """Controls for data with more features than a plot has axes."""
 
+from functools import partial
+from typing import cast
+
 import numpy as np
+import pandas as pd
 import streamlit as st
 
 from svm_playground.experiment import Picture
@@ -12,6 +16,7 @@ from svm_playground.ui.desk import Desk
 from svm_playground.ui.sliders import Slider, round_step, sliders
 
 MOST_HELD = 12
+MOST_LEVELS = 50
 
 
 def slice_controls(desk: Desk, picture: Picture) -> None:
@@ -29,8 +34,9 @@ def slice_controls(desk: Desk, picture: Picture) -> None:
         if not plane.is_components:
             for k, title in enumerate(plane.titles):
                 options = {name: name for name in dict.fromkeys([*names, title])}
-                pick = lambda name, k=k: _pick(desk, plane.titles, k, name)  # noqa: E731
-                controls.select(desk, "xy"[k], options, title, pick)
+                controls.select(
+                    desk, "xy"[k], options, title, partial(_pick, desk, plane.titles, k)
+                )
         if plane.is_components and not picture.split.is_regression:
             return
         with st.popover("More", key=f"{desk.name}-slice", on_change="rerun") as more:
@@ -80,8 +86,8 @@ def _held_values(desk: Desk, picture: Picture) -> None:
     data, plane = picture.split.reference.data, picture.plane
     typical, held = plane.held or {}, dict(desk.settings.held)
 
-    def hold(**values: float | str) -> None:
-        desk.change(held=tuple((held | {name: str(v) for name, v in values.items()}).items()))
+    def hold(name: str, value: float | str) -> None:
+        desk.change(held=tuple((dict(desk.settings.held) | {name: str(value)}).items()))
 
     st.caption("The slice holds the other features at:")
     row = []
@@ -102,14 +108,14 @@ def _held_values(desk: Desk, picture: Picture) -> None:
                 step=round_step(high - low),
             )
             row.append(Slider(name, kind, float(f"{float(held.get(name, typical[name])):.10g}")))
-    sliders(desk, "held", row, hold)
+    sliders(desk, "held", row, lambda **moved: hold(*moved.popitem()))
     categories = [c.name for c in data.plan.used if c.role == "category"] if data.plan else []
     for name in categories[:MOST_HELD]:
-        value = held.get(name, typical[name])
-        levels = list(dict.fromkeys([value, *data.X[name].value_counts().index[:50]]))
-        binding = controls.bound(
-            f"{desk.name}-held-{name}", value, lambda v, n=name: hold(**{n: v})
+        value = held.get(name, str(typical[name]))
+        levels = sorted(
+            {value, *cast(pd.DataFrame, data.X)[name].value_counts().index[:MOST_LEVELS]}
         )
-        st.selectbox(markdown(name), sorted(levels), **binding)
+        titles = {level: level for level in levels}
+        controls.dropdown(markdown(name), f"held-{name}", titles, value, partial(hold, name))
     if held:
         st.button("Back to typical values", on_click=lambda: desk.change(held=()))

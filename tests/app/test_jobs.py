@@ -58,7 +58,8 @@ def test_a_new_key_cancels_the_old_work_and_keeps_what_was_done():
 
 
 def test_work_stops_when_its_visitor_has_gone():
-    assert Jobs().run("slot", 0, until(threading.Event()), small=False).cancelled
+    job = Jobs().run("slot", 0, until(threading.Event()), small=False)
+    assert job.cancelled
 
 
 def test_an_error_is_kept_for_the_page():

@@ -53,7 +53,8 @@ def test_no_contour_is_drawn_out_of_rounding_noise(C):
     picture = drawn(xor, kernel="linear", C=C).picture()
     assert picture.result.machines[0].is_flat
     assert picture.result.train.score == 0.5
-    assert not any(len(t["x"]) for t in plot(picture)["data"] if t["mode"] == "lines")
+    contours = [t for t in plot(picture)["data"] if t["mode"] == "lines" and t["name"]]
+    assert [len(trace["x"]) for trace in contours] == [0, 0]
 
 
 def test_a_tiny_C_still_has_a_boundary():

@@ -44,7 +44,7 @@ def closer_look(desk: Desk, picture: Picture) -> None:
     chosen = settings.panel if settings.panel in titles else None
     binding = controls.bound("panel", chosen, lambda key: desk.change(panel=key or "none"))
     kind = KINDS["panel"]
-    st.pills(kind.label, list(titles), format_func=titles.get, help=kind.help, **binding)
+    st.pills(kind.label, list(titles), format_func=titles.__getitem__, help=kind.help, **binding)
     if chosen == "points":
         points.show(desk)
     elif chosen and result:

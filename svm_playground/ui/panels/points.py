@@ -44,7 +44,11 @@ def show(desk: Desk) -> None:
         desk.checkpoint()
         desk.change(**sheet.made.values("edit"))
 
-    limits = {"min_value": -MAX_COORDINATE, "max_value": MAX_COORDINATE, "format": "%.4f"}
+    limits: dict[str, Any] = {
+        "min_value": -MAX_COORDINATE,
+        "max_value": MAX_COORDINATE,
+        "format": "%.4f",
+    }
     across, up = (*data.features, data.target)[:2]
     st.data_editor(
         pd.DataFrame(points, columns=Point._fields)[list(fields)].astype(float),
