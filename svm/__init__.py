@@ -7,6 +7,7 @@ from svm.expansion import vote
 from svm.gram import kernel_matrix
 from svm.mesh import decision_grid, machine_grid
 from svm.runner import Progress
+from svm.search import Search, grid_search
 from svm.tracing import Step, trace
 
 __all__ = [
@@ -16,8 +17,10 @@ __all__ = [
     "Kernel",
     "Machine",
     "Progress",
+    "Search",
     "Step",
     "decision_grid",
+    "grid_search",
     "kernel_matrix",
     "machine_grid",
     "trace",

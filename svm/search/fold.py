@@ -1,0 +1,142 @@
+"""One fold's prepared rows, and the fitting and scoring of a run of cells on them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from sklearn import config_context
+from sklearn.base import clone, is_classifier
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.pipeline import Pipeline
+from sklearn.utils import _safe_indexing, get_tags
+
+from svm.arrays import Indices, Matrix
+from svm.base import BaseSVM
+from svm.search.scores import Metric
+
+Params = dict[str, Any]
+
+
+class Outcome(NamedTuple):
+    """Of one cell on one fold."""
+
+    score: float
+    n_support: int
+    converged: bool
+
+
+FAILED = Outcome(np.nan, 0, False)
+
+
+@dataclass(eq=False)
+class Fold:
+    """Scored by `metric` from decision values if there is one, and otherwise by `scorer`."""
+
+    model: Any
+    Z: Matrix
+    y: Any
+    Z_test: Matrix
+    y_test: Any
+    metric: Metric | None
+    scorer: Callable[[Any], float] | None
+
+    def fit_each(self, cells: Sequence[Params], check_in: Callable[..., None]) -> list[Outcome]:
+        """Fit cell after cell, each from the last solution.
+
+        A fit that runs out of time ends its run of rising C, since the rest are harder still.
+        """
+        outcomes, last, given_up = [], None, None
+        for cell in cells:
+            check_in()
+            model = clone(self.model)
+            svm_in(model).set_params(**cell)
+            line = {name: value for name, value in cell.items() if name != "C"}
+            if line == given_up or not self._fit(model, last, check_in):
+                outcomes.append(FAILED)
+                continue
+            parts = getattr(model, "estimators_", [model])
+            support = np.unique(np.concatenate([getattr(part, "support_", []) for part in parts]))
+            converged = all(map(_has_converged, parts))
+            outcomes.append(Outcome(self._score(model), len(support), converged))
+            last = model if converged else None
+            if any("time limit" in getattr(part, "stop_reason_", "") for part in parts):
+                given_up = line
+        return outcomes
+
+    def _fit(self, model: Any, start: Any, check_in: Callable[..., None]) -> bool:
+        """False if there is no such model: the kernel overflows, or no hard margin exists."""
+        inner = svm_in(model)
+        if not isinstance(inner, BaseSVM):
+            model.fit(self.Z, self.y)
+            return True
+        try:
+            if inner is model:
+                inner._fit(self.Z, self.y, None, start, check_in)
+            else:
+                with config_context(enable_metadata_routing=True):
+                    inner.set_fit_request(progress=True)
+                    model.fit(self.Z, self.y, progress=check_in)
+        except ValueError:
+            check_in()  # raises again if the error came from there
+            clone(inner)._prepare(self.Z, self.y, None)  # and this, if the input is at fault
+            return False
+        return True
+
+    def _score(self, model: Any) -> float:
+        if self.metric is None:
+            assert self.scorer
+            return float(self.scorer(model))
+        if not is_classifier(model):
+            return float(self.metric(self.y_test, None, model.predict(self.Z_test)[None])[0])
+        f = model.decision_function(self.Z_test)
+        return float(self.metric(self.y_test, model.classes_, f[None])[0])
+
+
+@dataclass(frozen=True, eq=False)
+class _Scorer:
+    """Gives a scikit-learn scorer what it expects: the whole pipeline, and rows as they came."""
+
+    scorer: Callable[..., float]
+    steps: list[tuple[str, Any]]
+    name: str
+    X: Any
+    y: Any
+
+    def __call__(self, model: Any) -> float:
+        whole = Pipeline([*self.steps, (self.name, model)]) if self.name else model
+        return self.scorer(whole, self.X, self.y)
+
+
+def prepare(
+    estimator: Any, model: Any, X: Any, y: Any, train: Indices, test: Indices, scoring: Any
+) -> Fold:
+    """Fit the steps before `model` on the training rows alone. `scoring` is a pair, as in Fold."""
+    Z, Z_test = X_train, X_test = _safe_indexing(X, train), _safe_indexing(X, test)
+    if get_tags(model).input_tags.pairwise:
+        Z, Z_test = X_train, X_test = (_safe_indexing(part, train, axis=1) for part in (Z, Z_test))
+    if is_classifier(model) and len(train) and (y[train] == y[train[0]]).all():
+        lost = np.setdiff1d(y, y[train]).tolist()
+        raise ValueError(
+            f"A fold has only class {y[train].tolist()[0]!r} to train on"
+            + (f", because every row of class {lost[0]!r} is among its test rows" if lost else "")
+            + ". Add rows of another class, or pass `cv` folds that keep some for training."
+        )
+    *before, (name, _) = estimator.steps if isinstance(estimator, Pipeline) else [("", None)]
+    steps = [(title, clone(step)) for title, step in before if step not in (None, "passthrough")]
+    for _, step in steps:
+        Z, Z_test = step.fit_transform(Z, y[train]), step.transform(Z_test)
+    metric, scorer = scoring
+    bound = scorer and _Scorer(scorer, steps, name, X_test, y[test])
+    return Fold(model, Z, y[train], Z_test, y[test], metric, bound)
+
+
+def svm_in(model: Any) -> Any:
+    """The estimator whose parameters are searched."""
+    return model.estimator if isinstance(model, OneVsRestClassifier) else model
+
+
+def _has_converged(model: Any) -> bool:
+    if isinstance(model, BaseSVM):
+        return model.converged_
+    return bool(np.max(getattr(model, "n_iter_", 0)) < getattr(model, "max_iter", np.inf))
