@@ -18,12 +18,14 @@ def animated(
     notes: Sequence[str] = (),
     group: str = "",
     leads: bool = True,
+    reports: bool = False,
 ) -> Figure:
     """One figure with a slider, called `label`, and a button that plays it through in `seconds`.
 
     Every figure must have the same kinds of trace in the same order. What never changes is sent
     once. A frame's name stands beside the slider and its note below; both are plain text.
     Charts of one `group` move together, and only the one that `leads` has controls.
+    If it `reports`, the chart sends the event {kind: "frame", index} whenever it comes to rest.
     """
     first = figures[0]
     moving = [
@@ -46,7 +48,7 @@ def animated(
         for each, name, note in zip(figures, names, notes or [""] * len(names), strict=True)
     ]
     film = {"label": label, "start": start, "seconds": seconds, "group": group, "leads": leads}
-    return first | {"film": film | {"traces": moving, "frames": frames}}
+    return first | {"film": film | {"reports": reports, "traces": moving, "frames": frames}}
 
 
 def _same(a: Any, b: Any) -> bool:

@@ -43,7 +43,7 @@ export class Chart {
     this.tools = element("div", { class: "toolbar", role: "group", "aria-label": "Tools" });
     this.legend = element("div", { class: "legend" });
     this.plot = element("div", { class: "plot", role: "figure" });
-    this.player = new Player(() => this.showFrame());
+    this.player = new Player(() => this.showFrame(), channel);
     host.append(element("div", { class: "chart" }, this.tools, this.plot, this.legend, this.player.bar));
     this.gestures = new Gestures(this.plot, channel);
     this.sizes = new ResizeObserver(() => this.message && this.drawnWidth !== this.plot.clientWidth && this.schedule());

@@ -1,15 +1,17 @@
-// A slider and a play button for a chart's frames. Nothing here talks to the server.
+// A slider and a play button for a chart's frames. Moving needs no round trip.
 import { element } from "./dom.js";
 
 const players = new Set();
 
 export class Player {
   // `show` draws the current frame.
-  constructor(show) {
+  constructor(show, channel) {
     this.show = show;
+    this.channel = channel;
     this.index = 0;
-    this.button = element("button", { type: "button", onclick: () => (this.playing ? this.pause() : this.play()) });
-    this.range = element("input", { type: "range", min: 0, oninput: () => this.scrub(this.range.valueAsNumber) });
+    this.button = element("button", { type: "button", onclick: () => (this.playing ? this.rest() : this.play()) });
+    const oninput = () => this.scrub(this.range.valueAsNumber);
+    this.range = element("input", { type: "range", min: 0, oninput, onchange: () => this.rest() });
     this.name = element("span", { class: "name" });
     this.note = element("p");
     this.bar = element("div", { class: "player", hidden: "" }, this.button, this.range, this.name, this.note);
@@ -26,16 +28,19 @@ export class Player {
     return [...players].filter((each) => each !== this && group && each.film?.group === group);
   }
 
-  // The place is kept for as long as the frames keep their names.
+  // The place is kept for as long as the frames keep their names, unless the server picks another start.
   load(film) {
     const names = film?.frames.map(({ name }) => name) ?? [];
-    const signature = JSON.stringify([names, film?.start]);
+    const signature = JSON.stringify(names);
+    const sent = this.channel.idle && film?.start !== this.film?.start && film?.start !== this.reported;
     this.film = film;
     this.bar.hidden = !film?.leads;
-    if (signature !== this.signature) {
+    if (signature !== this.signature || sent) {
       this.pause();
       this.signature = signature;
-      this.index = this.others.find((each) => each.signature === signature)?.index ?? film?.start ?? 0;
+      this.reported = undefined;
+      const leader = this.others.find((each) => each.film.leads && each.signature === signature);
+      this.index = leader?.index ?? film?.start ?? 0;
     }
     if (!film) return;
     this.range.max = names.length - 1;
@@ -73,11 +78,16 @@ export class Player {
     const tick = () => {
       const share = (performance.now() - began) / (1000 * this.film.seconds);
       this.seek(Math.min(last, from + Math.floor(share * last)));
-      if (this.index === last) this.pause();
+      if (this.index === last) this.rest();
       else this.playing = requestAnimationFrame(tick);
     };
     this.face("Pause");
     tick();
+  }
+
+  rest() {
+    this.pause();
+    if (this.film.reports) this.channel.send({ kind: "frame", index: (this.reported = this.index) }, "frame");
   }
 
   pause() {
