@@ -113,13 +113,17 @@ class Settings:
         "Look closer", "More about this model, below the plot.",
         options={"none": "", "quality": "How good is it?", "values": "f(x) by class",
                  "slack": "Slack and loss", "theory": "Primal and dual",
-                 "weights": "Weights", "points": "Edit as a table"}))
+                 "weights": "Weights", "points": "Edit as a table", "export": "Take it away"}))
     slack: bool = setting("page", False, Flag(
         "Draw slack", "Join each point that pays a penalty to the margin that it should reach."))
     present: bool = setting("page", False, Flag(
         "Presentation mode", "Larger type and marks, with everything else hidden."))
     probabilities: bool = setting("page", False, Flag(
         "Platt probabilities", "Calibrate f(x) into probabilities; labels still follow f(x)."))
+
+    new_rows: str = setting("page", "file", Choice(
+        "Rows to predict", "Without a file, try rows that the model has not seen, or shift them.",
+        options={"file": "Your file", "unseen": "Unseen rows", "shifted": "Shifted rows"}))
 
     models: tuple[str, ...] = setting("page", (), Choices(
         "Also show", "More models, fitted on the same rows and drawn on the same axes.",
