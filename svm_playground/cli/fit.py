@@ -1,0 +1,88 @@
+"""`svm-playground fit`: the Playground's model and figures for a file."""
+
+from argparse import Namespace
+
+from datasets import features_of
+from svm import KERNELS
+from svm_playground.cli import console, figures, inputs, outputs, text
+from svm_playground.cli.options import UsageError
+from svm_playground.experiment import Experiment, Files, Result, exports
+from svm_playground.experiment.drift import drift_of
+from svm_playground.experiment.prediction import chances, predict
+from svm_playground.experiment.probabilities import calibrate
+from svm_playground.experiment.script import script_of
+
+
+def run(given: Namespace) -> None:
+    _check_options(given)
+    settings = inputs.settings_of(given)
+    outputs.check(given)
+    with console.progress() as report:
+        train = inputs.read(given.file, given)
+        test, new = (
+            path and inputs.read(path, given, like=train.table)
+            for path in (given.test, given.predict)
+        )
+        experiment = Experiment(settings, Files(train, test), given.time_limit)
+        _check_task(given, experiment)
+        if new:
+            features_of(new.table, experiment.plan())  # a missing column should not cost a fit
+        result = experiment.result(report)
+        found = figures.of_fit(result, _idle_options(given, result))
+        _take_away(given, result)
+        if new:
+            prediction = predict(result, new.table, report)
+            extra = chances(prediction, calibrate(result, report)) if given.probabilities else None
+            rows = exports.predicted_rows(prediction, extra)
+            outputs.write(given.out, exports.csv_file(rows))
+            drift = drift_of(result.split.train.data, prediction.rows.data, report=report)
+            found["prediction"] = figures.of_prediction(prediction, drift)
+    found["written"] = [str(path) for name in outputs.WRITTEN if (path := getattr(given, name))]
+    if given.json:
+        console.say_json(found)
+    else:
+        console.say(*text.lines(found))
+
+
+def _take_away(given: Namespace, result: Result) -> None:
+    if given.save:
+        outputs.write(given.save, exports.model_file(result))
+    if given.script:
+        paths = [str(path.resolve()) for path in (given.file, given.test) if path]
+        outputs.write(given.script, script_of(result, paths).encode())
+    if given.rows:
+        outputs.write(given.rows, exports.csv_file(exports.fitted_rows(result)))
+
+
+def _check_options(given: Namespace) -> None:
+    if bool(given.out) != bool(given.predict):
+        raise UsageError("--predict NEW and --out FILE go together: the rows, and where they go.")
+    if given.probabilities and not given.out:
+        raise UsageError("--probabilities adds columns to the file of --predict NEW --out FILE.")
+    if given.test and given.holdout:
+        raise UsageError("Give --test or --holdout, not both: a test file is the held-out rows.")
+    if given.time_limit is not None and not given.time_limit > 0:
+        raise UsageError("--time-limit must be a number of seconds above 0.")
+
+
+def _check_task(given: Namespace, experiment: Experiment) -> None:
+    plan, settings = experiment.plan(), experiment.settings
+    if settings.hard and settings.large == "linear":
+        raise UsageError("--large linear has no hard margin. Give --C a number.")
+    for_classes = {"--probabilities": given.probabilities, "--C inf": settings.hard}
+    for flag, is_given in for_classes.items():
+        if is_given and plan.task == "regression":
+            raise UsageError(
+                f"{flag} is for classes, and {plan.target} is predicted as a number. "
+                "Leave it out, or add --task classification."
+            )
+
+
+def _idle_options(given: Namespace, result: Result) -> list[str]:
+    """The options that were given and play no part in this model."""
+    used = {"epsilon"} if result.split.is_regression else {"balanced"}
+    if result.machines:
+        used |= {"kernel", *KERNELS[result.settings.kernel].parameters}
+        used |= {"strategy"} if len(result.split.classes) > 2 else set()
+    names = ("kernel", "gamma", "degree", "coef0", "epsilon", "balanced", "strategy")
+    return [f"--{name}" for name in names if getattr(given, name) and name not in used]

@@ -1,0 +1,45 @@
+"""From options to the settings and files that a page would have."""
+
+import json
+from argparse import Namespace
+from dataclasses import fields, replace
+from pathlib import Path
+
+from datasets import DataError, ReadOptions, Table, read_table
+from svm_playground.cli.options import UsageError
+from svm_playground.experiment import Upload
+from svm_playground.settings import KINDS, UPLOAD, Settings
+
+ROLES = ("number", "category", "text", "date", "drop")
+
+
+def settings_of(given: Namespace) -> Settings:
+    texts = {name: text for name, text in vars(given).items() if name in KINDS}
+    texts = {name: text for name, text in texts.items() if isinstance(text, str)}
+    if texts.get("C", "").lower() in ("inf", "infinity"):
+        del texts["C"]
+        texts["hard"] = "1"
+    texts["roles"] = json.dumps(dict(map(_role, given.role)))
+    try:
+        return Settings.of(UPLOAD).parsed(**texts)
+    except ValueError as error:
+        raise UsageError(str(error)) from error
+
+
+def read(path: Path, given: Namespace, like: Table | None = None) -> Upload:
+    """The reading options hold for every file, except those that say where in FILE its table is."""
+    options = ReadOptions(**{f.name: getattr(given, f.name, None) for f in fields(ReadOptions)})
+    if like:
+        options = replace(options, sheet=None, skip_rows=None)
+    try:
+        source = path.read_bytes() if path.is_fifo() else path
+        return Upload(b"", options, read_table(source, like, name=path.name, options=options))
+    except DataError as error:
+        raise DataError(str(error) if str(path) in str(error) else f"{path}: {error}") from error
+
+
+def _role(text: str) -> tuple[str, str]:
+    name, _, role = text.rpartition("=")
+    if not name or role not in ROLES:
+        raise UsageError(f"--role takes COLUMN=ROLE, where ROLE is one of {', '.join(ROLES)}.")
+    return name, role

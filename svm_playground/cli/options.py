@@ -1,0 +1,131 @@
+"""The command's options. This imports nothing heavy, so that --help is instant.
+
+An option whose `dest` names a setting is passed on as text, and checked as a link's would be.
+"""
+
+from argparse import ArgumentParser, BooleanOptionalAction
+from pathlib import Path
+from typing import Any, NoReturn
+
+DELIMITERS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";", "bar": "|"}
+
+# Messages are shared with the pages, so they name no options. These words say which would help.
+HINTS = {
+    "decimal": "--decimal",
+    "encoding": "--encoding",
+    "delimiter": "--delimiter",
+    "another target": "--target",
+    "choose regression": "--task",
+    "as a feature": "--role",
+    "leave the column out": "--role",
+    "column in another way": "--role",
+    "the linear model": "--large",
+}
+
+
+class UsageError(Exception):
+    """Options that are mistyped or do not go together."""
+
+
+class Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message}. See {self.prog} --help.")
+
+
+def with_hint(message: str) -> str:
+    flags = dict.fromkeys(flag for words, flag in HINTS.items() if words in message.lower())
+    return f"{message} (See {' and '.join(flags)}.)" if flags else message
+
+
+def parser() -> Parser:
+    top = Parser(
+        prog="svm-playground",
+        description="See how support vector machines work. With no command, this starts the app.",
+    )
+    top.add_argument("--port", type=int, help="default: the first free one from 8501")
+    top.add_argument(
+        "--host",
+        default="127.0.0.1",
+        help="0.0.0.0 lets others on your network in (default: this computer only)",
+    )
+    commands = top.add_subparsers(dest="command", title="commands")
+    for name, purpose in (
+        ("inspect", "say how a file is read, and what is done with each column"),
+        ("fit", "fit an SVM to a file, score it, and save it or predict with it"),
+    ):
+        command = commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
+        command.usage = "%(prog)s FILE [options]"
+        add = command.add_argument
+        add("file", type=Path, metavar="FILE", help="delimited text, a workbook, LIBSVM or ARFF")
+        add("--json", action="store_true", help="print one JSON object instead of text")
+        _columns(command.add_argument_group("columns (proposed unless given)").add_argument)
+        if name == "fit":
+            _model(command.add_argument_group("model").add_argument)
+            _rows(command.add_argument_group("rows").add_argument)
+            _outputs(command.add_argument_group("taking it away").add_argument)
+        _reading(command.add_argument_group("reading (detected unless given)").add_argument)
+    return top
+
+
+def _columns(add: Any) -> None:
+    add("--target", metavar="COLUMN", help="the column to predict")
+    add("--task", metavar="classification|regression")
+    add(
+        "--role",
+        action="append",
+        default=[],
+        metavar="COLUMN=ROLE",
+        help="use a column as number, category, text or date, or drop it; may be repeated",
+    )
+
+
+def _model(add: Any) -> None:
+    switch = {"action": "store_const", "const": "1"}
+    add("--kernel", metavar="linear|rbf|poly|sigmoid", help="default: rbf")
+    add("--C", "-C", help="the price of slack; inf is the hard margin (default: 1)")
+    add("--gamma", help="a number, scale or auto (default: scale)")
+    add("--degree", help="of the polynomial kernel (default: 3)")
+    add("--coef0", help="the offset of the polynomial and sigmoid kernels (default: 1)")
+    add(
+        "--epsilon",
+        help="errors up to this are free (default: a tenth of the target's SD)",
+    )
+    add("--scale", dest="scaling", metavar="standard|minmax|none", help="default: standard")
+    add("--balanced", **switch, help="give a rarer class a larger C")
+    add("--strategy", metavar="ovo|ovr", help="for several classes (default: ovo)")
+    add("--time-limit", type=float, metavar="SECONDS", help="stop a fit early (default: never)")
+
+
+def _rows(add: Any) -> None:
+    add("--test", type=Path, metavar="FILE", help="score on this file, and hold out no rows")
+    add("--holdout", metavar="SHARE", help="the share of rows to score on (default: 0.2)")
+    add("--seed", help="picks the held-out rows, samples and folds (default: 42)")
+    add(
+        "--large",
+        metavar="sample|all|pca|linear",
+        help="with many rows, fit a sample, or all as they are, after PCA, or with "
+        "scikit-learn's linear SVM (default: sample)",
+    )
+
+
+def _outputs(add: Any) -> None:
+    add("--save", type=Path, metavar="MODEL.joblib", help="write the fitted pipeline")
+    add("--script", type=Path, metavar="FILE.py", help="write a script that repeats the fit")
+    add("--rows", type=Path, metavar="FILE.csv", help="write each row's alpha, group and slack")
+    add("--predict", type=Path, metavar="NEW", help="predict this file's rows, and look for drift")
+    add("--out", type=Path, metavar="FILE.csv", help="write those predictions")
+    add("--probabilities", action="store_true", help="add Platt probabilities to them")
+
+
+def _reading(add: Any) -> None:
+    add("--encoding", help="such as utf-8, cp1252 or gbk")
+    add(
+        "--delimiter",
+        type=lambda text: DELIMITERS.get(text, text),
+        help="a mark, tab or space",
+    )
+    add("--decimal", choices=(".", ","), metavar=".|,", help="the decimal mark")
+    add("--header", action=BooleanOptionalAction, help="whether a row names the columns")
+    add("--skip-rows", type=int, metavar="N", help="rows above the table")
+    add("--sheet", metavar="NAME", help="of a workbook")
+    add("--day-first", action=BooleanOptionalAction, help="whether 01/02 is the 1st of February")

@@ -1,0 +1,94 @@
+"""What `fit` has found, for people. The names and the rounding are those of the pages."""
+
+from collections.abc import Callable
+from typing import Any
+
+from datasets.limits import listed
+from svm_playground.cli.console import table
+from svm_playground.cli.figures import Figures
+from svm_playground.settings import KINDS
+from svm_playground.text import count, number, score
+
+PARAMETERS = ("C", "gamma", "degree", "coef0", "epsilon")
+
+
+def lines(found: Figures) -> list[str]:
+    unfinished = f"UNFINISHED: this is not the optimum. {found['stop_reason']}"
+    advice = [
+        f"Advice: {item['evidence']}" + (f" Try {item['fix']}." if item["fix"] else "")
+        for item in found["advice"]
+    ]
+    paragraphs = [
+        [*(f"{file['name']}: {file['read_as']}" for file in found["files"]), *found["notes"]],
+        [] if found["converged"] else [unfinished],
+        table([*_model(found), *_scores(found)]),
+        _classes(found),
+        advice,
+        _prediction(found),
+        [f"Wrote {path}" for path in found["written"]],
+    ]
+    return [line for paragraph in paragraphs if paragraph for line in ("", *paragraph)][1:]
+
+
+def _model(found: Figures) -> list[tuple[str, str]]:
+    values = [f"{KINDS[key].label} = {number(found[key])}" for key in PARAMETERS if key in found]
+    features = f"{found['n_features']:,} after preparation, scaling: {found['scale']}"
+    return [
+        ("Target", f"{found['target']} ({found['task']})"),
+        ("Features", features),
+        *[("Left out", listed(found["left_out"]))] * bool(found["left_out"]),
+        ("Model", ", ".join([found["model"], *values])),
+        ("Rows", f"{found['n_train']:,} training, {found['n_test']:,} held out"),
+    ]
+
+
+def _scores(found: Figures) -> list[tuple[str, str]]:
+    metric = _metric(found)
+    entries: list[tuple[str, str, Callable[[Any], str]]] = [
+        (f"Training {metric}", "train_score", lambda value: _share(found, value, found["n_train"])),
+        (f"Held-out {metric}", "test_score", lambda value: _share(found, value, found["n_test"])),
+        (f"Baseline {metric}", "baseline_score", score),
+        ("Training MSE", "train_mse", number),
+        ("Held-out MSE", "test_mse", number),
+        ("Support vectors", "n_support", "{:,}".format),
+        ("Margin width", "margin_width", number),
+        ("Iterations", "iterations", "{:,}".format),
+        ("Duality gap", "duality_gap", lambda value: number(value, 2)),
+    ]
+    return [(name, write(found[key])) for name, key, write in entries if found.get(key) is not None]
+
+
+def _classes(found: Figures) -> list[str]:
+    if "classes" not in found:
+        return []
+    where = "Held-out" if found["n_test"] else "Training"
+    rows = [
+        [
+            entry["class"],
+            f"{entry['n']:,}",
+            *(score(entry[key]) for key in ("precision", "recall", "f1")),
+            "" if entry["auc"] is None else score(entry["auc"]),
+        ]
+        for entry in found["classes"]
+    ]
+    return table([[f"{where} rows", "count", "precision", "recall", "F1", "AUC"], *rows])
+
+
+def _prediction(found: Figures) -> list[str]:
+    if not (new := found.get("prediction")):
+        return []
+    said = [f"{new['name']}: {new['read_as']}", *new["notes"]]
+    said.append(f"Predicted {count(new['n_rows'], 'row')}.")
+    if new["n_scored"]:
+        said.append(f"New rows' {_metric(found)}: {_share(found, new['score'], new['n_scored'])}")
+    evidence = [(f"  {c['feature']}", c["evidence"]) for c in new["drifted_features"][:20]]
+    return [*said, new["verdict"], *table(evidence)]
+
+
+def _metric(found: Figures) -> str:
+    return "R²" if found["metric"] == "r2" else "accuracy"
+
+
+def _share(found: Figures, value: float, n: int) -> str:
+    right = f" ({round(value * n):,} of {n:,})" if found["metric"] == "accuracy" else ""
+    return score(value) + right
