@@ -10,7 +10,7 @@ from svm_playground.settings import KINDS
 from svm_playground.text import markdown
 from svm_playground.ui import controls
 from svm_playground.ui.desk import Desk
-from svm_playground.ui.panels import points, quality, slack, theory, values
+from svm_playground.ui.panels import export, points, quality, slack, theory, values
 
 PANELS = {
     "quality": quality.show,
@@ -18,6 +18,7 @@ PANELS = {
     "slack": slack.show,
     "theory": theory.show,
     "weights": values.show_weights,
+    "export": export.show,
 }
 
 
@@ -39,6 +40,7 @@ def closer_look(desk: Desk, picture: Picture) -> None:
         "theory": result and result.machines,
         "weights": result and (settings.kernel == "linear" or not result.machines),
         "points": editing.is_editable(settings, picture.split),
+        "export": result,
     }
     titles = {key: title for key, title in controls.options_of("panel").items() if applies.get(key)}
     chosen = settings.panel if settings.panel in titles else None

@@ -1,0 +1,122 @@
+"""New rows beside old ones: their features, their decision values and the support vectors."""
+
+import numpy as np
+
+from svm_playground.experiment.arrays import Floats, Ints
+from svm_playground.experiment.drift import Drift
+from svm_playground.experiment.refit import Refit
+from svm_playground.figures.style import (
+    ACCENT,
+    HIGHLIGHT,
+    INK,
+    MUTED,
+    Figure,
+    Trace,
+    axis,
+    figure,
+    marks,
+    named,
+    rule,
+    tint,
+)
+from svm_playground.text import markup, number
+
+MOST_FEATURES = 12
+LONGEST_TITLE = 26
+OLD = "#8c8c8c"
+
+
+def feature_chart(drift: Drift) -> Figure:
+    """Mean and spread of the most suspect features, in units of training's standard deviation."""
+    changes = drift.changes[:MOST_FEATURES]
+    means, spreads = np.array([(change.means, change.spreads) for change in changes]).swapaxes(0, 1)
+    shifts = means - means[:, :1]
+    # A feature that was constant has no spread to measure by, so its own change stands in.
+    stand_ins = np.column_stack([spreads, np.abs(shifts[:, 1]), np.ones(len(changes))])
+    units = np.array([row[row > 0][0] for row in stand_ins])
+    places, has_drifted = np.arange(len(changes)), np.arange(len(changes)) < len(drift.drifted)
+
+    def bars(side: int, rows: Ints, colour: str, symbol: str, name: str) -> Trace:
+        pairs = zip(means[rows, side], spreads[rows, side], strict=True)
+        reach = spreads[rows, side] / units[rows]
+        return marks(
+            shifts[rows, side] / units[rows],
+            places[rows] + (0.3 * side - 0.15),
+            {"color": colour, "symbol": symbol, "size": 9},
+            name,
+            error_x={"array": reach, "color": colour, "thickness": 2, "width": 0},
+            text=[f"{name}: {number(mean)} ± {number(spread)}" for mean, spread in pairs],
+            hovertemplate="%{text}<extra></extra>",
+        )
+
+    groups = [
+        (0, places, OLD, "circle", "training"),
+        (1, places[~has_drifted], ACCENT, "circle", "new"),
+        (1, places[has_drifted], HIGHLIGHT, "diamond", "new, drifted"),
+    ]
+    names = [markup(_short(change.title)) for change in changes]
+    ticks = {"tickvals": places, "ticktext": names, "automargin": True, "showgrid": False}
+    return figure(
+        [bars(*group) for group in groups if len(group[1])],
+        xaxis=axis("mean ± spread, in training SDs"),
+        yaxis=axis("", range=(len(changes) - 0.4, -0.6), **ticks),
+        shapes=[rule(x=0, width=1, dash="dot")],
+    )
+
+
+def value_chart(old: Floats, new: Floats, old_name: str, title: str, *, zero: bool) -> Figure:
+    """The two distributions of f(x), each as shares of its own rows. `zero` marks the boundary."""
+    bins = int(np.clip(1.5 * np.sqrt(min(len(old), len(new))), 8, 40))
+    both = np.concatenate([old, new])
+    pad = 0.5 * (np.ptp(both) <= 1e-9 * np.abs(both).max())  # all alike, to within rounding
+    edges = np.linspace(both.min() - pad, both.max() + pad, bins + 1)
+    traces = [
+        {
+            "type": "bar",
+            "x": (edges[1:] + edges[:-1]) / 2,
+            "y": np.histogram(values, edges)[0] / len(values),
+            "marker": {"color": colour},
+            "hovertemplate": f"%{{y:.0%}} of {name} rows near %{{x:.3~g}}<extra></extra>",
+            **named(name),
+        }
+        for values, colour, name in ((old, OLD, old_name), (new, ACCENT, "new"))
+    ]
+    return figure(
+        traces,
+        xaxis=axis(title),
+        yaxis=axis("share of rows", tickformat=".0%"),
+        shapes=[rule(x=0, color=INK, dash="solid")] * zero,
+        bargap=0.2,
+    )
+
+
+def overlap_chart(refit: Refit) -> Figure:
+    """The old rows that are support vectors before the refit, after it, or both times."""
+    parts = (
+        (refit.lost, tint(OLD, 0.5), "before only"),
+        (refit.kept, tint(ACCENT, 0.6), "both times"),
+        (refit.gained, tint(ACCENT, 0.25), "after only"),
+    )
+    traces = [
+        {
+            "type": "bar",
+            "orientation": "h",
+            "x": [n],
+            "y": [0],
+            "marker": {"color": colour, "line": {"color": MUTED, "width": 0.5}},
+            "texttemplate": "%{x:,}" if n else "",
+            "insidetextanchor": "middle",
+            "textangle": 0,
+            "textfont": {"color": INK},
+            "hovertemplate": f"%{{x:,}} {name}<extra></extra>",
+            **named(name),
+        }
+        for n, colour, name in parts
+    ]
+    hidden = axis(visible=False, fixedrange=True)
+    margin = {"l": 0, "r": 0, "t": 4, "b": 4}
+    return figure(traces, xaxis=hidden, yaxis=hidden, barmode="stack", margin=margin)
+
+
+def _short(title: str) -> str:
+    return title if len(title) <= LONGEST_TITLE else f"{title[:12]}…{title[13 - LONGEST_TITLE :]}"

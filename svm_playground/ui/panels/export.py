@@ -1,0 +1,43 @@
+"""Take it away: the script, the fitted model and the rows."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from svm_playground.experiment import Result
+from svm_playground.experiment.exports import csv_file, fitted_rows, model_file
+from svm_playground.experiment.script import script_of
+from svm_playground.settings import UPLOAD
+from svm_playground.text import markdown
+from svm_playground.ui.desk import Desk
+
+
+def show(desk: Desk, result: Result) -> None:
+    source = result.split.source
+    names = " and ".join(data.name for data in (source.data, source.test) if data)
+    where = f" Run it in the folder that holds {names}." if result.settings.data == UPLOAD else ""
+    facts = "α, group, slack and prediction" if result.machines else "prediction"
+    script, model, rows = st.columns(3, gap="medium")
+    with script:
+        download(desk, "Python script", "svm_model.py", lambda: script_of(result).encode())
+        st.caption(markdown(f"Repeats this fit with pandas and scikit-learn alone.{where}"))
+    with model:
+        download(desk, "Fitted model", "svm_model.joblib", lambda: model_file(result))
+        st.caption("The preparation and the SVM as one pipeline, for `joblib.load`.")
+    with rows:
+        download(desk, "Rows as CSV", "svm_rows.csv", lambda: csv_file(fitted_rows(result)))
+        st.caption(f"Each row with its {facts}.")
+
+
+def download(desk: Desk, label: str, name: str, content: Callable[[], bytes]) -> None:
+    """A button whose file is made only when it is pressed."""
+    st.download_button(
+        label,
+        content,
+        name,
+        "text/csv" if name.endswith(".csv") else "application/octet-stream",
+        key=f"{desk.name}-{name}",
+        icon=":material/download:",
+        on_click="ignore",
+        width="stretch",
+    )

@@ -1,0 +1,125 @@
+"""The model's answers for new rows, and their scores."""
+
+import numpy as np
+import streamlit as st
+
+from datasets import Table
+from svm_playground.experiment import Result
+from svm_playground.experiment.exports import csv_file, parameters, predicted_rows
+from svm_playground.experiment.models import title_of
+from svm_playground.experiment.prediction import DISAGREES, Prediction, chances, predict
+from svm_playground.experiment.probabilities import calibrate
+from svm_playground.experiment.result import NeedsPoints
+from svm_playground.experiment.stages import SMALL_CELLS, SMALL_ROWS
+from svm_playground.settings import KINDS
+from svm_playground.text import count, markdown, number, score
+from svm_playground.ui import controls, html, summary
+from svm_playground.ui.desk import Desk
+from svm_playground.ui.html import Fact
+from svm_playground.ui.live import follow
+from svm_playground.ui.panels.export import download
+
+MOST_ROWS_SHOWN = 1_000
+MOST_CELLS_SHOWN = 50_000
+
+
+def fitted_model(desk: Desk) -> Result | None:
+    experiment = desk.experiment
+    job = desk.jobs.run(
+        "result",
+        experiment.key("model"),
+        lambda job: experiment.result(job.report),
+        small=experiment.is_small,
+    )
+    if isinstance(job.error, NeedsPoints):
+        st.info("There is no model yet. Add points on the Playground, or choose a data set.")
+        return None
+    result: Result | None = follow(job)
+    if result and result.stop_reason:
+        st.warning(markdown(f"Unfinished: this model is not the optimum. {result.stop_reason}"))
+        st.button("Go on", on_click=desk.go_on, type="primary")
+    return result
+
+
+def is_small(desk: Desk, table: Table) -> bool:
+    fits = table.n_rows <= SMALL_ROWS and table.n_rows * len(table.columns) <= SMALL_CELLS
+    return fits and desk.experiment.is_small
+
+
+def prediction_for(desk: Desk, result: Result, table: Table) -> Prediction | None:
+    job = desk.jobs.run(
+        "predict",
+        (result, table),
+        lambda job: predict(result, table, job.report),
+        small=is_small(desk, table),
+    )
+    return follow(job)
+
+
+def scores(prediction: Prediction) -> None:
+    result, facts = prediction.result, [Fact("New rows", f"{prediction.table.n_rows:,}")]
+    if scored := prediction.scored:
+        help = f"On the {count(len(scored.y), 'new row')} with a target."
+        facts.append(Fact(f"New rows' {result.metric}", score(scored.score), help))
+        if result.split.is_regression:
+            facts.append(Fact("New rows' MSE", number(scored.mse), help))
+        facts.append(summary.baseline(prediction.as_held_out))
+    rows = "Held-out" if result.test else "Training"
+    facts += [fact for fact in summary.scores(result) if fact.label.startswith(rows)]
+    html.facts(facts)
+
+
+def model_caption(result: Result) -> None:
+    values = [
+        f"{KINDS[name].label} = {number(value)}" for name, value in parameters(result).items()
+    ]
+    rows = f"{count(len(result.split.train), 'row')} of {result.split.source.data.name}"
+    st.caption(
+        markdown(f"The model: {', '.join([title_of(result.model), *values])}, fitted on {rows}.")
+    )
+
+
+def answers(desk: Desk, prediction: Prediction) -> None:
+    """The first rows, and a button for all of them."""
+    heading, switch, button = st.columns([2, 1, 1], vertical_alignment="center")
+    with heading:
+        html.subheading("Predictions")
+    extra: dict[str, np.ndarray] | None = {}
+    if not prediction.result.split.is_regression:
+        with switch:
+            controls.toggle(desk, "probabilities")
+        extra = _chances(desk, prediction) if desk.settings.probabilities else {}
+    with button:
+        if extra is not None:
+            download(
+                desk,
+                "Predictions as CSV",
+                "predictions.csv",
+                lambda: csv_file(predicted_rows(prediction, extra)),
+            )
+    table = prediction.table
+    most = min(MOST_ROWS_SHOWN, MOST_CELLS_SHOWN // min(len(table.columns), 2_000))
+    frame = predicted_rows(prediction, extra, most)
+    st.dataframe(frame, hide_index=True, height="content" if len(frame) < 6 else 212)
+    notes = list(prediction.notes)
+    if len(frame) < table.n_rows:
+        notes.append(f"Showing {len(frame):,} of {table.n_rows:,} rows; the download has them all.")
+    if extra:
+        marked = count(int(extra[DISAGREES].sum()), "row")
+        notes.append(f"Labels follow f(x). Marked: {marked} where another class is more probable.")
+    if notes:
+        st.caption(markdown(" ".join(notes)))
+
+
+def _chances(desk: Desk, prediction: Prediction) -> dict[str, np.ndarray] | None:
+    """None while they are on their way, and nothing if they cannot be had."""
+    result = prediction.result
+    job = desk.jobs.run("calibrate", result, lambda job: calibrate(result, job.report), small=False)
+    if (calibrated := follow(job)) is not None:
+        small = is_small(desk, prediction.table)
+        job = desk.jobs.run(
+            "chances", prediction, lambda _: chances(prediction, calibrated), small=small
+        )
+        if found := follow(job):
+            return dict(found)
+    return None if job.running else {}
