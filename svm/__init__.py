@@ -4,8 +4,9 @@ from svm.compiled.kernels import KERNELS, Kernel
 from svm.dual import Machine
 from svm.estimators import SVC, SVR
 from svm.expansion import vote
-from svm.gram import kernel_matrix
+from svm.inputs import resolve_gamma
 from svm.mesh import decision_grid, machine_grid
+from svm.points import kernel_matrix
 from svm.runner import Progress
 from svm.search import Search, grid_search
 from svm.tracing import Step, trace
@@ -23,6 +24,7 @@ __all__ = [
     "grid_search",
     "kernel_matrix",
     "machine_grid",
+    "resolve_gamma",
     "trace",
     "vote",
 ]

@@ -1,10 +1,46 @@
-"""Names for the kinds of array that the package passes around."""
+"""The kinds of array that the package passes around."""
 
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
-Floats = NDArray[np.floating[Any]]
+Floats = NDArray[Any]  # float64, or float32 where a function says so
 Indices = NDArray[np.intp]
 Matrix = Any  # rows of features: a float64 array or a SciPy CSR matrix
+
+VECTOR_BYTES = 64
+
+
+def is_sparse(X: Any) -> bool:
+    return not isinstance(X, np.ndarray) and sparse.issparse(X)
+
+
+def as_matrix(X: Any) -> Matrix:
+    """X as a float64 array, or as a CSR matrix with one entry for each position."""
+    if not is_sparse(X):
+        return np.asarray(X, dtype=np.float64)
+    X = sparse.csr_array(X, dtype=np.float64)
+    if not X.has_canonical_format:
+        X = X.copy()
+        X.sum_duplicates()
+    return X
+
+
+def times(X: Matrix, vector: Floats) -> Floats:
+    """X @ vector without BLAS, whose idle threads would go on spinning and slow ours."""
+    return np.asarray(X @ vector if is_sparse(X) else np.einsum("ij,j->i", X, vector))
+
+
+def padded(count: int, dtype: Any = np.float64) -> int:
+    """`count` rounded up to whole vectors."""
+    return count + -count % (VECTOR_BYTES // np.dtype(dtype).itemsize)
+
+
+def aligned(shape: tuple[int, int], dtype: Any, make: Any = np.zeros) -> Floats:
+    """An array that starts on a cache line, so that no vector in it straddles two."""
+    if shape[0] * shape[1] < 4096:  # not worth the microsecond
+        return np.zeros(shape, dtype)
+    raw = make(shape[0] * shape[1] + VECTOR_BYTES, dtype)
+    return np.ndarray(shape, dtype, raw, -raw.ctypes.data % VECTOR_BYTES)

@@ -2,29 +2,32 @@
 
 import warnings
 from collections.abc import Callable
-from dataclasses import replace
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
-from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from svm.arrays import Floats, Indices, Matrix
-from svm.compiled.kernels import KERNELS
+from svm.arrays import Floats, Indices, Matrix, as_matrix
+from svm.compiled.kernels import KERNELS, Formula
 from svm.dual import Dual, Machine
 from svm.expansion import Expansion, Group
-from svm.gram import Gram, PointGram, StoredGram, as_matrix
-from svm.inputs import check_parameters, check_weights, is_clean, resolve_gamma
+from svm.gram import PointGram, StoredGram
+from svm.inputs import check_gram, check_parameters, check_weights, is_clean, resolve_gamma
+from svm.linear import LinearSpace
 from svm.runner import Progress, Runner
 from svm.solver import solve
+from svm.space import Space
 
 
 class BaseSVM(BaseEstimator):  # type: ignore[misc]
     """A subclass says which duals its targets give, and which rows form a group."""
 
-    kernel: str
+    kernel: str | Callable[[Any, Any], Any]
+    shrinking: bool
+    verbose: bool
     C: float
     gamma: float | str
     degree: int
@@ -63,6 +66,9 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
         except BaseException:
             self.__dict__ = before
             raise
+        if self.verbose:
+            for m in self.machines_:
+                print(f"{m.iterations} iterations, primal {m.primal:.8g}, dual {m.dual:.8g}")
         if not self.converged_:
             warnings.warn(self.stop_reason_, ConvergenceWarning, stacklevel=2)
         return self
@@ -78,73 +84,65 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
         X, duals = self._prepare(X, y, sample_weight)
         guesses = _first_guesses(start, duals)
         runner = Runner(self.n_jobs, self.time_limit, progress, len(duals))
-        gram, centre = self._gram(X)
+        space = self._space(X)
+        share = len(duals) > 3 or (len(duals) > 1 and X.shape[0] > 1000)
         found: dict[int, Machine] = {}
 
         def solve_one(index: int) -> None:
-            found[index] = solve(
-                gram,
-                duals[index],
-                guesses[index],
+            solver = partial(
+                solve,
                 tol=self.tol,
                 max_iter=self.max_iter,
-                cache_size=self.cache_size,
+                shrinking=self.shrinking,
+                cache_size=spare / (min(runner.threads, len(duals)) if share else 1),
                 runner=runner,
                 problem=index,
             )
+            with np.errstate(over="ignore", invalid="ignore"):
+                found[index] = space.solve(solver, duals[index], guesses[index], self.tol)
 
         try:
-            with np.errstate(over="ignore", invalid="ignore"):
-                runner.each(solve_one, range(len(duals)), share=False)
+            spare = self.cache_size - space.store_if_quicker(duals, self.cache_size, runner)
+            runner.each(solve_one, range(len(duals)), share)
         except OverflowError:
             raise ValueError(self._overflow_message()) from None
-        self._keep(X, tuple(found[index] for index in range(len(duals))), centre)
+        self._keep(X, tuple(found[index] for index in range(len(duals))))
 
     def _prepare(self, X: Any, y: Any, sample_weight: Any) -> tuple[Matrix, list[Dual]]:
         """Check everything, set `gamma_` and the like, and state the duals."""
-        check_parameters(self.get_params(deep=False))
+        check_parameters(vars(self))
         if is_clean(X) and is_clean(y, like=X):
             self.n_features_in_ = X.shape[1]
             self.__dict__.pop("feature_names_in_", None)
         else:
             X, y = validate_data(self, X, y, accept_sparse="csr", dtype=np.float64, order="C")
             X = as_matrix(X)
-        if self.kernel == "precomputed" and (sparse.issparse(X) or X.shape[0] != X.shape[1]):
-            raise ValueError(
-                "A precomputed kernel must be a dense square matrix, not a sparse one or one of "
-                f"shape {X.shape}. Pass the kernel of the training rows with themselves."
-            )
         self.shape_fit_ = X.shape
         self.gamma_ = resolve_gamma(self.gamma, X)
         return X, self._duals(y, check_weights(sample_weight, X.shape[0]))
 
-    def _gram(self, X: Matrix) -> tuple[Gram, Floats | None]:
+    def _space(self, X: Matrix) -> Space:
+        if callable(self.kernel):
+            return Space(StoredGram(check_gram(self.kernel(X, X))))
         if self.kernel == "precomputed":
-            return StoredGram(X), None
-        formula = KERNELS[self.kernel].formula(self.gamma_, self.degree, self.coef0)
-        if self.kernel == "linear" and not sparse.issparse(X):
-            centre = X.mean(axis=0)
-            return PointGram(X - centre, formula), centre
-        return PointGram(X, formula), None
-
-    def _keep(self, X: Matrix, machines: tuple[Machine, ...], centre: Floats | None) -> None:
-        w = None
+            return Space(StoredGram(check_gram(X)))
         if self.kernel == "linear":
-            centred = X if centre is None else X - centre
-            w = np.array([machine.beta @ centred[machine.rows] for machine in machines])
-            if centre is not None:
-                machines = tuple(
-                    replace(machine, intercept=machine.intercept - float(shift))
-                    for machine, shift in zip(machines, w @ centre, strict=True)
-                )
+            return LinearSpace(X)
+        return Space(PointGram(X, self._formula))
+
+    @property
+    def _formula(self) -> Formula:
+        kernel = KERNELS.get(str(self.kernel), KERNELS["linear"])  # unused if not one of ours
+        return kernel.formula(self.gamma_, self.degree, self.coef0)
+
+    def _keep(self, X: Matrix, machines: tuple[Machine, ...]) -> None:
+        w = np.array([machine.w for machine in machines]) if self.kernel == "linear" else None
         groups = self._publish(machines, X.shape[0])
         self.support_: Indices
         stored = self.kernel == "precomputed"
         self.support_vectors_ = np.empty((0, 0)) if stored else X[self.support_]
         intercepts = np.array([machine.intercept for machine in machines])
-        kernel = KERNELS["linear" if stored else self.kernel]
-        formula = kernel.formula(self.gamma_, self.degree, self.coef0)
-        self._expansion = Expansion(formula, self.support_vectors_, groups, intercepts, w)
+        self._expansion = Expansion(self._formula, self.support_vectors_, groups, intercepts, w)
         self.machines_ = machines
         self.intercept_ = self._sign * intercepts
         self.converged_ = all(machine.converged for machine in machines)
@@ -162,7 +160,7 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
 
     @property
     def _sign(self) -> int:
-        """With several machines, scikit-learn's attributes are positive for a pair's first class."""
+        """With several pairs, scikit-learn's attributes are positive for a pair's first class."""
         return 1 if len(self.machines_) == 1 else -1
 
     @property
@@ -182,6 +180,8 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
             X = as_matrix(X)
         if self.kernel == "precomputed":
             return self._expansion.values_from_kernel(X[:, self.support_])
+        if callable(self.kernel):
+            return self._expansion.values_from_kernel(self.kernel(X, self.support_vectors_))
         values = self._expansion.values(X, Runner(self.n_jobs))
         if not np.isfinite(values).all():
             raise ValueError(self._overflow_message())

@@ -1,16 +1,17 @@
 """The scikit-learn estimators. Each turns its targets into duals for the one solver."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from sklearn.base import ClassifierMixin, RegressorMixin
-from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets
 
 from svm.arrays import Floats
 from svm.base import BaseSVM
 from svm.dual import Dual, Machine
 from svm.expansion import Group, class_pairs, vote
+from svm.inputs import check_class_weight
 
 
 class SVC(ClassifierMixin, BaseSVM):  # type: ignore[misc]
@@ -29,7 +30,7 @@ class SVC(ClassifierMixin, BaseSVM):  # type: ignore[misc]
         self,
         *,
         C: float = 1.0,
-        kernel: str = "rbf",
+        kernel: str | Callable[[Any, Any], Any] = "rbf",
         degree: int = 3,
         gamma: float | str = "scale",
         coef0: float = 0.0,
@@ -65,31 +66,31 @@ class SVC(ClassifierMixin, BaseSVM):  # type: ignore[misc]
     def _duals(self, y: Any, weights: Floats) -> list[Dual]:
         if y.dtype.kind not in "biu":
             check_classification_targets(y)
-        self.classes_, labels = np.unique(y, return_inverse=True)
-        names = self.classes_.tolist()
-        if len(names) < 2:
-            raise ValueError(
-                f"There is only one class, {names[0]!r}. Add rows of a second class, "
-                "or choose another target."
+        classes = np.unique(y)
+        labels = classes.searchsorted(y)
+        class_weight = check_class_weight(self.class_weight, classes, labels)
+        weights = weights * class_weight[labels]
+        labels[weights == 0] = -1
+        members = [(labels == label).nonzero()[0] for label in range(len(classes))]
+        present = [label for label, rows in enumerate(members) if len(rows)]
+        self.classes_, self.class_weight_ = classes[present], class_weight[present]
+        if len(present) < 2:
+            weighted = " with a weight above zero" if len(classes) > 1 else ""
+            found = (
+                f"only one class{weighted}, {self.classes_.tolist()[0]!r}"
+                if present
+                else "no class"
             )
-        self.class_weight_ = np.ones(len(names))
-        if self.class_weight is not None:
-            self.class_weight_ = compute_class_weight(self.class_weight, classes=self.classes_, y=y)
-            if not (np.isfinite(self.class_weight_) & (self.class_weight_ >= 0)).all():
-                raise ValueError("class_weight must hold finite numbers that are 0 or more.")
-            weights = weights * self.class_weight_[labels]
-        members = [np.flatnonzero((labels == c) & (weights > 0)) for c in range(len(names))]
-        for name, rows in zip(names, members, strict=True):
-            if len(rows) == 0:
-                raise ValueError(
-                    f"Every row of class {name!r} has zero weight. Give it some weight, "
-                    "or remove its rows."
-                )
+            raise ValueError(
+                f"There is {found}. Add rows of a second class, or choose another target."
+            )
         duals = []
-        for pair in class_pairs(len(names)):
-            rows = np.sort(np.concatenate([members[c] for c in pair]))
-            bound = self.C * weights[rows]
-            duals.append(Dual.classification(rows, labels[rows] == pair[1], bound, pair))
+        bound = self.C * np.where(labels < 0, 1, weights)
+        for pair in class_pairs(len(present)):
+            negative, positive = present[pair[0]], present[pair[1]]
+            rows = np.concatenate([members[negative], members[positive]])
+            rows.sort()
+            duals.append(Dual.classification(rows, labels[rows] == positive, bound[rows], pair))
         return duals
 
     def _publish(self, machines: tuple[Machine, ...], count: int) -> tuple[Group, ...]:
@@ -151,7 +152,7 @@ class SVR(RegressorMixin, BaseSVM):  # type: ignore[misc]
     def __init__(
         self,
         *,
-        kernel: str = "rbf",
+        kernel: str | Callable[[Any, Any], Any] = "rbf",
         degree: int = 3,
         gamma: float | str = "scale",
         coef0: float = 0.0,

@@ -1,13 +1,16 @@
 """A fitted model as a sum over its support vectors, ready to be evaluated at new points."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
+from typing import Any
 
 import numpy as np
+from scipy import sparse
 
-from svm.arrays import Floats, Indices, Matrix
+from svm.arrays import Floats, Indices, Matrix, is_sparse
 from svm.compiled.kernels import Formula
-from svm.gram import PointSet, alike, kernel_values
+from svm.points import Sources
 from svm.runner import Runner
 
 
@@ -31,7 +34,8 @@ def vote(values: Floats, n_classes: int) -> Floats:
         votes[negative] += ~wins
         total[positive] += f
         total[negative] -= f
-    return np.moveaxis(votes + total / (3 * (np.abs(total) + 1)), 0, -1)
+    scores: Floats = votes + total / (3 * (np.abs(total) + 1))
+    return np.moveaxis(scores, 0, -1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,16 +57,24 @@ class Expansion:
     intercepts: Floats
     w: Floats | None  # (machines, features), for the linear kernel
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_sources"}
+
+    @cached_property
+    def _sources(self) -> Sources:
+        return Sources(self.vectors, self.formula)
+
     def values(self, X: Matrix, runner: Runner) -> Floats:
         """(rows, machines)."""
         if self.w is not None:
             return np.asarray(X @ self.w.T + self.intercepts)
-        vectors, points = map(PointSet, alike(self.vectors, X))
-        out = np.zeros((len(self.intercepts), points.count))
+        sources = self._sources
+        if is_sparse(X) and not is_sparse(sources.X):
+            sources = Sources(sparse.csr_array(self.vectors), self.formula)
+        points, rows = sources.targets(X), np.arange(X.shape[0])
+        out = np.zeros((len(self.intercepts), len(rows)))
         for group in self.groups:
-            out[group.machines] += kernel_values(
-                self.formula, vectors, group.vectors, points, points.rows, group.beta, runner
-            )
+            out[group.machines] += sources.sums(group.vectors, group.beta, points, rows, runner)
         return out.T + self.intercepts
 
     def values_from_kernel(self, K: Matrix) -> Floats:

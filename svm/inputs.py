@@ -6,10 +6,9 @@ from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 from sklearn.utils import check_array
 
-from svm.arrays import Floats, Matrix
+from svm.arrays import Floats, Indices, Matrix, is_sparse
 from svm.compiled.kernels import KERNELS
 
 
@@ -30,9 +29,12 @@ _SWITCH = "True or False", lambda value: isinstance(value, bool | np.bool_)
 _RULES: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "C": (
         "a number above 0 (inf for a hard margin)",
-        lambda v: isinstance(v, Real) and not v <= 0 and v == v,
+        lambda v: v == math.inf or (_number(v) and v > 0),
     ),
-    "kernel": (f"one of {', '.join(KERNELS)} or precomputed", _among(*KERNELS, "precomputed")),
+    "kernel": (
+        f"one of {', '.join(KERNELS)} or precomputed",
+        lambda v: _among(*KERNELS, "precomputed")(v) or callable(v),
+    ),
     "gamma": (
         "'scale', 'auto' or a number that is 0 or more",
         lambda v: _among("scale", "auto")(v) or (_number(v) and v >= 0),
@@ -100,6 +102,40 @@ def check_weights(sample_weight: Any, count: int) -> Floats:
     return weights
 
 
+def check_class_weight(class_weight: Any, classes: Floats, labels: Indices) -> Floats:
+    """One weight for each class. `labels` gives each row's index into `classes`."""
+    if class_weight is None:
+        return np.ones(len(classes))
+    if class_weight == "balanced":
+        return np.asarray(len(labels) / (len(classes) * np.bincount(labels)))
+    names = classes.tolist()
+    missing = [name for name in names if name not in class_weight]
+    # A fold of cross-validation may lack a class, but a name both missing and unknown is a slip.
+    if missing and (unknown := [name for name in class_weight if name not in names]):
+        raise ValueError(
+            f"class_weight names {unknown}, which are not classes, and leaves out {missing}. "
+            "Write the labels as they are in y."
+        )
+    weights = [class_weight.get(name, 1.0) for name in names]
+    if not all(_number(weight) and weight >= 0 for weight in weights):
+        raise ValueError("class_weight must hold finite numbers that are 0 or more.")
+    return np.array(weights, dtype=np.float64)
+
+
+def check_gram(K: Any) -> Floats:
+    """A kernel matrix that the user has computed. Symmetry is tested on a sample of rows."""
+    if is_sparse(K) or np.ndim(K) != 2 or len(K) != np.shape(K)[1]:
+        raise ValueError(
+            f"A precomputed kernel must be a dense square matrix; this {type(K).__name__} has "
+            f"shape {np.shape(K)}. Pass the kernel of the training rows with themselves."
+        )
+    matrix, step = np.asarray(K, dtype=np.float64), 1 + len(K) // 32
+    rows = matrix[::step]
+    if not np.abs(rows - matrix[:, ::step].T).max() <= 1e-4 * np.abs(rows).max():
+        raise ValueError("The kernel matrix is not symmetric. Use (K + K.T) / 2.")
+    return matrix
+
+
 def resolve_gamma(gamma: float | str, X: Matrix) -> float:
     """The number that `gamma` stands for on this data."""
     if not isinstance(gamma, str):
@@ -107,7 +143,7 @@ def resolve_gamma(gamma: float | str, X: Matrix) -> float:
     if gamma == "auto":
         return float(1 / X.shape[1])
     size = X.shape[0] * X.shape[1]
-    values = X.data if sparse.issparse(X) else X.ravel()
+    values = X.data if is_sparse(X) else X.ravel()
     with np.errstate(over="ignore", invalid="ignore"):
         mean = values.sum() / size
         variance = (np.square(values - mean).sum() + (size - len(values)) * mean**2) / size

@@ -3,10 +3,9 @@
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 from sklearn.utils.validation import check_is_fitted
 
-from svm.arrays import Floats, Matrix
+from svm.arrays import Floats, Matrix, is_sparse
 from svm.compiled.kernels import RBF
 from svm.estimators import SVC, SVR
 from svm.expansion import Expansion
@@ -31,8 +30,8 @@ def machine_grid(
     By default the origin is zero and the axes are the first two features.
     """
     check_is_fitted(model)
-    if model.kernel == "precomputed":
-        raise ValueError("A model with a precomputed kernel has no features to lay a mesh in.")
+    if model.kernel == "precomputed" or callable(model.kernel):
+        raise ValueError("A mesh needs a built-in kernel, not a precomputed or custom one.")
     width = model.n_features_in_
     xs, ys = np.asarray(xs, dtype=np.float64), np.asarray(ys, dtype=np.float64)
     origin = np.zeros(width) if origin is None else np.asarray(origin, dtype=np.float64)
@@ -78,7 +77,7 @@ def _orthonormal(axes: Floats) -> tuple[Floats, Floats]:
 
 def _seen_from_plane(vectors: Matrix, origin: Floats, basis: Floats) -> Floats:
     """Each vector's two coordinates in the plane, and its distance from it."""
-    if sparse.issparse(vectors):
+    if is_sparse(vectors):
         inside = vectors @ basis.T - basis @ origin
         squared = vectors.multiply(vectors).sum(axis=1) - 2 * (vectors @ origin) + origin @ origin
         away = np.sqrt(np.maximum(squared - np.square(inside).sum(axis=1), 0))

@@ -12,6 +12,8 @@ from typing import TypeVar
 
 import joblib
 
+from svm.compiled.jit import seconds_compiling
+
 Item = TypeVar("Item")
 
 REPORT_EVERY = 0.025  # seconds
@@ -60,11 +62,18 @@ class Runner:
         self._standing: dict[int, tuple[int, float, float]] = {}
         self._owner = threading.get_ident()
         self._started = self._reported = time.perf_counter()
+        self._excused = -seconds_compiling()
         self._failure: BaseException | None = None
 
     @property
     def out_of_time(self) -> bool:
-        return time.perf_counter() - self._started >= self.time_limit
+        """Has the time limit passed? Compiling does not count."""
+        spent = time.perf_counter() - self._started
+        return spent - seconds_compiling() - self._excused >= self.time_limit
+
+    def excuse(self, seconds: float) -> None:
+        """Leave some time out of the limit."""
+        self._excused += seconds / self._problems
 
     def note(self, problem: int, iterations: int, violation: float, fraction: float) -> None:
         """Record where one of the fit's dual problems stands."""

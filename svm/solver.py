@@ -1,32 +1,34 @@
-"""The outer loop: pick a working set, run SMO on it, update the gradient, check."""
+"""The loops around SMO: descend on a shrinking set of variables, then check all of them."""
 
 import math
+import time
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svm.arrays import Floats, Indices
-from svm.compiled.smo import GRADIENT, smo
+from svm.active import ActiveSet
+from svm.arrays import Floats
+from svm.cache import RowCache
+from svm.compiled.newton import new_ledger
+from svm.compiled.optimality import make_feasible
+from svm.compiled.pairwise import add_rows
+from svm.compiled.smo import smo
 from svm.dual import Dual, Machine
 from svm.gram import Gram
 from svm.runner import Runner
 
-PRECISION = float(np.finfo(np.float64).eps)
+SMALL = 512  # variables; no more than this gain nothing from float32
+PRECISION = {4: 2.0**-23, 8: 2.0**-52}  # by bytes in a float
 
-
-def _working_set(up: Floats, down: Floats, limit: int) -> Indices:
-    """The free variables and the worst violators on each side."""
-    count = len(up)
-    free = np.flatnonzero(up == down)
-    fresh = min(max(128, len(free) // 2), limit // 4)
-    if count <= min(limit, len(free) + 3 * fresh):
-        return np.arange(count)
-    if len(free) > limit - 2 * fresh:
-        free = free[np.argsort(-np.abs(up[free] - up[free].mean()))[: limit - 2 * fresh]]
-    chosen = np.zeros(count, bool)
-    chosen[free] = True
-    for side in -up, down:
-        chosen[np.argpartition(np.where(chosen, np.inf, side), fresh)[:fresh]] = True
-    return np.flatnonzero(chosen)
+STALLED = (
+    "The fit stalled, because rounding error is larger than tol. "
+    "Scale the features, or lower C, γ or the degree."
+)
+INSEPARABLE = (
+    "The classes cannot be separated with this kernel, so there is no hard margin. "
+    "Use a finite C, or a more flexible kernel."
+)
+NO_TUBE = "No tube of this width holds every point, as an infinite C demands. Lower C or raise ε."
 
 
 def solve(
@@ -36,62 +38,191 @@ def solve(
     *,
     tol: float = 1e-3,
     max_iter: int = -1,
+    shrinking: bool = True,
     cache_size: float = 200,
     runner: Runner | None = None,
     problem: int = 0,
 ) -> Machine:
-    """Solve a dual, from β = 0 or from the feasible point nearest to `start`."""
+    """Solve a dual, from β = 0 or from a feasible point near `start`.
+
+    Raises ValueError if C is infinite and there is no solution, and OverflowError if the kernel
+    overflows. `problem` tells the runner's duals apart in its progress reports.
+    """
     runner = runner or Runner()
-    rows = dual.rows
-    limit = max(16, int(math.sqrt(cache_size * 2**20 / 16)))
-    max_iter = max_iter if max_iter >= 0 else max(10**7, 100 * len(rows))
-    beta = np.zeros(len(rows)) if start is None else dual.feasible(start)
+    limit = max_iter if max_iter >= 0 else max(10**7, 100 * len(dual.rows))
+    cache = RowCache(gram, dual.rows, cache_size, runner)
+    return _Solver(gram, dual, cache, runner, problem, float(tol), limit, shrinking).run(start)
 
-    def recompute() -> Floats:
-        support = np.flatnonzero(beta)
-        return dual.target - gram.sums(rows[support], beta[support], rows, runner)
 
-    gradient = dual.target.copy() if start is None else recompute()
-    exact, iterations, reason, noise, stalls = True, 0, "", 0.0, 0
-    while True:
-        up, down = dual.slopes(beta, gradient)
-        violation = float(up.max() - down.min())
-        if not np.isfinite(gradient).all():
-            raise OverflowError
-        runner.note(
-            problem, iterations, violation, 1 - min(1, math.log(max(violation / tol, 1)) / 9)
-        )
-        if noise > 0.1 and dual.bound[0] == np.inf:
-            raise ValueError(
-                "The classes cannot be separated with this kernel, so there is no hard margin. "
-                "Use a finite C, or a more flexible kernel."
+@dataclass
+class _Solver:
+    gram: Gram
+    dual: Dual
+    cache: RowCache
+    runner: Runner
+    problem: int
+    tol: float
+    max_iter: int
+    shrinking: bool
+    iterations: int = 0
+    kernel_size: float = 0.0  # the largest K[k, k] in use
+
+    def run(self, start: Floats | None) -> Machine:
+        dual, count = self.dual, len(self.dual.rows)
+        box = np.array([np.zeros(count), dual.lower, dual.upper])
+        self.whole = whole = ActiveSet(np.arange(count), box, dual.target, dual.epsilon, np.float64)
+        self.target_size = float(np.abs(dual.target).max())
+        self.ledger = new_ledger()
+        if start is not None:
+            began, box[0] = time.perf_counter(), start
+            self.check(None)
+            self.runner.excuse(time.perf_counter() - began)  # or going on might get nowhere
+
+        goal, best, stalls, passes = 0.9 * self.tol, math.inf, 0, 0
+        accepted: Machine | None = None
+        while True:
+            if whole.violation < self.tol:
+                accepted = self.result("")
+                if not (goal := self.tighter_goal(accepted, goal)):
+                    break
+            if reason := STALLED if stalls > 4 else self.limit_reached() if passes else "":
+                accepted = accepted or self.result(reason)
+                break
+            before, steps = (box[0].copy(), whole.gradient.copy()), self.iterations
+            trusted = self.noise(whole) < 1e-4 * self.tol
+            rough = not passes and count > SMALL and self.gram.suits_float32 and not dual.hard
+            self.descend(goal, rough)
+            self.check(before if trusted else None)
+            passes += 1
+            hopeless = whole.violation < 1000 * self.noise(whole) or steps == self.iterations
+            stalls += hopeless and whole.violation > best / 2
+            best = min(best, whole.violation)
+        self.runner.note(self.problem, self.iterations, whole.violation, 1.0)
+        if accepted.iterations == self.iterations:
+            return accepted
+        return replace(accepted, iterations=self.iterations)
+
+    def descend(self, goal: float, rough: bool) -> None:
+        """Run SMO until the active variables are optimal. If `rough`, large sets use float32."""
+        whole, cache = self.whole, self.cache
+        active = self.shrunk(whole, rough)
+        if rough and active is whole:
+            active = whole.subset(whole.members, np.float32)
+        best, idle = math.inf, 0
+        while active.violation >= goal:
+            cache.refill(active)
+            # Only part of the way, if by then other rows will be wanted or the set can shrink.
+            partial = cache.used < active.count or active.count > SMALL
+            aim = max(0.99 * goal, active.violation / 3 if partial else 0)
+            budget = min(max(1000, active.count), self.max_iter - self.iterations)
+            steps, self.kernel_size, _ = smo(
+                cache.K,
+                cache.slot,
+                active.state,
+                active.box,
+                active.epsilon,
+                aim,
+                budget,
+                self.ledger,
             )
-        stalls += violation < noise
-        if runner.out_of_time:
-            reason = f"The fit reached its time limit of {runner.time_limit:g} s."
-        elif iterations >= max_iter:
-            reason = f"The fit reached its limit of {max_iter:,} iterations."
-        elif stalls > 10:
-            reason = "Rounding error is larger than tol. Scale the features or lower C."
-        if violation < tol or reason:
-            if exact:
-                return dual.machine(beta, gradient, iterations, "" if violation < tol else reason)
-            gradient, exact = recompute(), True
-            continue
+            self.iterations += steps
+            active.steps += steps
+            active.survey()
+            self.report(active.violation)
 
-        chosen = _working_set(up, down, limit)
-        K = gram.block(rows[chosen], runner)
-        if not np.isfinite(K.diagonal()).all():
+            noise = self.noise(active)
+            if (
+                self.dual.hard
+                and self.kernel_size < math.inf
+                and not noise < 0.02 * self.target_size
+            ):
+                raise ValueError(INSEPARABLE if self.dual.classes else NO_TUBE)
+            if not math.isfinite(active.violation):  # float64 may still cope; the check will tell
+                if rough:
+                    return
+                raise OverflowError
+            stuck = active.violation > 0.9 * best and (active.violation < 1000 * noise or not steps)
+            best, idle = min(best, active.violation), idle + 1 if stuck else 0
+            if active.violation < (2 * noise if rough else 0) or idle > 20 or self.limit_reached():
+                break
+            if active.violation >= goal:
+                active = self.shrunk(active, rough)
+        whole.box[0, active.members] = active.box[0]
+
+    def shrunk(self, active: ActiveSet, rough: bool) -> ActiveSet:
+        """Set aside the variables that are firmly at a bound, once that is worth new rows."""
+        if not self.shrinking or active.count <= 128 or not active.beta_squared:
+            return active
+        kept = active.contested(margin=10 * self.tol)
+        dropped, cost = active.count - len(kept), self.gram.cost
+        if dropped < 0.3 * active.count:
+            return active
+        if active is self.cache.serving:
+            # Expect as many steps again as there have been, and a few more batches of rows.
+            saved = dropped * (15 * active.steps + 200 * cost)
+            lost = min(self.cache.used, 2 * active.free + 100, len(kept)) * len(kept) * cost
+            if saved < lost + 1e6:
+                return active
+        self.whole.box[0, active.members] = active.box[0]
+        return active.subset(kept, np.float32 if rough and len(kept) > SMALL else np.float64)
+
+    def check(self, before: tuple[Floats, Floats] | None) -> None:
+        """Recompute the gradient of every variable from float64 kernel values, and survey it.
+
+        Given an earlier checked β and gradient, only what has changed since is summed.
+        """
+        whole, cache, rows = self.whole, self.cache, self.dual.rows
+        change, gradient = whole.box[0], self.dual.target
+        # What rounding has left just short of a bound goes onto it, if f cannot tell.
+        unseen = 1e-3 * self.tol / self.kernel_size if self.kernel_size else 0.0
+        make_feasible(whole.box, min(unseen, 1e-10 * float(np.abs(change).max())))
+        if before and 2 * np.count_nonzero(change != before[0]) < np.count_nonzero(change):
+            change, gradient = change - before[0], before[1]
+        (moved,) = change.nonzero()
+        whole.gradient[:] = gradient
+        if cache.serving is whole and (cache.slot[moved] >= 0).all():
+            add_rows(cache.K, cache.slot[moved], -change[moved], whole.gradient)
+        else:
+            whole.gradient -= self.gram.sums(rows[moved], change[moved], rows, self.runner)
+        whole.survey()
+        if not math.isfinite(whole.violation):
             raise OverflowError
-        state = np.zeros((4, K.shape[1]))
-        state[GRADIENT, : len(chosen)] = gradient[chosen]
-        new, lower, upper = beta[chosen], dual.lower[chosen], dual.upper[chosen]
-        goal = 0.9 * tol if len(chosen) == len(rows) else max(0.9 * tol, 0.1 * violation)
-        budget = min(max_iter - iterations, 10**7 // K.shape[1], 100 * len(chosen))
-        iterations += smo(K, state, new, lower, upper, dual.epsilon, goal, budget, 0.0)[0]
-        change = new - beta[chosen]
-        moved = np.flatnonzero(change)
-        beta[chosen] = new
-        gradient -= gram.sums(rows[chosen[moved]], change[moved], rows, runner)
-        exact = False
-        noise = PRECISION * float(np.abs(beta).sum() * np.abs(K.diagonal()).max())
+
+    def noise(self, active: ActiveSet) -> float:
+        """The rounding error to expect in the gradient."""
+        size = self.kernel_size * math.sqrt(active.beta_squared) + self.target_size
+        return PRECISION[active.state.itemsize] * size
+
+    def tighter_goal(self, machine: Machine, goal: float) -> float:
+        """A smaller violation to aim for if the duality gap is still wide, and otherwise 0.
+
+        The primal multiplies each violation by C, so with a large C, `tol` alone leaves it far off.
+        """
+        gap, violation = machine.primal - machine.dual, self.whole.violation
+        allowed = self.tol * abs(machine.dual) * (1 if self.whole.free <= 40 else 100)
+        floor = 10 * self.noise(self.whole)
+        if not gap > allowed or min(goal, violation) <= floor:
+            return 0.0
+        return max(floor, min(goal, violation) * allowed / gap / 10)
+
+    def limit_reached(self) -> str:
+        if self.iterations >= self.max_iter:
+            return (
+                f"The fit reached its limit of {self.max_iter:,} iterations. "
+                "Scale the features, lower C or raise max_iter."
+            )
+        if self.runner.out_of_time:
+            return f"The fit reached its time limit of {self.runner.time_limit:g} s."
+        return ""
+
+    def report(self, violation: float) -> None:
+        """The violation stays level while support vectors are found, then falls geometrically."""
+        found = 1 - math.exp(-3 * self.iterations / self.whole.count)
+        fallen = 1 - math.log1p(max(violation, 0) / self.tol) / math.log1p(2 / self.tol)
+        fraction = 0.5 * found + 0.45 * (fallen if fallen > 0 else 0)
+        self.runner.note(self.problem, self.iterations, violation, fraction)
+
+    def result(self, reason: str) -> Machine:
+        whole = self.whole
+        beta = whole.box[0].copy()
+        return self.dual.machine(beta, whole.gradient, whole.intercept, self.iterations, reason)

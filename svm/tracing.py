@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
-from svm.arrays import Floats
-from svm.compiled.smo import GRADIENT, smo
+from svm.active import ActiveSet
+from svm.arrays import Floats, padded
+from svm.compiled.newton import new_ledger
+from svm.compiled.smo import smo
 from svm.estimators import SVC
 from svm.runner import Runner
 
@@ -54,40 +56,39 @@ def trace(estimator: SVC, X: Any, y: Any) -> Iterator[Step]:
     if len(duals) != 1 or X.shape[0] > MAX_ROWS:
         raise ValueError(f"Stepping through SMO needs two classes and at most {MAX_ROWS:,} rows.")
     (dual,) = duals
-    gram, centre = model._gram(X)
-    K = gram.block(dual.rows, Runner())
+    space = model._space(X)
+    count, slot = len(dual.rows), np.arange(len(dual.rows))
+    K = np.empty((count, padded(count)))
+    space.gram.fill(dual.rows, dual.rows, K, slot, Runner())
     if not np.isfinite(K).all():
         raise ValueError(model._overflow_message())
-    # The linear kernel is solved on centred points, which moves Kβ by the constant w·centre.
-    along_centre = np.zeros(len(K)) if centre is None else (X - centre) @ centre
 
     def steps() -> Iterator[Step]:
-        beta, state = np.zeros(len(K)), np.zeros((4, K.shape[1]))
-        state[GRADIENT, : len(K)] = dual.target
-        problem = K, state, beta, dual.lower, dual.upper, dual.epsilon, float(model.tol)
-        violation = smo(*problem, 0, -np.inf)[1]
-        count = 0
-        while violation >= model.tol and count != model.max_iter:
-            _, remaining, _, (i, j, slope, curvature, clipped) = smo(*problem, 1, -np.inf)
-            count += 1
-            gradient = state[GRADIENT, : len(K)] - beta @ along_centre
-            machine = dual.machine(beta.copy(), gradient, count, "")
+        box = np.array([np.zeros(count), dual.lower, dual.upper])
+        active = ActiveSet(slot, box, dual.target, dual.epsilon, np.float64)
+        plain, taken = new_ledger(share=0.0), 0
+        while (violation := active.violation) >= model.tol and taken != model.max_iter:
+            _, _, last = smo(K, slot, active.state, box, dual.epsilon, 0.0, 1, plain)
+            i, j, slope, curvature, clipped = last
+            active.survey()
+            taken += 1
+            found = dual.machine(box[0].copy(), active.gradient, active.intercept, taken, "")
+            machine = space.finish(found)
             yield Step(
                 i=i,
                 j=j,
                 violation=violation,
                 slope=slope,
                 curvature=curvature,
-                gain=slope**2 / (2 * curvature),
+                gain=slope * slope / (2 * curvature),
                 unclipped=slope / curvature,
                 clipped=clipped,
                 beta=machine.beta,
-                gradient=gradient,
+                gradient=dual.target - machine.values + machine.intercept,
                 intercept=machine.intercept,
                 primal=machine.primal,
                 dual=machine.dual,
-                remaining=remaining,
+                remaining=active.violation,
             )
-            violation = remaining
 
     return steps()

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -16,6 +17,15 @@ _OPTIONS: dict[str, Any] = {
 }
 _SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
 _FINGERPRINT = hashlib.sha256(_SOURCES).hexdigest()[:12]
+
+
+_TIMER: Any = event.TimingListener()  # type: ignore[no-untyped-call]
+event.register("numba:compiler_lock", _TIMER)  # type: ignore[no-untyped-call]
+
+
+def seconds_compiling() -> float:
+    """The time this process has spent on compiling, or on loading compiled code."""
+    return float(_TIMER.duration) if _TIMER.done else 0.0
 
 
 def compiled(function: Function) -> Function:

@@ -1,13 +1,15 @@
 """The kernels. To add one, give it a row in `KERNELS` and a branch in `apply_kernel`."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from svm.arrays import Floats
 from svm.compiled.jit import inner
-from svm.compiled.simd import exp, full, lanes, load, maximum, store, where
+from svm.compiled.simd import exp2, full, lanes, load, maximum, store, where
 
 LINEAR, POLY, RBF, SIGMOID = range(4)
+LOG2_E = 1 / math.log(2)
 
 # A kernel as compiled code receives it: code, uses_distance, gamma, degree, coef0.
 Formula = tuple[int, bool, float, int, float]
@@ -56,7 +58,7 @@ def apply_kernel(formula: Formula, values: Floats, count: int) -> None:
     width = lanes(values)
     if code == RBF:
         for at in range(0, count * width, width):
-            store(values, at, exp(load(values, at) * -gamma))
+            store(values, at, exp2(load(values, at) * (-gamma * LOG2_E)))
     elif code == POLY:
         for at in range(0, count * width, width):
             base = load(values, at) * gamma + coef0
@@ -71,6 +73,6 @@ def apply_kernel(formula: Formula, values: Floats, count: int) -> None:
     elif code == SIGMOID:
         for at in range(0, count * width, width):
             x = load(values, at) * gamma + coef0
-            decay = exp(maximum(x, 0.0 - x) * -2.0)
+            decay = exp2(maximum(x, 0.0 - x) * (-2 * LOG2_E))
             size = (1.0 - decay) / (1.0 + decay)  # tanh |x|
             store(values, at, where(x > 0.0, size, 0.0 - size))

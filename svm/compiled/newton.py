@@ -9,109 +9,152 @@ import math
 
 import numpy as np
 
-from svm.arrays import Floats
+from svm.arrays import Floats, Indices
 from svm.compiled.jit import compiled, inner
+from svm.compiled.optimality import is_free
+from svm.compiled.simd import full, lane_numbers, lanes, load, store, total, where
+
+# A step must end in time for the next progress report.
+MAX_FREE, MAX_COST = 1000, 2e8
+
+# The ledger: what SMO has spent and gained since the last Newton step, what that step cost, and
+# how much arithmetic Newton may spend for each unit that SMO does.
+SMO_COST, SMO_GAIN, NEWTON_COST, SHARE = range(4)
+
+
+def new_ledger(share: float = 1.0) -> Floats:
+    """A share of 0 gives plain SMO."""
+    return np.array([0.0, 0.0, 0.0, share])
 
 
 @inner
-def _subtract(target: Floats, factor: float, source: Floats) -> None:
-    for k in range(len(target)):
-        target[k] -= factor * source[k]
+def _fixed_cost(free: int, row_cost: float) -> float:
+    return free * free * (free / 10 + 20) + (free / 2 + 15) * row_cost
 
 
 @inner
-def _factorise(U: Floats) -> None:
-    """Cholesky in place, A = UᵀU, which also applies U⁻ᵀ to the columns to the right of A.
+def newton_is_due(ledger: Floats, free: int, row_cost: float) -> bool:
+    """Has SMO earned a Newton step? Small ones come sooner: they keep the free set small."""
+    cost = max(_fixed_cost(free, row_cost), ledger[NEWTON_COST]) / (1 + 200 / (free + 20))
+    return 2 < free <= MAX_FREE and ledger[SHARE] * ledger[SMO_COST] > cost
 
-    A variable whose pivot is not positive is left out, marked by a row of zeros.
+
+@inner
+def _settle(ledger: Floats, gain: float, cost: float) -> None:
+    """Shift the effort towards whichever kind of step has gained more for its cost."""
+    advantage = (gain / cost) / (ledger[SMO_GAIN] / ledger[SMO_COST])
+    share = math.sqrt(ledger[SHARE] * advantage) if advantage > 0 else 0.0
+    ledger[SMO_COST] = ledger[SMO_GAIN] = 0.0
+    ledger[NEWTON_COST], ledger[SHARE] = cost, min(max(share, 0.15), 12.0)
+
+
+@inner
+def _factorise(U: Floats, m: int) -> bool:
+    """Cholesky in place, A = UᵀU, which also applies U⁻ᵀ to the right-hand sides.
+
+    A variable whose pivot is not positive is left out, marked by a row of zeros. Returns
+    False if A is plainly indefinite: the quadratic then has no top to head for.
     """
-    for a in range(len(U)):
-        row = U[a, a:]
-        for earlier in range(a):
-            _subtract(row, U[earlier, a], U[earlier, a:])
-        scale = 1 / math.sqrt(row[0]) if row[0] > 0 else 0.0
-        for k in range(len(row)):
-            row[k] *= scale
+    size, width = U.shape[1], lanes(U)
+    for a in range(m):
+        diagonal = U[a, a]
+        for at in range(a - a % width, m + 2, 2 * width):
+            left, right = load(U, a * size + at), load(U, a * size + at + width)
+            for earlier in range(a):
+                left -= load(U, earlier * size + at) * U[earlier, a]
+                right -= load(U, earlier * size + at + width) * U[earlier, a]
+            store(U, a * size + at, left)
+            store(U, a * size + at + width, right)
+        if U[a, a] < -1e-3 * abs(diagonal):
+            return False
+        scale = 1 / math.sqrt(U[a, a]) if U[a, a] > 0 else 0.0
+        for at in range(a - a % width, m + 2, width):
+            scaled = load(U, a * size + at) * scale
+            store(U, a * size + at, where(lane_numbers(U) + at > a - 1, scaled, 0.0))
+    return True
 
 
 @inner
-def _leave_out(U: Floats, gone: int) -> None:
+def _leave_out(U: Floats, m: int, gone: int) -> None:
     """Remove one variable from the factor by rotating its row into the later ones."""
-    for a in range(gone + 1, len(U)):
-        row, old = U[a, a:], U[gone, a:]
-        if row[0] > 0:
-            inverse = 1 / math.sqrt(row[0] * row[0] + old[0] * old[0])
-            cos, sin = row[0] * inverse, old[0] * inverse
-            for k in range(len(row)):
-                row[k], old[k] = cos * row[k] + sin * old[k], cos * old[k] - sin * row[k]
-    for k in range(U.shape[1]):
-        U[gone, k] = 0.0
+    size, width = U.shape[1], lanes(U)
+    for a in range(gone + 1, m):
+        if U[a, a] > 0:
+            inverse = 1 / math.sqrt(U[a, a] ** 2 + U[gone, a] ** 2)
+            cos, sin = U[a, a] * inverse, U[gone, a] * inverse
+            for at in range(a - a % width, m + 2, width):
+                row, old = load(U, a * size + at), load(U, gone * size + at)
+                store(U, a * size + at, row * cos + old * sin)
+                store(U, gone * size + at, old * cos - row * sin)
+    for at in range(0, size, width):
+        store(U, gone * size + at, full(U, 0.0))
 
 
 @inner
-def _find_direction(U: Floats, direction: Floats) -> int:
+def _find_direction(U: Floats, m: int, direction: Floats) -> int:
     """Solve A·d = g − b·1, with the b that makes Σd = 0. Returns how many variables take part."""
-    m = len(U)
-    along = length = total = 0.0
+    size, width = U.shape[1], lanes(U)
+    along = length = drift = 0.0
     for a in range(m):
         along += U[a, m] * U[a, m + 1]
         length += U[a, m + 1] * U[a, m + 1]
+        direction[a] = 0.0
     taking_part = 0
     for a in range(m - 1, -1, -1):
-        U[a, m] -= along / length * U[a, m + 1]
-        direction[a] = 0.0
         if U[a, a] > 0:
-            rest, row, known = U[a, m], U[a, a + 1 : m], direction[a + 1 :]
-            for k in range(len(row)):
-                rest -= row[k] * known[k]
-            direction[a] = rest / U[a, a]
-            total += direction[a]
+            U[a, m] -= along / length * U[a, m + 1]
+            known = full(U, 0.0)
+            for at in range((m - 1) // width * width, a - width, -width):
+                known += load(U, a * size + at) * load(direction, at)
+            direction[a] = (U[a, m] - total(known)) * (1 / U[a, a])
+            drift += direction[a]
             taking_part += 1
     for a in range(m):  # rounding must not leak into Σβ
         if U[a, a] > 0:
-            direction[a] -= total / taking_part
+            direction[a] -= drift / taking_part
     return taking_part
 
 
 @compiled
 def newton_step(
     K: Floats,
+    slot: Indices,
     gradient: Floats,
-    beta: Floats,
-    lower: Floats,
-    upper: Floats,
+    box: Floats,
     epsilon: float,
     precision: float,
+    ledger: Floats,
 ) -> float:
     """Move the free variables towards their joint optimum; return the arithmetic that it took.
 
     A variable that meets a bound on the way stays there, and the rest go on without it.
     """
+    beta, lower, upper = box[0], box[1], box[2]
     free = np.empty(len(beta), np.intp)
     m, shift = 0, 0.0
     for k in range(len(beta)):
-        if lower[k] < beta[k] < upper[k] and beta[k] != 0:
+        if slot[k] >= 0 and is_free(beta[k], lower[k], upper[k]):
             free[m] = k
             m += 1
-            shift += abs(K[k, k])
+            shift += abs(K[slot[k], k])
 
     # A is K on the free variables. A constant added to all of it changes nothing while Σd = 0.
     # A trace of ridge turns a flat direction into a very long step, which a bound then ends.
-    work = np.empty((m + 2, m + 2))
-    U, direction, before = work[:m], work[m, :m], work[m + 1, :m]
+    U = np.zeros((m + 2, (m + 2) // 8 * 8 + 16))  # room for two right-hand sides and whole vectors
+    direction, before = U[m], U[m + 1]
     for a in range(m):
         k = free[a]
         for b in range(a, m):
-            U[a, b] = K[k, free[b]] + shift / m
+            U[a, b] = K[slot[k], free[b]] + shift / m
         U[a, a] = U[a, a] * (1 + 8 * precision) + 1e-100
         U[a, m] = gradient[k] - math.copysign(epsilon, beta[k])
         U[a, m + 1] = 1.0
         before[a] = beta[k]
-    _factorise(U)
-    cost = m * m * (m / 6 + 10) + m * len(gradient)
+    concave = _factorise(U, m)
+    cost = _fixed_cost(m, len(gradient) * K.itemsize / 4)
 
-    while _find_direction(U, direction) > 1:
-        cost += m * (m + 40)
+    while concave and cost < MAX_COST and _find_direction(U, m, direction) > 1:
+        cost += m * (m * 0.6 + 120)
         length, blocked, blocked_at = 1.0, -1, 0.0
         for a in range(m):
             k, d = free[a], direction[a]
@@ -125,8 +168,18 @@ def newton_step(
         if blocked < 0:
             break
         beta[free[blocked]] = blocked_at
-        _leave_out(U, blocked)
+        _leave_out(U, m, blocked)
 
+    gain = 0.0  # along a parabola: the distance times the mean of the slopes at its two ends
     for a in range(m):
-        _subtract(gradient, beta[free[a]] - before[a], K[free[a]])
+        k = free[a]
+        direction[a] = beta[k] - before[a]
+        gain += direction[a] * (gradient[k] / 2 - math.copysign(epsilon, before[a]))
+    for a in range(m):
+        row = K[slot[free[a]]]
+        for at in range(0, len(gradient), lanes(K)):
+            store(gradient, at, load(gradient, at) - load(row, at) * direction[a])
+    for a in range(m):
+        gain += direction[a] * gradient[free[a]] / 2
+    _settle(ledger, gain, cost)
     return cost

@@ -14,12 +14,11 @@ from numba.extending import overload
 from svm.arrays import Floats, Indices
 from svm.compiled.jit import compiled, inner
 from svm.compiled.kernels import Formula, apply_kernel
-from svm.compiled.simd import full, lanes, load, maximum, store
+from svm.compiled.simd import full, lanes, load, maximum, prefetch, store
 
 TILE = 128  # sources in a tile, which then fits in the fastest cache
 
-# CSR values, columns and row starts, then each row's squared length.
-Sparse = tuple[Floats, Any, Any, Floats]
+Sparse = tuple[Floats, Any, Any]  # CSR values, columns and row starts
 Points = Floats | Sparse
 
 
@@ -47,28 +46,25 @@ def _place_dense(points: Floats, targets: Indices, panel: Floats, keep: bool) ->
 
 
 def _place_sparse(points: Sparse, targets: Indices, panel: Floats, keep: bool) -> None:
-    """Write the targets into the panel, or erase them. Its last row takes their squared lengths."""
-    values, columns, starts, lengths = points
+    """Write the targets into the panel, or erase them."""
+    values, columns, starts = points
     for lane in range(len(targets)):
         row = targets[lane]
-        panel[-1, lane] = lengths[row]
         for at in range(starts[row], starts[row + 1]):
             panel[columns[at], lane] = values[at] if keep else 0.0
 
 
 def _measure_dense(
-    points: Floats, sources: Indices, panel: Floats, distance: bool, tile: Floats
+    points: Floats, sources: Indices, panel: Floats, subtract: bool, tile: Floats
 ) -> None:
-    """Dot products or squared distances, four sources at a time to reuse each loaded vector.
-
-    Distances come from differences, because ‖x‖² + ‖z‖² − 2x·z cancels far from the origin.
-    """
+    """Dot products or squared differences, four sources at a time to reuse each loaded vector."""
     width, last = lanes(panel), len(sources) - 1
     for s in range(0, len(sources), 4):
-        a, b = points[sources[s]], points[sources[min(s + 1, last)]]
-        c, d = points[sources[min(s + 2, last)]], points[sources[min(s + 3, last)]]
+        a, b = points[np.uintp(sources[s])], points[np.uintp(sources[min(s + 1, last)])]
+        c = points[np.uintp(sources[min(s + 2, last)])]
+        d = points[np.uintp(sources[min(s + 3, last)])]
         sum_a = sum_b = sum_c = sum_d = full(panel, 0.0)
-        if distance:
+        if subtract:
             for feature in range(len(a)):
                 z = load(panel, feature * width)
                 to_a, to_b = z - a[feature], z - b[feature]
@@ -91,24 +87,44 @@ def _measure_dense(
 
 
 def _measure_sparse(
-    points: Sparse, sources: Indices, panel: Floats, distance: bool, tile: Floats
+    points: Sparse, sources: Indices, panel: Floats, subtract: bool, tile: Floats
 ) -> None:
-    """Dot products or squared distances, skipping each source's zeros."""
-    values, columns, starts, lengths = points
+    """Dot products or squared differences. The first skips each source's zeros."""
+    values, columns, starts = points
     width = lanes(panel)
-    target_lengths = load(panel, panel.size - width)
     for s in range(len(sources)):
         row = np.uintp(sources[s])
+        first, end = np.uintp(starts[row]), np.uintp(starts[row + np.uintp(1)])
         total = full(panel, 0.0)
-        for at in range(np.uintp(starts[row]), np.uintp(starts[row + np.uintp(1)])):
-            total += load(panel, columns[at] * width) * values[at]
-        if distance:
-            total = maximum(target_lengths + lengths[row] - total * 2.0, 0.0)
+        if subtract:
+            for feature in range(len(panel)):
+                difference = load(panel, feature * width)
+                if first < end and columns[first] == feature:
+                    difference -= values[first]
+                    first += np.uintp(1)
+                total += difference * difference
+        else:
+            for at in range(first, end):
+                total += load(panel, columns[at] * width) * values[at]
         store(tile, s * width, total)
 
 
 _place = _by_layout(_place_dense, _place_sparse)
 _measure = _by_layout(_measure_dense, _measure_sparse)
+
+
+@inner
+def _to_distances(
+    tile: Floats, lengths: Floats, sources: Indices, target_lengths: Floats, targets: Indices
+) -> None:
+    """‖x − z‖² = ‖x‖² + ‖z‖² − 2 x·z: half the work of subtracting, but it can cancel."""
+    width = lanes(tile)
+    for lane in range(len(targets)):
+        tile[TILE, lane] = target_lengths[targets[lane]]
+    across = load(tile, TILE * width)
+    for s in range(len(sources)):
+        distance = across + lengths[np.uintp(sources[s])] - load(tile, s * width) * 2.0
+        store(tile, s * width, maximum(distance, 0.0))
 
 
 @inner
@@ -129,22 +145,26 @@ def _add_weighted(tile: Floats, weights: Floats, out: Floats) -> None:
 @compiled
 def evaluate(
     formula: Formula,
+    subtract: bool,
     source_points: Points,
+    source_lengths: Floats,
     sources: Indices,
     target_points: Points,
+    target_lengths: Floats,
     targets: Indices,
-    first: int,
-    last: int,
     matrix: Floats,
+    slots: Indices,
     weights: Floats,
     sums: Floats,
     scratch: Floats,
+    first: int,
+    last: int,
 ) -> None:
     """Evaluate K(sources[s], targets[t]) for first ≤ t < last.
 
     If `weights` has rows, add Σₛ weights[m, s] · K to sums[m, t]. Otherwise write K to
-    matrix[s, t], whose rows are padded to whole vectors. `scratch` is zeros: a row for each row
-    of the tile and of the panel, and a spare row after each.
+    matrix[slots[s], t], whose rows are padded to whole vectors. `scratch` is zeros, one vector
+    wide, with room for the tile, a spare row and the panel.
     """
     width = lanes(scratch)
     tile, panel = scratch[: TILE + 1], scratch[TILE + 1 :]
@@ -153,23 +173,29 @@ def evaluate(
         _place(target_points, targets[t:end], panel, np.bool_(True))
         for s in range(0, len(sources), TILE):
             some = sources[s : s + TILE]
-            _measure(source_points, some, panel, formula[1], tile)
+            _measure(source_points, some, panel, subtract, tile)
+            if formula[1] and not subtract:
+                _to_distances(tile, source_lengths, some, target_lengths, targets[t:end])
             apply_kernel(formula, tile, len(some))
             for m in range(len(weights)):
                 _add_weighted(tile, weights[m, s : s + TILE], sums[m, t:end])
             if len(weights) == 0:
                 for k in range(len(some)):
-                    store(matrix, (s + k) * matrix.shape[1] + t, load(tile, k * width))
+                    at = slots[s + k] * matrix.shape[1] + t
+                    store(matrix, at, load(tile, k * width))
+                    prefetch(matrix, at + width)
         _place(target_points, targets[t:end], panel, np.bool_(False))
 
 
 @compiled
-def gather(matrix: Floats, rows: Indices, out: Floats) -> None:
-    """out[s, t] = matrix[rows[s], rows[t]]."""
+def gather(matrix: Floats, rows: Indices, columns: Indices, out: Floats, slots: Indices) -> None:
+    """out[slots[s], t] = matrix[rows[s], columns[t]], and zero in the padding."""
     for s in range(len(rows)):
-        row = matrix[rows[s]]
-        for t in range(len(rows)):
-            out[s, t] = row[np.uintp(rows[t])]
+        row, copy = matrix[rows[s]], out[slots[s]]
+        for t in range(len(columns)):
+            copy[t] = row[np.uintp(columns[t])]
+        for t in range(len(columns), len(copy)):
+            copy[t] = 0.0
 
 
 @compiled

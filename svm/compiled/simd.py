@@ -11,13 +11,15 @@ import math
 import operator
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic as numba_intrinsic
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-BYTES = 64
+from svm.arrays import VECTOR_BYTES
+
 intrinsic: Any = numba_intrinsic
 _INT = ir.IntType(32)
 
@@ -25,7 +27,7 @@ _INT = ir.IntType(32)
 class Vector(types.Type):
     def __init__(self, dtype, lanes=None):
         self.dtype = dtype
-        self.lanes = lanes or BYTES * 8 // dtype.bitwidth
+        self.lanes = lanes or VECTOR_BYTES * 8 // dtype.bitwidth
         super().__init__(f"Vector({dtype} x {self.lanes})")
 
 
@@ -81,6 +83,7 @@ def _arithmetic(instruction):
     return lambda builder, a, b: getattr(builder, instruction)(a, b, flags=["contract"])
 
 
+_ADD, _MULTIPLY = _arithmetic("fadd"), _arithmetic("fmul")
 for _name in "add", "sub", "mul":
     _define(getattr(operator, _name), _arithmetic(f"f{_name}"))
     _define(getattr(operator, f"i{_name}"), _arithmetic(f"f{_name}"))
@@ -136,6 +139,19 @@ def store(_, array, offset, value):
 
 
 @intrinsic
+def prefetch(_, array, offset):
+    """Ask for an element's cache line ahead of a store. An offset past the end is harmless."""
+
+    def lower(context, builder, _, args):
+        address = builder.bitcast(_address(context, builder, array, *args), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, _INT, _INT, _INT])
+        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(hint, [address, _INT(1), _INT(2), _INT(1)])
+
+    return types.void(array, types.intp), lower
+
+
+@intrinsic
 def full(_, array, value):
     """A vector of the array's element type with `value` in every lane."""
     vector = Vector(array.dtype)
@@ -164,57 +180,68 @@ def where(_, condition, a, b):
     return a(condition, a, b), lower
 
 
+def _reduction(combine):
+    """An intrinsic that folds a vector in half until one lane is left."""
+
+    def typer(_, vector):
+        def lower(context, builder, _, args):
+            value = args[0]
+            while half := value.type.count // 2:
+                halves = (_shuffle(builder, value, list(range(at, at + half))) for at in (0, half))
+                value = combine(builder, *halves)
+            return builder.extract_element(value, _INT(0))
+
+        return vector.dtype(vector), lower
+
+    return intrinsic(typer)
+
+
+largest = _reduction(lambda builder, a, b: _pick(builder, ">", a, b))
+total = _reduction(_ADD)
+
+
 @intrinsic
-def largest(_, vector):
-    """The largest lane."""
+def exp2(_, vector):
+    """2ˣ for x ≤ 0, to within a few units in the last place.
 
-    def lower(context, builder, _, args):
-        value = args[0]
-        while half := value.type.count // 2:
-            halves = (_shuffle(builder, value, list(range(at, at + half))) for at in (0, half))
-            value = _pick(builder, ">", *halves)
-        return builder.extract_element(value, _INT(0))
-
-    return vector.dtype(vector), lower
-
-
-@intrinsic
-def exp(_, vector):
-    """eˣ for x ≤ 0, to the last bit or two. Results too small to matter are exactly 0.
-
-    Write x = k·ln 2 + r with k whole and |r| ≤ ½·ln 2. Then eˣ = 2ᵏ·eʳ, where eʳ is a short
-    polynomial and 2ᵏ is k moved into a float's exponent bits.
+    Write x = k + r with k whole and |r| ≤ ½. Then 2ʳ is a short polynomial, and k is added to
+    its exponent bits. Results stop at a tiny floor, because subnormal numbers are very slow.
     """
     bits = vector.dtype.bitwidth
-    # The floor keeps later products clear of subnormal numbers, which are very slow.
-    mantissa, bias, floor = (52, 1023, -600.0) if bits == 64 else (23, 127, -50.0)
-    ln2_head = 0.693145751953125  # few bits, so that k times it is exact
-    ln2_tail = 1.42860682030941723212e-6
+    mantissa, floor, degree = (52, -500.0, 10) if bits == 64 else (23, -60.0, 5)
+    terms = _exp2_polynomial(degree)
 
     def lower(context, builder, _, args):
-        (x,) = args
         whole = ir.VectorType(ir.IntType(bits), vector.lanes)
 
-        def constant(value, kind=x.type):
+        def constant(value, kind=args[0].type):
             return kind([value] * vector.lanes)
 
-        def multiply_add(a, b, c):
-            name = f"llvm.fmuladd.v{vector.lanes}f{bits}"
-            kind = ir.FunctionType(x.type, [x.type] * 3)
-            return builder.call(
-                cgutils.get_or_insert_function(builder.module, kind, name), [a, b, c]
-            )
+        def horner(coefficients, at):
+            total = constant(coefficients[-1])
+            for term in reversed(coefficients[:-1]):
+                total = _ADD(builder, _MULTIPLY(builder, total, at), constant(term))
+            return total
 
-        rounder = constant(1.5 * 2**mantissa + bias)  # adding it leaves k + bias in the low bits
-        shifted = multiply_add(x, constant(1 / math.log(2)), rounder)
-        k = builder.fsub(shifted, rounder)
-        r = multiply_add(k, constant(-ln2_tail), multiply_add(k, constant(-ln2_head), x))
-        terms = [1 / math.factorial(power) for power in range(13 if bits == 64 else 7)]
-        series = constant(terms.pop())
-        for term in reversed(terms):
-            series = multiply_add(series, r, constant(term))
-        scale = builder.shl(builder.bitcast(shifted, whole), constant(mantissa, whole))
-        result = builder.fmul(series, builder.bitcast(scale, x.type))
-        return builder.select(builder.fcmp_ordered("<", x, constant(floor)), constant(0.0), result)
+        x = _pick(builder, ">", constant(floor), args[0])
+        rounder = constant(1.5 * 2**mantissa)  # adding it leaves k in the lowest bits
+        shifted = builder.fadd(x, rounder)
+        r = builder.fsub(x, builder.fsub(shifted, rounder))
+        square = builder.fmul(r, r)  # even and odd powers make two chains that run side by side
+        odd = _MULTIPLY(builder, horner(terms[1::2], square), r)
+        power = builder.bitcast(_ADD(builder, odd, horner(terms[::2], square)), whole)
+        k = builder.shl(builder.bitcast(shifted, whole), constant(mantissa, whole))
+        return builder.bitcast(builder.add(power, k), x.type)
 
     return vector(vector), lower
+
+
+def _exp2_polynomial(degree):
+    """Coefficients for 2ʳ on [−½, ½]: the Taylor series, shortened by Chebyshev economisation."""
+    terms = [math.log(2) ** power / math.factorial(power) for power in range(degree + 6)]
+    while len(terms) > degree + 1:
+        # Subtract r·T(2r), scaled to cancel the top term. The value at 0 stays exactly 1.
+        chebyshev = np.polynomial.chebyshev.cheb2poly([0] * (len(terms) - 2) + [1])
+        chebyshev = chebyshev * 2.0 ** np.arange(len(chebyshev))
+        terms = [1.0, *(terms[1:] - terms[-1] / chebyshev[-1] * chebyshev)[:-1].tolist()]
+    return terms

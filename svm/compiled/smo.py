@@ -12,9 +12,10 @@ K's rows, the gradient, the diagonal and the offsets are padded to whole vectors
 
 import numpy as np
 
-from svm.arrays import Floats
+from svm.arrays import Floats, Indices
 from svm.compiled.jit import compiled, inner
-from svm.compiled.newton import newton_step
+from svm.compiled.newton import SMO_COST, SMO_GAIN, newton_is_due, newton_step
+from svm.compiled.optimality import is_free, offsets
 from svm.compiled.simd import (
     full,
     lane_numbers,
@@ -27,22 +28,14 @@ from svm.compiled.simd import (
     where,
 )
 
-# Rows of the `state` array.
+# Rows of the `state` array, which starts as zeros apart from the gradient.
 GRADIENT, UP, DOWN, DIAGONAL = range(4)
-
-
-@inner
-def set_offsets(
-    state: Floats, k: int, beta: float, lower: float, upper: float, epsilon: float
-) -> None:
-    """Record which ways βₖ may move, and the slope of −ε|βₖ| each way."""
-    state[UP, k] = -np.inf if beta >= upper else (epsilon if beta < 0 else -epsilon)
-    state[DOWN, k] = np.inf if beta <= lower else (-epsilon if beta > 0 else epsilon)
+SLICE = 4e7  # arithmetic in one call: about 10 ms
 
 
 @inner
 def update_gradient_and_choose_i(
-    K: Floats, state: Floats, i: int, j: int, step: float
+    state: Floats, K_i: Floats, K_j: Floats, step: float
 ) -> tuple[int, float, float]:
     """g −= step · (Kᵢ − Kⱼ), and in the same pass find the next i: the best variable to raise.
 
@@ -52,7 +45,7 @@ def update_gradient_and_choose_i(
     best, least = full(state, -np.inf), full(state, np.inf)
     best_at = position = lane_numbers(state)
     for k in range(0, size, lanes(state)):
-        gradient = load(state, k) - (load(K, i * size + k) - load(K, j * size + k)) * step
+        gradient = load(state, k) - (load(K_i, k) - load(K_j, k)) * step
         store(state, k, gradient)
         gain = gradient + load(state, UP * size + k)
         best_at = where(gain > best, position, best_at)
@@ -64,7 +57,7 @@ def update_gradient_and_choose_i(
 
 
 @inner
-def choose_j(K: Floats, state: Floats, i: int, top: float, flat: float) -> int:
+def choose_j(state: Floats, K_i: Floats, i: int, top: float, flat: float) -> int:
     """The partner that gains most with i: the largest slope² / curvature (Fan, Chen, Lin 2005)."""
     size = state.shape[1]
     best = full(state, -1.0)
@@ -72,7 +65,7 @@ def choose_j(K: Floats, state: Floats, i: int, top: float, flat: float) -> int:
     own = state[DIAGONAL, i]
     for k in range(0, size, lanes(state)):
         slope = maximum(top - (load(state, k) + load(state, DOWN * size + k)), 0.0)
-        curvature = load(state, DIAGONAL * size + k) + own - load(K, i * size + k) * 2.0
+        curvature = load(state, DIAGONAL * size + k) + own - load(K_i, k) * 2.0
         gain = slope * slope / maximum(curvature, flat)
         best_at = where(gain > best, position, best_at)
         best = maximum(gain, best)
@@ -100,67 +93,78 @@ def clip(
     )
 
 
+@inner
+def _prepare(
+    K: Floats, slot: Indices, state: Floats, box: Floats, epsilon: float
+) -> tuple[int, float]:
+    """Fill in the offsets. Returns the number of free variables and the largest K[k, k] in use."""
+    free, scale = 0, 0.0
+    for k in range(state.shape[1]):
+        state[UP, k], state[DOWN, k] = -np.inf, np.inf
+    for k in range(len(slot)):
+        if slot[k] >= 0:
+            state[UP, k], state[DOWN, k] = offsets(box[0, k], box[1, k], box[2, k], epsilon)
+            free += is_free(box[0, k], box[1, k], box[2, k])
+            if state[DIAGONAL, k] == 0:  # not yet copied
+                state[DIAGONAL, k] = K[slot[k], k]
+            scale = max(scale, abs(state[DIAGONAL, k]) * (box[0, k] != 0))
+    return free, scale
+
+
 @compiled
 def smo(
     K: Floats,
+    slot: Indices,
     state: Floats,
-    beta: Floats,
-    lower: Floats,
-    upper: Floats,
+    box: Floats,
     epsilon: float,
     tol: float,
     max_steps: int,
-    newton_credit: float,
-) -> tuple[int, float, float, tuple[int, int, float, float, float]]:
-    """Improve β and state[GRADIENT] in place until the violation is below `tol`.
+    ledger: Floats,
+) -> tuple[int, float, tuple[int, int, float, float, float]]:
+    """Improve β and the gradient in place, until the violation is below `tol` or the slice ends.
 
-    SMO steps earn credit, counted in arithmetic, that Newton steps spend, so neither kind can
-    take most of the time in vain. A credit of −∞ gives plain SMO.
+    `box` holds β, lower and upper. Variable k's kernel row is K[slot[k]]; if slot[k] is −1 the
+    variable stays still. The `ledger` says when a Newton step is due.
 
-    Returns the number of steps, the violation, the credit left, and the last step's i, j, slope,
+    Returns the number of steps, the largest K[k, k] in use, and the last step's i, j, slope,
     curvature and clipped length.
     """
-    count, size = len(beta), state.shape[1]
-    scale, free = 1e-30, 0
-    for k in range(size):
-        state[UP, k], state[DOWN, k] = -np.inf, np.inf
-    for k in range(count):
-        state[DIAGONAL, k] = K[k, k]
-        scale = max(scale, abs(K[k, k]))
-    precision = np.finfo(K.dtype).eps
-    flat = precision * scale  # a smaller curvature is rounding error, or the kernel is indefinite
-
+    beta, lower, upper = box[0], box[1], box[2]
+    precision, tiny = np.finfo(K.dtype).eps, np.finfo(K.dtype).tiny
+    row_cost = state.shape[1] * K.itemsize / 4
+    free, scale = _prepare(K, slot, state, box, epsilon)
     steps = i = j = np.intp(0)
-    step = 0.0
+    step = work = 0.0
     last = (i, j, 0.0, 0.0, 0.0)
-    offsets_known = False
+    K_i = K_j = K[0]
     while True:
-        if not offsets_known:
-            free, offsets_known = 0, True
-            for k in range(count):
-                set_offsets(state, k, beta[k], lower[k], upper[k], epsilon)
-                free += lower[k] < beta[k] < upper[k] and beta[k] != 0
-
-        # Choose a pair.
-        i, top, bottom = update_gradient_and_choose_i(K, state, i, j, step)
-        if not top - bottom >= tol or steps >= max_steps:
-            return steps, top - bottom, newton_credit, last
-        j = choose_j(K, state, i, top, flat)
+        # Choose a pair. The last step's update of the gradient shares the search for i.
+        i, top, bottom = update_gradient_and_choose_i(state, K_i, K_j, step)
+        if not top - bottom >= tol or steps >= max_steps or work > SLICE:
+            return steps, scale, last
+        K_i = K[slot[i]]
+        flat = precision * abs(K_i[i]) + tiny  # less curvature is rounding error, or indefinite K
+        j = choose_j(state, K_i, i, top, flat)
+        K_j = K[slot[j]]
         steps += 1
 
-        if free > 2 and newton_credit > free * free * (free / 6 + 30) + free * size:
-            newton_credit -= newton_step(K, state[GRADIENT], beta, lower, upper, epsilon, precision)
-            step, offsets_known = 0.0, False
+        if newton_is_due(ledger, free, row_cost):
+            work += newton_step(K, slot, state[GRADIENT], box, epsilon, precision, ledger)
+            free, step = _prepare(K, slot, state, box, epsilon)[0], 0.0
             continue
-        newton_credit += 2 * size + 100
 
         # Step to the top of the parabola along that pair, and clip to the box.
         slope = np.float64(top) - (state[GRADIENT, j] + state[DOWN, j])
-        curvature = max(np.float64(K[i, i]) + K[j, j] - 2.0 * K[i, j], flat)
+        curvature = max(np.float64(K_i[i]) + K_j[j] - 2.0 * K_i[j], flat)
         step, new_i, new_j = clip(beta, lower, upper, i, j, slope / curvature)
         for k, new in ((i, new_i), (j, new_j)):
-            free -= lower[k] < beta[k] < upper[k] and beta[k] != 0
-            free += lower[k] < new < upper[k] and new != 0
+            free += is_free(new, lower[k], upper[k]) - is_free(beta[k], lower[k], upper[k])
             beta[k] = new
-            set_offsets(state, k, new, lower[k], upper[k], epsilon)
+            state[UP, k], state[DOWN, k] = offsets(new, lower[k], upper[k], epsilon)
+
         last = (i, j, slope, curvature, step)
+        scale = max(scale, abs(K_i[i]), abs(K_j[j]))
+        work += 2 * row_cost + 300
+        ledger[SMO_COST] += 2 * row_cost + 300
+        ledger[SMO_GAIN] += step * (slope - step * curvature / 2)

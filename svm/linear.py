@@ -1,0 +1,97 @@
+"""The linear kernel, which has an explicit w and must cope with features of any size.
+
+Take a column of timestamps. Its dot products near 10¹⁸ drown the other columns, and the last
+bit of β moves f by more than `tol`. Centring cures an offset. For a wide range, the solver sees
+the features scaled down by factors d ≤ 1 and is run in rounds, as the proximal point method:
+
+    minimise  ½‖w‖² + loss + ½ Σ (1/d² − 1)(w − w₀)²,   so that   w = d²·Xᵀβ + (1 − d²)·w₀
+
+w₀ is the last round's w. The added term vanishes once w stops moving, so the answer is the
+optimum of the original problem. Two or three rounds are usual.
+"""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from svm.arrays import Floats, Matrix, is_sparse, times
+from svm.compiled.kernels import KERNELS
+from svm.dual import Dual, Machine
+from svm.gram import PointGram
+from svm.solver import STALLED
+from svm.space import Solver, Space
+
+FORMULA = KERNELS["linear"].formula(0, 0, 0)
+HEADROOM = 1e12  # the largest ‖β‖₁·K / tol at which rounding error is far below tol
+ROUNDS = 30
+
+
+class LinearSpace(Space):
+    """Solves on centred rows. Since Σβ = 0, that changes nothing but the intercept."""
+
+    def __init__(self, X: Matrix) -> None:
+        self.centre = np.asarray(X.sum(axis=0)).ravel() / X.shape[0]
+        if is_sparse(X):  # only columns without zeros, so that it stays sparse
+            self.centre[np.bincount(X.indices, minlength=X.shape[1]) < X.shape[0]] = 0
+            self.X = X.copy()
+            self.X.data -= self.centre[X.indices]
+        else:
+            self.X = X - self.centre
+        gram = PointGram(self.X, FORMULA)
+        self.largest = float(gram.sources.points.lengths.max())
+        super().__init__(gram)
+
+    def solve(self, solver: Solver, dual: Dual, start: Floats | None, tol: float) -> Machine:
+        if not math.isfinite(self.largest):
+            raise OverflowError
+        if self.largest * dual.bound.sum() < HEADROOM * max(tol, 1e-3) or not self.largest:
+            return super().solve(solver, dual, start, tol)
+        return self.finish(_solve_in_rounds(solver, self.X[dual.rows], dual, start, tol))
+
+    def finish(self, machine: Machine) -> Machine:
+        w = times(self.X[machine.rows].T, machine.beta) if machine.w is None else machine.w
+        return replace(machine, w=w, intercept=machine.intercept - float((w * self.centre).sum()))
+
+
+def _solve_in_rounds(
+    solver: Solver, X: Matrix, dual: Dual, beta: Floats | None, tol: float
+) -> Machine:
+    # Principal axes, because two huge columns can differ by something small that matters.
+    axes = None if is_sparse(X) or min(X.shape) > 500 else np.linalg.svd(X, full_matrices=False)[2]
+    Z = X if axes is None else X @ axes.T
+    sizes = abs(Z).max(axis=0)
+    sizes = np.maximum(sizes.toarray().ravel() if is_sparse(Z) else sizes, 1e-150)
+    real = sizes > (1e-150 if axes is None else 1e-14 * sizes.max())  # the rest is rounding error
+    smallest = sizes[real].min() if real.any() else 1.0
+
+    weight = len(dual.rows) / smallest**2 if dual.hard else dual.bound.sum()  # a guess at ‖β‖₁
+    w, iterations, local = np.zeros(len(sizes)), 0, np.arange(len(dual.rows))
+    for _ in range(ROUNDS):
+        cap = math.sqrt(HEADROOM * max(tol, 1e-3) / weight)
+        # Features of like size share one factor, which keeps the geometry between them.
+        d = np.minimum(min(1, cap / min(sizes.max(), 100 * smallest)), cap / sizes) * real
+        held = (1 - d * d) * w
+        shifted = replace(dual, rows=local, target=dual.target - times(Z, held))
+        scaled = Z.multiply(d).tocsr() if is_sparse(Z) else Z * d
+        found = solver(PointGram(scaled, FORMULA), shifted, beta)
+        beta, iterations = found.beta, iterations + found.iterations
+        pull = times(Z.T, beta)
+        step = d * d * pull + held - w
+        w += step
+        weight = float(np.abs(beta).sum()) or weight
+        settled = (d[real] == 1).all() or np.abs(times(Z, step)).max() < tol / 10
+        if settled or not found.converged:
+            break
+
+    assert beta is not None
+    reason = found.stop_reason or ("" if settled else STALLED)
+    machine = dual.machine(beta, dual.target - times(Z, w), found.intercept, iterations, reason)
+    # That took ‖w‖² to be w·Xᵀβ. The primal wants w·w, and the dual ‖Xᵀβ‖².
+    return replace(
+        machine,
+        w=w if axes is None else w @ axes,
+        norm_squared=float(w @ w),
+        primal=machine.primal + float(w @ w - machine.norm_squared) / 2,
+        dual=machine.dual - float(pull @ pull - machine.norm_squared) / 2,
+    )

@@ -1,0 +1,202 @@
+"""Rows of features, laid out for the compiled kernel loops, and kernel values between them."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from svm.arrays import Floats, Indices, Matrix, aligned, as_matrix, is_sparse, padded
+from svm.compiled import pairwise
+from svm.compiled.kernels import KERNELS, Formula
+from svm.runner import Runner
+
+PIECE = 2e8  # arithmetic in one compiled call: several milliseconds
+WORTH_SHARING = 6e6  # less than this is done before another thread has woken
+NEAR = 1e4  # the largest γ‖x‖² at which points count as near their centre
+_NO_SLOTS = np.empty(0, np.intp)
+
+
+class Points:
+    """Points in one precision, dense or sparse, with their squared lengths."""
+
+    def __init__(self, X: Matrix, dtype: Any = np.float64) -> None:
+        self.count, self.features = X.shape
+        self.dtype = np.dtype(dtype)
+        self.data: pairwise.Points
+        self.sparse = is_sparse(X)
+        if self.sparse:
+            values = np.require(X.data, dtype, "CW")
+            self.data = values, X.indices.astype(np.uint32), X.indptr.astype(np.intp)
+            rows = np.repeat(np.arange(self.count), np.diff(X.indptr))
+            self.lengths = np.bincount(rows, values * values, self.count).astype(dtype)
+            self.cost = 20 + 3 * X.nnz / max(1, self.count)
+        else:
+            self.data = np.require(X, dtype, "CW")
+            self.lengths = np.einsum("ij,ij->i", self.data, self.data)
+            self.cost = 20 + self.features
+
+    def scratch(self) -> Floats:
+        return aligned((pairwise.TILE + 1 + self.features, padded(1, self.dtype)), self.dtype)
+
+
+class Sources:
+    """The points on one side of a kernel, and the quickest accurate way to measure from them.
+
+    A distance kernel does not see a shift, so dense points are centred. Distances can then come
+    from dot products, unless the points are still so spread out that those would cancel.
+    """
+
+    def __init__(self, X: Matrix, formula: Formula) -> None:
+        self.formula, self.centre = formula, None
+        _, uses_distance, gamma, _, _ = formula
+        if _mostly_zeros(X):
+            X = sparse.csr_array(X)
+        elif uses_distance and not is_sparse(X) and X.shape[1] > 4 and len(X):
+            self.centre = X.sum(axis=0) / len(X)
+        self.X = X
+        # The panel has a row for each feature, so leave out those that no source uses.
+        self.used = np.unique(X.indices) if is_sparse(X) and X.shape[1] > 100_000 else None
+        self.points = self.targets(X)
+        self.reach = gamma * float(self.points.lengths.max(initial=0)) if uses_distance else 0.0
+        if self.centre is not None and not self.reach < NEAR:  # centring would lose digits
+            self.centre = None
+            self.points = self.targets(X)
+
+    def targets(self, X: Matrix, dtype: Any = np.float64) -> Points:
+        """Other points in the layout of these."""
+        if is_sparse(self.X) and not is_sparse(X):
+            X = sparse.csr_array(X)
+        if self.used is not None:
+            X = _keep_columns(X, self.used)
+        return Points(X if self.centre is None else X - self.centre, dtype)
+
+    @cached_property
+    def single(self) -> Points:
+        return self.targets(self.X, np.float32)
+
+    def fill(
+        self,
+        sources: Indices,
+        to: Points,
+        targets: Indices,
+        out: Floats,
+        slots: Indices,
+        runner: Runner,
+    ) -> None:
+        """out[slots] = K[sources, targets], with each row padded to whole vectors."""
+        nothing = np.empty((0, 0), to.dtype)
+        subtract = self._subtracts(1e-9 if to.dtype == np.float64 else 1e-5, to.dtype)
+        self._evaluate(subtract, sources, to, targets, (out, slots, nothing, nothing), runner)
+
+    def sums(
+        self, sources: Indices, weights: Floats, to: Points, targets: Indices, runner: Runner
+    ) -> Floats:
+        """weights @ K[sources, targets], without storing K."""
+        out = np.zeros((len(weights), len(targets)))
+        subtract = self._subtracts(1e-7 / (1 + float(np.abs(weights).sum(axis=1).max())))
+        outputs = out, _NO_SLOTS, np.ascontiguousarray(weights), out
+        self._evaluate(subtract, sources, to, targets, outputs, runner)
+        return out
+
+    def square(self, rows: Indices, runner: Runner) -> Floats:
+        """K[rows, rows] with padded rows. Half is computed and the other half mirrored."""
+        K, slots = (
+            aligned((len(rows), padded(len(rows))), np.float64, np.empty),
+            np.arange(len(rows)),
+        )
+        own, nothing = self.points, np.empty((0, 0))
+        band = padded(int(min(128, 1 + PIECE / (own.cost * len(rows)))))
+
+        def piece(first: int) -> None:
+            last = min(first + band, len(rows))
+            inputs = own.data, own.lengths, rows[:last], own.data, own.lengths, rows
+            outputs = K, slots, nothing, nothing, own.scratch(), first, last
+            pairwise.evaluate(self.formula, self._subtracts(1e-9), *inputs, *outputs)
+            K[first:last, :first] = K[:first, first:last].T
+            K[first:last, len(rows) :] = 0
+
+        runner.each(piece, range(0, len(rows), band)[::-1], K.size * own.cost > 2 * WORTH_SHARING)
+        return K
+
+    def _subtracts(self, error: float, dtype: Any = np.float64) -> bool:
+        """Must distances come from differences, if kernel values may be off by `error`?"""
+        uncentred = not self.points.sparse and self.centre is None
+        return self.formula[1] and (uncentred or not self.reach * np.finfo(dtype).eps < error)
+
+    def _evaluate(
+        self,
+        subtract: bool,
+        sources: Indices,
+        to: Points,
+        targets: Indices,
+        outputs: tuple[Floats, Indices, Floats, Floats],
+        runner: Runner,
+    ) -> None:
+        own = self.points if to.dtype == np.float64 else self.single
+        inputs = own.data, own.lengths, sources, to.data, to.lengths, targets
+        count, width = len(targets), padded(1, to.dtype)
+
+        def piece(first: int) -> None:
+            last = min(first + step, count)
+            pairwise.evaluate(self.formula, subtract, *inputs, *outputs, to.scratch(), first, last)
+
+        cost = own.cost + to.features * subtract
+        work = len(sources) * count * cost * 8 / width
+        if work < WORTH_SHARING:
+            step = count
+            piece(0)
+        else:
+            pieces = runner.threads * int(1 + work / PIECE / runner.threads)
+            step = padded(-(-count // pieces), to.dtype)
+            runner.each(piece, range(0, count, step), share=True)
+
+
+def _mostly_zeros(X: Matrix) -> bool:
+    """Is this a large dense array, such as one-hot columns, that is quicker as a sparse one?"""
+    if is_sparse(X) or X.shape[1] < 32 or len(X) < 1000:
+        return False
+    sample = X[:: len(X) // 100]
+    return bool(np.count_nonzero(sample) < 0.25 * sample.size)
+
+
+def _keep_columns(X: Matrix, columns: Indices) -> Matrix:
+    """These sorted columns, then one that stands in for the length of all the others."""
+    at = np.searchsorted(columns, X.indices)
+    known = np.append(columns, -1)[at] == X.indices
+    parts = np.where(known, X.data, X.data**2), np.where(known, at, len(columns)), X.indptr.copy()
+    X = sparse.csr_array(parts, shape=(X.shape[0], len(columns) + 1))
+    X.sum_duplicates()
+    others = X.indices == len(columns)
+    X.data[others] = np.sqrt(X.data[others])
+    return X
+
+
+def kernel_matrix(
+    A: Any,
+    B: Any,
+    kernel: str = "rbf",
+    gamma: float = 1.0,
+    degree: int = 3,
+    coef0: float = 0.0,
+    *,
+    n_jobs: int | None = None,
+) -> Floats:
+    """The kernel's value for every row of A with every row of B; either may be sparse."""
+    if kernel not in KERNELS:
+        raise ValueError(f"There is no kernel {kernel!r}. Choose one of {', '.join(KERNELS)}.")
+    same = A is B
+    A, B = as_matrix(A), as_matrix(B)
+    if A.ndim != 2 or A.shape[1:] != B.shape[1:]:
+        raise ValueError(f"A and B must be tables of equal width, not {A.shape} and {B.shape}.")
+    if degree < 0 or gamma < 0:
+        raise ValueError(f"degree and gamma must be 0 or more, not {degree} and {gamma}.")
+    formula = KERNELS[kernel].formula(gamma, degree, coef0)
+    sources = Sources(sparse.csr_array(A) if is_sparse(B) else A, formula)
+    rows, columns = np.arange(A.shape[0]), np.arange(B.shape[0])
+    if same and len(rows) > 256:
+        out = sources.square(rows, Runner(n_jobs))
+    else:
+        out = np.empty((len(rows), padded(len(columns))))
+        sources.fill(rows, sources.targets(B), columns, out, rows, Runner(n_jobs))
+    return np.ascontiguousarray(out[:, : len(columns)])
