@@ -32,7 +32,7 @@ class ActiveSet:
 
     def contested(self, margin: float) -> Indices:
         """The variables that some step could move with a gain, or a loss of under `margin`."""
-        return (np.maximum(self.urgency[0], self.urgency[1]) >= -margin).nonzero()[0]
+        return np.flatnonzero(np.maximum(self.urgency[0], self.urgency[1]) >= -margin)
 
     def are_free(self, among: Indices | slice = slice(None)) -> Floats:
         size = np.abs(self.box[0, among])

@@ -35,7 +35,7 @@ def times(X: Matrix, vector: Floats) -> Floats:
 
 def padded(count: int, dtype: Any = np.float64) -> int:
     """`count` rounded up to whole vectors."""
-    return count + -count % (VECTOR_BYTES // np.dtype(dtype).itemsize)
+    return count + -count % (VECTOR_BYTES // int(np.dtype(dtype).itemsize))
 
 
 def aligned(shape: tuple[int, int], dtype: Any, make: Any = np.zeros) -> Floats:

@@ -36,7 +36,7 @@ class StoredGram:
 
     def __init__(self, matrix: Floats, place: Indices | None = None) -> None:
         """Training row r is row and column `place[r]` of the matrix; by default, r."""
-        self.matrix = np.require(matrix, np.float64, "CW")
+        self.matrix = np.require(matrix, np.float64, ["C", "W"])
         self.place = np.arange(len(matrix)) if place is None else place
 
     def fill(

@@ -26,13 +26,13 @@ class Points:
         self.data: pairwise.Points
         self.sparse = is_sparse(X)
         if self.sparse:
-            values = np.require(X.data, dtype, "CW")
+            values = np.require(X.data, dtype, ["C", "W"])
             self.data = values, X.indices.astype(np.uint32), X.indptr.astype(np.intp)
             rows = np.repeat(np.arange(self.count), np.diff(X.indptr))
             self.lengths = np.bincount(rows, values * values, self.count).astype(dtype)
             self.cost = 20 + 3 * X.nnz / max(1, self.count)
         else:
-            self.data = np.require(X, dtype, "CW")
+            self.data = np.require(X, dtype, ["C", "W"])
             self.lengths = np.einsum("ij,ij->i", self.data, self.data)
             self.cost = 20 + self.features
 
@@ -111,8 +111,8 @@ class Sources:
         def piece(first: int) -> None:
             last = min(first + band, len(rows))
             inputs = own.data, own.lengths, rows[:last], own.data, own.lengths, rows
-            outputs = K, slots, nothing, nothing, own.scratch(), first, last
-            pairwise.evaluate(self.formula, self._subtracts(1e-9), *inputs, *outputs)
+            outputs = K, slots, nothing, nothing, own.scratch()
+            pairwise.evaluate(self.formula, self._subtracts(1e-9), *inputs, *outputs, first, last)
             K[first:last, :first] = K[:first, first:last].T
             K[first:last, len(rows) :] = 0
 

@@ -36,7 +36,7 @@ class Space:
         if not isinstance(self.gram, PointGram):
             return 0.0
         count = self.gram.sources.points.count
-        size = count * count * 8 / 2**20
+        size: float = count * count * 8 / 2**20
         if size > 2 / 3 * megabytes:
             return 0.0
         small_pairs = len(duals) > 3 and max(len(dual.rows) for dual in duals) < 500

@@ -15,6 +15,7 @@ _OPTIONS: dict[str, Any] = {
     "fastmath": {"contract"},
     "no_cfunc_wrapper": True,
 }
+INNER_OPTIONS: Any = _OPTIONS | {"no_cpython_wrapper": True, "_nrt": False}
 _SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
 _FINGERPRINT = hashlib.sha256(_SOURCES).hexdigest()[:12]
 
@@ -46,4 +47,4 @@ def inner(function: Function) -> Function:
 
     Leaving out the Python wrapper and reference counting makes it quicker to compile and to call.
     """
-    return cast(Function, numba.njit(no_cpython_wrapper=True, _nrt=False, **_OPTIONS)(function))
+    return cast(Function, numba.njit(**INNER_OPTIONS)(function))

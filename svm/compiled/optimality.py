@@ -121,9 +121,8 @@ def most_urgent(urgency: Floats, slot: Indices, violation: float, count: int) ->
             left -= quota[level]
     found = 0
     for k in range(len(slot)):
-        level = np.uintp(rank[k])
-        if quota[level]:
-            quota[level] -= 1
+        if quota[np.uintp(rank[k])]:
+            quota[rank[k]] -= 1
             rank[found] = k
             found += 1
     return rank[:found]

@@ -12,7 +12,7 @@ from numba import types
 from numba.extending import overload
 
 from svm.arrays import Floats, Indices
-from svm.compiled.jit import compiled, inner
+from svm.compiled.jit import INNER_OPTIONS, compiled, inner
 from svm.compiled.kernels import Formula, apply_kernel
 from svm.compiled.simd import full, lanes, load, maximum, prefetch, store
 
@@ -31,8 +31,7 @@ def _by_layout(dense: Callable[..., None], sparse: Callable[..., None]) -> Calla
     def pick(*args: Any) -> Callable[..., None]:
         return dense if isinstance(args[0], types.Array) else sparse
 
-    options = {"_nrt": False, "fastmath": {"contract"}, "no_cfunc_wrapper": True}
-    overload(either, jit_options=options, strict=False)(pick)  # type: ignore[no-untyped-call]
+    overload(either, jit_options=INNER_OPTIONS, strict=False)(pick)
     return either
 
 

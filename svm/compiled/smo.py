@@ -134,7 +134,7 @@ def smo(
     precision, tiny = np.finfo(K.dtype).eps, np.finfo(K.dtype).tiny
     row_cost = state.shape[1] * K.itemsize / 4
     free, scale = _prepare(K, slot, state, box, epsilon)
-    steps = i = j = np.intp(0)
+    steps = i = j = 0
     step = work = 0.0
     last = (i, j, 0.0, 0.0, 0.0)
     K_i = K_j = K[0]
