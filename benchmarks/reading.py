@@ -20,6 +20,10 @@ def numbers(rows: int, width: int = 20) -> pd.DataFrame:
     return pd.DataFrame(values.round(4)).add_prefix("x")
 
 
+def amounts(rows: int) -> pd.DataFrame:
+    return (numbers(rows) * 1000).map("{:,.2f}".format)
+
+
 def mixed(rows: int) -> pd.DataFrame:
     """Identifiers, counts, categories, quoted text, dates and numbers with gaps."""
     random = np.random.default_rng(0)
@@ -38,6 +42,7 @@ FILES: dict[str, tuple[Callable[[int], pd.DataFrame], dict[str, Any]]] = {
     "20 numbers": (numbers, {}),
     "1,000 numbers": (lambda rows: numbers(rows // 50, 1000), {}),
     "numbers between spaces": (numbers, {"sep": " "}),
+    "numbers with thousands marks": (amounts, {"thousands": ","}),
     "mixed": (mixed, {}),
     "mixed, Windows-1252, decimal commas": (
         mixed,
@@ -48,7 +53,8 @@ FILES: dict[str, tuple[Callable[[int], pd.DataFrame], dict[str, Any]]] = {
 
 def file_of(frame: pd.DataFrame, options: dict[str, Any], megabytes: int) -> bytes:
     """The frame's rows, repeated to about the size asked for."""
-    text = frame.to_csv(index=False, **options).encode(options.get("encoding", "utf-8"))
+    writing = {name: value for name, value in options.items() if name != "thousands"}
+    text = frame.to_csv(index=False, **writing).encode(options.get("encoding", "utf-8"))
     header, _, rows = text.partition(b"\n")
     return header + b"\n" + rows * round(megabytes * 2**20 / len(rows))
 

@@ -133,7 +133,12 @@ def _convert(
         labels = trained[name].dropna().unique()[:MOST_LABELS].tolist() if name in texts else []
         missing = missing_words(samples[name], in_numbers)
         missing += known[name].missing if name in texts and name in known else ()
-        return as_text(columns[name], tuple(w for w in missing if w not in labels), labels)
+        column = as_text(columns[name], tuple(w for w in missing if w not in labels), labels)
+        if "NA" in in_numbers and "NA" not in missing and not column.note:
+            return replace(
+                column, note="has NA as a label. If it means missing, empty those cells."
+            )
+        return column
 
     converted = in_threads(lambda name: found[name] or text(name), list(columns), size)
     return dict(zip(columns, converted, strict=True))

@@ -41,25 +41,29 @@ def as_values(cells: Cells, sample: Cells, style: Style, *, codes: bool) -> Conv
     """A column as numbers or dates, if all of it is. `codes` leaves 00123 and the like alone."""
     decimal = style.decimals[0]
     missing: tuple[str, ...] = ()
-    glimpse = numbers.to_floats(sample, decimal)
-    if glimpse is None:
+    if not (is_plain := numbers.to_floats(sample, decimal) is not None):
         bare, missing = _without(trim(sample), MISSING)
         if not bare.equals(_without(sample, missing)[0]):  # padded, so the rest needs trimming
             cells = trim(cells)
         sample = bare.drop_null()
-        glimpse = numbers.to_floats(sample, decimal)
-    if glimpse is None:
-        is_date = dates.formats_of(sample[0].as_py())
-        if not is_date and numbers.find_edits(sample, style.decimals) is None:
-            return None
-    elif codes and glimpse[:1].sum().is_integer() and _are_codes(sample):
+        is_plain = numbers.to_floats(sample, decimal) is not None
+    if codes and is_plain and _are_codes(sample):
         return None
-    else:
-        # The usual case, kept fast: plain numbers, whose gaps the sample has or has not shown.
+    edits = (
+        numbers.DECIMAL_EDITS[decimal] if is_plain else numbers.find_edits(sample, style.decimals)
+    )
+    if edits is None:
+        return _as_written(cells, style) if dates.formats_of(sample[0].as_py()) else None
+
+    # The usual case, kept fast: bare numbers like the sample's, perhaps with gaps that it missed.
+    if is_plain or matches(sample, numbers.pattern(decimal)).all():
         for words in missing, MISSING:
             bare, missing = _without(trim(cells) if words is MISSING else cells, words)
-            if (floats := numbers.to_floats(bare, decimal)) is not None:
-                edits = numbers.DECIMAL_EDITS[decimal]
+            if is_plain:
+                floats = numbers.to_floats(bare, decimal)
+            else:
+                floats = numbers.grouped_to_floats(bare, decimal, edits)
+            if floats is not None:
                 return Converted(_narrowed(floats), Conversion("number", missing, edits))
     return _as_written(cells, style)
 
@@ -104,6 +108,8 @@ def _without(cells: Cells, words: tuple[str, ...]) -> tuple[Cells, tuple[str, ..
 
 
 def _are_codes(cells: Cells) -> bool:
+    if not len(cells) or not cells[0].as_py().isdigit():
+        return False
     return bool(pc.all(pc.ascii_is_decimal(cells)).as_py() and matches(cells, numbers.CODE).any())
 
 
@@ -116,15 +122,17 @@ def _narrowed(floats: NDArray[np.float64]) -> NDArray[Any]:
 def missing_words(sample: Cells, in_numbers: set[str]) -> tuple[str, ...]:
     """What is missing in a text column. NA is a label unless the table's numbers use it too.
 
-    Even then it is a label if it is a common one among other short ones, such as EU and NA.
+    Even then it is a label if it is about as common as other short ones, as with EU and NA.
     """
     words = [word for word in NOT_AVAILABLE if word in in_numbers]
     if not words:
         return BLANKS
     counts = Counter(trim(sample).to_pylist())
-    others = [label for label in counts if label not in (*words, *BLANKS)]
-    are_labels = 0 < len(others) <= 20 and max(map(len, others)) <= 20
-    return BLANKS + tuple(w for w in words if not (are_labels and counts[w] >= len(sample) / 5))
+    others = {label: n for label, n in counts.items() if label not in (*words, *BLANKS)}
+    if 0 < len(others) <= 20 and max(map(len, others)) <= 20:
+        common = max(min(others.values()) / 2, len(sample) / 20)
+        words = [word for word in words if counts[word] < common]
+    return (*BLANKS, *words)
 
 
 def as_text(cells: Cells, missing: tuple[str, ...], known: Sequence[str] = ()) -> Converted:

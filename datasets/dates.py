@@ -11,7 +11,7 @@ DAY_FIRST = tuple(f"%d{mark}%m{mark}{year}" for mark in "/.-" for year in ("%Y",
 MONTH_FIRST = tuple(f"%m{mark}%d{mark}{year}" for mark in "/-" for year in ("%Y", "%y"))
 UNMISTAKABLE = (
     *("%Y/%m/%d", "%Y.%m.%d", "%Y年%m月%d日", "%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%d-%b-%y"),
-    *("%b %d, %Y", "%B %d, %Y", "%b %d %Y", "%b %Y", "%B %Y"),
+    *("%b %d, %Y", "%B %d, %Y", "%b %d %Y", "%b-%d-%Y", "%b %Y", "%B %Y", "%b-%Y"),
 )
 TIMES = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
 DATE_LIKE = re.compile(
@@ -27,7 +27,7 @@ def formats_of(text: str) -> list[str]:
     """Every format in which one cell is a date."""
     if re.match(r"[12]\d{3}-\d\d(-\d\d|$)", text):
         return [ISO]
-    if not re.match(r"\d{1,4}[-/. 年]\w+[-/. 月]\d|[A-Za-z]{3,9} \d\d?(,? \d\d)?\d\d", text):
+    if len(text) > 40 or not re.match(r"\d{1,4}[-/. 年]\w+[-/. 月]\d|[A-Za-z]{3,9}[ -]\d", text):
         return []
     forms = map("".join, product((*DAY_FIRST, *MONTH_FIRST, *UNMISTAKABLE), TIMES))
     return [form for form in forms if _fits(text, form)]

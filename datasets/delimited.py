@@ -17,6 +17,7 @@ from pyarrow import csv as arrow_csv
 from datasets.grid import HEAD_ROWS, Cells, Grid
 from datasets.layout import is_comment, is_value
 from datasets.limits import DataError, check_extent, quoted
+from datasets.numbers import MISSING_NUMBERS
 from datasets.spacing import close_up_quotes, squeeze_blanks
 from datasets.table import DELIMITERS, Reading
 
@@ -32,7 +33,7 @@ class Dialect:
     quote: str | None = '"'
     escape: str | None = None
 
-    def split(self, lines: Iterable[str]) -> Iterator[list[str]]:
+    def split(self, lines: Iterable[str], *, skip_spaces: bool = True) -> Iterator[list[str]]:
         if self.delimiter == " ":
             lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
         return csv.reader(
@@ -41,7 +42,7 @@ class Dialect:
             quotechar=self.quote,
             quoting=csv.QUOTE_MINIMAL if self.quote else csv.QUOTE_NONE,
             escapechar=self.escape,
-            skipinitialspace=True,
+            skipinitialspace=skip_spaces,
         )
 
     def pandas_arguments(self) -> dict[str, Any]:
@@ -59,7 +60,8 @@ def find_delimiter(text: bytes, known_names: Collection[str] = ()) -> str:
     if lines[0].strip() in known_names:
         return "\t"
     lines = [line for line in lines if not is_comment(line)] or lines
-    return max(DELIMITERS, key=lambda mark: _score(list(Dialect(mark).split(lines)), mark))
+    marks = [mark for mark in DELIMITERS if mark == "\t" or any(mark in line for line in lines)]
+    return max(marks, key=lambda mark: _score(list(Dialect(mark).split(lines)), mark))
 
 
 def _score(rows: list[list[str]], mark: str) -> float:
@@ -68,13 +70,14 @@ def _score(rows: list[list[str]], mark: str) -> float:
     even = [row for row in split if len(row) == width]
     if len(even) * width < len(rows):
         return 0
-    cells = [cell.strip() for row in even[-20:] for cell in row[:50]]
+    cells = [cell.strip() for row in even[-10:] for cell in row[:30]]
+    cells = [cell for cell in cells if cell not in MISSING_NUMBERS]
     values = sum(map(is_value, cells)) / max(len(cells), 1)
     score = (len(even) + len(split)) / max(len(rows), 1) * (1 + values)
     if mark != " ":
         return score
     # Spaces also lie between the words of a sentence, so they need more evidence.
-    return 0.8 * score if values > 0.3 or len(even) > 0.8 * len(rows) else 0
+    return 0.85 * score if values > 0.3 or len(even) > 0.8 * len(rows) else 0
 
 
 def _usual_width(rows: Iterable[list[str]]) -> int:
@@ -96,7 +99,8 @@ def split_text(text: bytes, dialect: Dialect, reading: Reading) -> Grid:
     mark = dialect.delimiter
     if len(mark.encode()) != 1 or mark in "\r\n\"'":
         raise DataError(f"{quoted(mark)} cannot be the delimiter. Choose one plain character.")
-    head = [[cell.strip() for cell in row] for row in dialect.split(_head_lines(text))]
+    lines = _head_lines(text)
+    head = _trimmed(dialect.split(lines))
     usual, width = _usual_width(head), max(map(len, head))
     n_lines = _count_lines(text)
     check_extent(n_lines, width)
@@ -104,14 +108,16 @@ def split_text(text: bytes, dialect: Dialect, reading: Reading) -> Grid:
     arguments = dialect.pandas_arguments()
     if mark == " ":
         text = squeeze_blanks(text, dialect.quote)
-    elif dialect.quote and f"{mark} {dialect.quote}".encode() in text[:HEAD_BYTES]:
+    elif dialect.quote and _has_padded_quotes(lines, dialect):
         text = close_up_quotes(text, mark, dialect.quote)
         arguments["skipinitialspace"] = True
     is_even = all(len(row) in (0, usual) for row in head)
     columns, ragged = _parse(text, dialect, usual, threads=is_even and len(text) > LONGEST_ROW)
 
     n_rows = len(columns[0]) + len(ragged)
-    if n_rows < n_lines and dialect.quote and (line := _stray_quote(text, dialect)):
+    last_line = text[-LONGEST_ROW:].rstrip().rpartition(b"\n")[2]
+    is_suspect = dialect.quote and (n_rows < n_lines or last_line.count(ord(dialect.quote)) % 2)
+    if is_suspect and (line := _stray_quote(text, dialect)):
         if mark == "\t":  # tab-separated text often has no quoting at all
             return split_text(text, replace(dialect, quote=None), reading)
         raise DataError(
@@ -122,6 +128,16 @@ def split_text(text: bytes, dialect: Dialect, reading: Reading) -> Grid:
     columns = _with_ragged_rows(columns, ragged, width)
     reading = replace(reading, delimiter=mark)
     return Grid(columns, head[:n_rows], reading, arguments, ragged, usual)
+
+
+def _trimmed(rows: Iterable[list[str]]) -> list[list[str]]:
+    return [[cell.strip() for cell in row] for row in rows]
+
+
+def _has_padded_quotes(lines: list[str], dialect: Dialect) -> bool:
+    if not any(f" {dialect.quote}" in line for line in lines):
+        return False
+    return _trimmed(dialect.split(lines)) != _trimmed(dialect.split(lines, skip_spaces=False))
 
 
 def _count_lines(text: bytes) -> int:

@@ -47,6 +47,8 @@ def trim(cells: Cells) -> Cells:
 
 def matches(cells: Cells, pattern: str) -> NDArray[np.bool_]:
     """Which cells match a pattern from start to end."""
+    if isinstance(cells, pa.ChunkedArray):  # the pattern would be compiled for every chunk
+        cells = cells.combine_chunks()
     return np.asarray(pc.match_substring_regex(cells, f"^(?:{pattern})$").fill_null(False))
 
 

@@ -57,7 +57,7 @@ def find_header(head: list[Row], options: ReadOptions, like: Table | None) -> He
     if not rows:
         raise DataError("There are no cells to read. Check the sheet and the rows to skip.")
     body = [row for row in rows.values() if not is_comment(row[0])] or list(rows.values())
-    body = body[len(body) // 3 :][-40:] if len(body) > 2 else body[-1:]
+    body = body[len(body) // 3 :][-20:] if len(body) > 2 else body[-1:]
     numeric, usual = _numeric_columns(body), median(map(_filled, body))
 
     full = [i for i, row in rows.items() if _filled(row) >= 0.7 * usual]
@@ -65,7 +65,9 @@ def find_header(head: list[Row], options: ReadOptions, like: Table | None) -> He
     if options.skip_rows is not None:
         top = min(rows)
     above = [i for i in rows if i < top and _could_name(rows[i], usual, numeric)]
-    best = max(above, key=lambda i: (_merit(rows[i], numeric), i), default=None)
+    best = max(
+        above, key=lambda i: (_merit(rows[i], rows.get(i - 1, []), numeric), i), default=None
+    )
     below = [row for i, row in rows.items() if i > top]
     names_itself = _is_known(rows[top], like) or _stands_out(rows[top], below, numeric)
     if best is not None and not (names_itself and _filled(rows[top]) > _filled(rows[best]) + 1):
@@ -97,10 +99,11 @@ def _is_known(row: Row, like: Table | None) -> bool:
     return 2 * len(names) > _filled(row)
 
 
-def _merit(row: Row, numeric: list[int]) -> tuple[bool, int, bool]:
+def _merit(row: Row, previous: Row, numeric: list[int]) -> tuple[bool, int, bool]:
     """How good a header a row is: not units, many different names, no numbers."""
     has_values = any(map(is_value, _cells_in(row, numeric)))
-    return not _is_units(row), len(set(row) - {""}), not has_values
+    is_units = _is_units(row) and _filled(previous) >= _filled(row)
+    return not is_units, len(set(row) - {""}), not has_values
 
 
 def _numeric_columns(body: list[Row]) -> list[int]:

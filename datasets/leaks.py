@@ -51,8 +51,11 @@ def _runs(ranks: NDArray[np.intp], classes: NDArray[np.intp]) -> NDArray[np.intp
 
 def _correlation_leak(x: NDArray[Any], y: NDArray[Any]) -> Leak | None:
     with np.errstate(all="ignore"):  # constant or infinite values give NaN, which is no leak
-        if abs(np.corrcoef(x, y)[0, 1]) > 1 - 1e-9:
+        linear = abs(np.corrcoef(x, y)[0, 1])
+        if linear > 1 - 1e-9:
             return "copy"
+        if linear < 0.2:
+            return None
         ranks = [
             np.searchsorted(np.sort(values), values[:: len(x) // 500 + 1]) for values in (x, y)
         ]

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from sklearn.datasets import load_svmlight_file
 
-from datasets.limits import MAX_SPARSE_COLUMNS, DataError, check_shape, counted, quoted
+from datasets.limits import MAX_ROWS, MAX_SPARSE_COLUMNS, DataError, check_shape, counted, quoted
 from datasets.table import Reading, Recipe, Table
 
 LABEL = "label"
@@ -31,6 +31,8 @@ def read_libsvm(name: str, text: bytes, encoding: str, like: Table | None) -> Ta
     is_plain = encoding == "utf-8"
     if b"\n" not in text:
         text, is_plain = text.replace(b"\r", b"\n"), False
+    if text.count(b"\n") > MAX_ROWS:  # refuse before the slow part
+        check_shape(sum(1 for _ in re.finditer(rb"(?m)^[ \t]*[^\s#]", text)), 1)
     try:
         matrix, labels = load_svmlight_file(io.BytesIO(text), zero_based=True)
     except OverflowError as error:

@@ -24,9 +24,17 @@ MISSING_NUMBERS = frozenset(
 ) | {"-", "--", "–", "—", ".", "..", "...", "missing", "Missing", "unknown", "Unknown"}
 
 SPACES = " \xa0\u202f\u2009"
-CURRENCY = "(?:R\\$|US\\$|[$€£¥₹₩₽])"
-THOUSANDS = {".": f"[,'’{SPACES}]", ",": f"[.'’{SPACES}]"}
-SIGNS: Edits = (("−", "-"), (r"^\((.+)\)$", r"-\1"), (r"^([0-9].*)-$", r"-\1"))
+CURRENCIES = "$€£¥₹₩₽"
+CURRENCY = f"(?:(?:R|US)?[{CURRENCIES}])"
+THOUSANDS = {".": f",'’{SPACES}", ",": f".'’{SPACES}"}
+# A pattern, its replacement, and characters without which there is no need to look for it.
+DECORATIONS = (
+    ("−", "-", "−"),
+    (f"^([-(]?)[{SPACES}]+", r"\1", SPACES),
+    (f"[{SPACES}]+(\\)?)$", r"\1", SPACES),
+    (r"^\((.+)\)$", r"-\1", "("),
+    (r"^([0-9].*)-$", r"-\1", "-"),
+)
 CODE = r"0[0-9]{2,}|[0-9]{16,}"  # a postcode or a card number: as a number it would lose digits
 DECIMAL_EDITS: dict[str, Edits] = {".": (), ",": ((",", "."),)}
 SWAP_MARKS = bytes.maketrans(b",.", b".,")
@@ -63,7 +71,7 @@ def odd_one_out(cells: Cells) -> str | None:
 
 def pattern(decimal: str) -> str:
     """A number with this decimal mark, and perhaps with marks between its thousands."""
-    mark, group = re.escape(decimal), THOUSANDS[decimal]
+    mark, group = re.escape(decimal), f"[{THOUSANDS[decimal]}]"
     whole = f"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{2,3}})*{group}[0-9]{{3}})"
     number = f"(?:{whole}(?:{mark}[0-9]*)?|{mark}[0-9]+)(?:[eE][-+]?[0-9]+)?"
     return f"[-+]?(?:{number}|(?i:inf|infinity))"
@@ -81,6 +89,12 @@ def to_floats(cells: Cells, decimal: str = ".") -> NDArray[np.float64] | None:
     return np.asarray(floats.to_numpy(zero_copy_only=False))
 
 
+def grouped_to_floats(cells: Cells, decimal: str, edits: Edits) -> NDArray[np.float64] | None:
+    """Numbers with thousands marks, which `edits` remove; None if any mark is out of place."""
+    is_sound = matches(cells, pattern(decimal)).sum() + cells.null_count == len(cells)
+    return to_floats(edit(cells, edits)) if is_sound else None
+
+
 def _swap_marks(cells: Cells) -> Cells:
     """Exchange points and commas in one pass over the bytes, so that a point is then refused."""
     valid, offsets, text = cells.buffers()
@@ -90,8 +104,11 @@ def _swap_marks(cells: Cells) -> Cells:
 
 def edit(cells: Cells, edits: Edits) -> Cells:
     for old, new in edits:
-        replace = pc.replace_substring if old == re.escape(old) else pc.replace_substring_regex
-        cells = replace(cells, old, new)
+        literal = old.replace("\\", "")
+        if re.escape(literal) == old:  # several times faster than a pattern
+            cells = pc.replace_substring(cells, literal, new)
+        else:
+            cells = pc.replace_substring_regex(cells, old, new)
     return cells
 
 
@@ -99,34 +116,42 @@ def find_edits(values: Cells, decimals: Sequence[str]) -> Edits | None:
     """The edits that turn every value into a plain number, trying each decimal mark in turn."""
     if not re.search("[0-9]|(?i:inf)", first := values[0].as_py()) or len(first) > 40:
         return None
-    edits: Edits = ()
-    for old, new in (*_unit(values), *SIGNS):
-        if pc.any(pc.match_substring_regex(values, old)).as_py():
+    used = _characters(values)
+    edits = _unit(values, used)
+    values = edit(values, edits)
+    for old, new, telltales in DECORATIONS:
+        if used & set(telltales) and pc.any(pc.match_substring_regex(values, old)).as_py():
             edits += ((old, new),)
             values = edit(values, edits[-1:])
     for decimal in decimals:
         if matches(values, pattern(decimal)).all():
-            if pc.any(pc.match_substring_regex(values, THOUSANDS[decimal])).as_py():
-                edits += ((THOUSANDS[decimal], ""),)
-            return edits + DECIMAL_EDITS[decimal]
+            groups = tuple((re.escape(mark), "") for mark in THOUSANDS[decimal] if mark in used)
+            return edits + groups + DECIMAL_EDITS[decimal]
     return None
 
 
-def _unit(values: Cells) -> Edits:
+def _characters(values: Cells) -> set[str]:
+    """Every character in the values, apart from digits."""
+    joined = pc.binary_join(pa.ListArray.from_arrays([0, len(values)], values), "")[0]
+    return set(joined.as_buffer().to_pybytes().translate(None, b"0123456789").decode())
+
+
+def _unit(values: Cells, used: set[str]) -> Edits:
     """Remove a currency sign if there is only one, or a unit that every value carries."""
-    signs = pc.extract_regex(values, f"(?P<sign>{CURRENCY})").drop_null().field(0).unique()
-    if len(signs) == 1:
-        return ((f"[{SPACES}]?{re.escape(signs[0].as_py())}[{SPACES}]?", ""),)
-    unit = re.search(r"[0-9](\s?(?:[%‰]|°[CF]?|[kcm]?[gm])|\s[^\s\d]{1,8})$", values[0].as_py())
+    first = values[0].as_py()
+    if len(signs := used & set(CURRENCIES)) == 1:
+        prefixed = re.search(r"(R|US)\$", first)
+        return ((re.escape(prefixed[0] if prefixed else signs.pop()), ""),)
+    unit = re.search(r"[0-9](\s?(?:[%‰]|°[CF]?|[kcm]?[gm])|\s[^\s\d]{1,8})$", first)
     if unit and pc.all(pc.ends_with(values, unit[1].strip())).as_py():
-        return ((f"[{SPACES}]?{re.escape(unit[1].strip())}$", ""),)
+        return ((f"{re.escape(unit[1].strip())}$", ""),)
     return ()
 
 
 def find_decimal(samples: dict[str, Cells], delimiter: str, usual: str | None) -> str:
     """The decimal mark that a table's numbers vote for. 1,234 and 1.234 alone prove nothing."""
     cells = trim(pa.concat_arrays(list(samples.values())))
-    bare = pc.utf8_trim(cells, f"$€£¥₹%()−-+{SPACES}")
+    bare = pc.utf8_trim(cells, f"{CURRENCIES}%()−-+{SPACES}")
     point, comma = matches(bare, pattern(".")), matches(bare, pattern(","))
     points = (point & ~comma).sum() + matches(cells, "-?[$£¥₹][0-9].*").sum()
     commas = (comma & ~point).sum()

@@ -15,7 +15,10 @@ from datasets.grid import spread
 from datasets.numbers import dirty_cell
 from datasets.table import Kind, kind_of
 
-ID_WORDS = {"id", "uuid", "guid", "index", "idx", "key", "no", "nr", "number", "编号", "序号"}
+ID_NAME = re.compile(
+    r"(.* )?(id|uuid|guid)|id .*|(row )?(index|idx|key)|(\w+ )?(no|nr)|(\w+ ){0,2}number"
+    r"|unnamed \d+|.*(编号|序号)"  # the first is how pandas names a row index that it reads back
+)
 NAME_WORDS = {"name", "surname", "firstname", "lastname", "email", "phone", "url", "姓名"}
 PLACEHOLDERS = (-99, -200, -999, -9999, -99999, 999, 9999, 99999)
 CJK = "\u3040-\u30ff\u4e00-\u9fff"  # scripts that put no spaces between words
@@ -91,9 +94,7 @@ class Profile:
 
     @property
     def has_id_name(self) -> bool:
-        words = words_of(self.name)
-        is_index = words[:1] == ["unnamed"] or self.name == "#"  # as pandas and people write it
-        return is_index or bool(words and (words[-1] in ID_WORDS or words[0] == "id"))
+        return self.name == "#" or ID_NAME.fullmatch(" ".join(words_of(self.name))) is not None
 
     @cached_property
     def is_identifier(self) -> bool:
@@ -109,10 +110,17 @@ class Profile:
             return False
         if self.has_id_name:
             return is_common or is_unique
-        if self.position or not is_unique or self.present[0] not in (0, 1):
+        if self.position:
             return False
         is_nameless = self.name == "column 1"
-        return (is_nameless or self.distinct > 9) and bool((np.diff(self.values) == 1).all())
+        if is_nameless and self.distinct > max(20, 0.9 * len(self.present)):
+            is_serial = np.median(self.present) > 1e5 and np.mean(self.present % 10 == 0) < 0.3
+            if is_serial:  # long numbers that nobody has rounded
+                return True
+        is_counter = (
+            is_unique and self.values.iloc[0] in (0, 1) and (np.diff(self.values) == 1).all()
+        )
+        return bool(is_counter) and (is_nameless or self.distinct > 9)
 
 
 def profile_columns(frame: pd.DataFrame) -> list[Profile]:

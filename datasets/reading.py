@@ -96,7 +96,7 @@ def _decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     try:
         encoding = codecs.lookup(encoding).name.replace("ascii", "utf-8")
         text = _as_utf8(data, encoding)
-    except (UnicodeError, LookupError, pa.ArrowInvalid) as error:
+    except (ValueError, LookupError) as error:
         raise DataError(
             f"The file cannot be read as {quoted(encoding)}. "
             "Choose another encoding, or save it as UTF-8."
@@ -112,6 +112,7 @@ def _as_utf8(data: bytes, encoding: str) -> bytes:
         ends = pa.py_buffer(np.array([0, len(data)], np.int64))
         pa.LargeStringArray.from_buffers(1, ends, pa.py_buffer(data)).validate(full=True)
         return data
+    "".encode(encoding)  # refuses codecs that are not for text
     pieces = (data[start : start + PIECE] for start in range(0, len(data), PIECE))
     return b"".join(map(str.encode, codecs.iterdecode(pieces, encoding)))
 

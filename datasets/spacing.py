@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from datasets.grid import in_threads
@@ -26,11 +28,11 @@ def squeeze_blanks(text: bytes, quote: str | None) -> bytes:
 
 
 def close_up_quotes(text: bytes, delimiter: str, quote: str) -> bytes:
-    """Remove the space after each delimiter, because a quote counts only at a cell's start."""
-    codes = np.frombuffer(text, np.uint8)
-    spare = _bare_spaces(codes, quote)
-    spare[1:] &= codes[:-1] == ord(delimiter)
-    return codes[~spare].tobytes()
+    """Remove the spaces before quoted cells, because a quote counts only at a cell's start."""
+    padded = rf"(^|[\x{ord(delimiter):02x}\r\n]) *({quote}(?:[^{quote}]|{quote}{quote})*{quote})"
+    return bytes(
+        pc.replace_substring_regex(pa.scalar(text, pa.large_binary()), padded, r"\1\2").as_py()
+    )
 
 
 def _pieces(text: bytes, size: int = 2**18) -> Iterator[bytes]:

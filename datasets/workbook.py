@@ -5,7 +5,7 @@ import zipfile
 from datetime import date, datetime, time
 
 import pyarrow as pa
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from datasets.grid import HEAD_ROWS, Grid
 from datasets.limits import (
@@ -43,7 +43,9 @@ def read_sheet(data: bytes, sheet: str | None) -> Grid:
             raise DataError("The sheet is empty. Choose a sheet or a file with a table in it.")
         check_extent(chosen.end[0] + 1, chosen.end[1] + 1, MAX_SHEET_CELLS)
         rows = chosen.to_python(skip_empty_area=False)
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (DataError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # damage can make calamine panic, which is not an Exception
         raise DataError(
             f"The file cannot be opened as a workbook ({error}). Remove any password, and any "
             "stray cells that lie far from the data, and save it again as .xlsx or CSV."

@@ -24,6 +24,7 @@ def column_of(cells, **options):
         (["1'234.5", "12,34,567"], [1234.5, 1234567]),
         (["$1,200", "-$3.50", "($4)", "5"], [1200, -3.5, -4, 5]),
         (["12,50 €", "3 €"], [12.5, 3]),
+        (["R$ 1.200,50", "-R$ 3,00", "(R$ 4,00)"], [1200.5, -3, -4]),
         (["45%", "7.5 %"], [45, 7.5]),
         (["12 kg", "3.5 kg"], [12, 3.5]),
         (["−3", "4-", "08"], [-3, -4, 8]),
@@ -54,17 +55,20 @@ def test_cells_that_would_lose_their_meaning_stay_text(cells):
     assert column_of(cells).tolist() == cells
 
 
-@pytest.mark.parametrize(("usual", "late"), [("2.5", "1,5"), ("2,5", "1.5"), ("2", "soon")])
+@pytest.mark.parametrize(
+    ("usual", "late"), [("2.5", "1,5"), (",000.5", "1,5"), ("2,5", "1.5"), ("2", "soon")]
+)
 def test_one_odd_cell_far_down_is_not_misread(usual, late):
-    table = read_table(file_of([f"{i}{usual}" for i in range(1, 20_000)] + [late]))
+    table = read_table(file_of([f"{i % 900 + 1}{usual}" for i in range(1, 20_000)] + [late]))
     assert table.to_frame()["value"].iloc[-1] == late
     assert "kept as text" in table.notes[0]
 
 
 def test_na_is_missing_in_text_only_where_it_is_rare_and_the_numbers_use_it():
     rows = [f"{i},{['EU', 'NA'][i % 2]},{['f', 'm'][i % 2]}" for i in range(10)]
-    frame = read_table("\n".join(["x,region,sex", *rows, "NA,EU,NA"]).encode()).to_frame()
-    assert frame.isna().sum().tolist() == [1, 0, 1]
+    table = read_table("\n".join(["x,region,sex", *rows, "NA,EU,NA"]).encode())
+    assert table.to_frame().isna().sum().tolist() == [1, 0, 1]
+    assert "“region” has NA as a label" in table.notes[0]
 
 
 def test_each_label_has_one_spelling():

@@ -98,6 +98,12 @@ def test_a_copy_of_the_target_is_left_out_and_a_near_giveaway_is_pointed_out():
     assert [name for name in found if found[name].gives_away] == ["cents", "log"]
 
 
+def test_serial_numbers_need_no_name_but_an_index_may_be_a_measurement():
+    serials = RANDOM.integers(10**6, 10**7, N)
+    table = table_of(**{"": serials, "body mass index": RANDOM.permutation(N)}, label=CLASS)
+    assert [column.role for column in propose(table).columns] == ["drop", "number", "target"]
+
+
 def test_a_counter_is_kept_when_it_is_the_only_feature():
     assert lines(propose(table_of(x=np.arange(N), y=X)))["x"].role == "number"
 
