@@ -155,6 +155,9 @@ class Settings:
     grid_epsilon: tuple[float, ...] = setting("page", (), Numbers(
         "ε values", "Up to five, in the target's units; by default 5%, 15% and 45% of its spread.",
         each=Number("ε", low=0, high=1e18), most=5))
+    grid_map: str = setting("page", "", Field(
+        "Map", "The coarse pass covers the ranges; the fine one looks closer at its best region."))
+    grid_cell: str = setting("page", "", Field("Selected cell"))
 
     step: int = setting("page", 0, Number(
         "Step", "How many SMO steps have been taken.", low=0, high=10**6, step=1, whole=True))

@@ -112,9 +112,9 @@ def prepare(
     estimator: Any, model: Any, X: Any, y: Any, train: Indices, test: Indices, scoring: Any
 ) -> Fold:
     """Fit the steps before `model` on the training rows alone. `scoring` is a pair, as in Fold."""
-    Z, Z_test = X_train, X_test = _safe_indexing(X, train), _safe_indexing(X, test)
+    Z, X_test = _safe_indexing(X, train), _safe_indexing(X, test)
     if get_tags(model).input_tags.pairwise:
-        Z, Z_test = X_train, X_test = (_safe_indexing(part, train, axis=1) for part in (Z, Z_test))
+        Z, X_test = (_safe_indexing(part, train, axis=1) for part in (Z, X_test))
     if is_classifier(model) and len(train) and (y[train] == y[train[0]]).all():
         lost = np.setdiff1d(y, y[train]).tolist()
         raise ValueError(
@@ -124,6 +124,7 @@ def prepare(
         )
     *before, (name, _) = estimator.steps if isinstance(estimator, Pipeline) else [("", None)]
     steps = [(title, clone(step)) for title, step in before if step not in (None, "passthrough")]
+    Z_test = X_test
     for _, step in steps:
         Z, Z_test = step.fit_transform(Z, y[train]), step.transform(Z_test)
     metric, scorer = scoring

@@ -190,7 +190,7 @@ def _cluster(address: str | None) -> Iterator[None]:
     with client:
         if not client.nthreads():
             raise ValueError(
-                f"The scheduler at {address} has no workers. Start some with `dask worker {address}`."
+                f"The scheduler at {address} has no workers. Start some: `dask worker {address}`."
             )
         with joblib.parallel_config("dask"):
             yield
