@@ -125,7 +125,7 @@ def fit(
 
     def scored(rows: Rows) -> Scored:
         if rows is split.train and machines and all(len(m.rows) == len(rows) for m in machines):
-            f = np.empty((len(rows), len(machines)))
+            f: Floats = np.empty((len(rows), len(machines)))
             for k, machine in enumerate(machines):
                 f[machine.rows, k] = machine.f
         else:

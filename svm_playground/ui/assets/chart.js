@@ -3,10 +3,11 @@ import { element, fill } from "./dom.js";
 import { Gestures } from "./gestures.js";
 import { drawLegend } from "./legend.js";
 import { Player } from "./player.js";
+import { outline, sketch } from "./sketch.js";
 import { paletteOf, themed } from "./theme.js";
 
-const SETTLE_MS = 120; // a side chart lets the main plot have the frames, until the hand rests
-const LATEST_MS = 600; // or this long has passed
+const SETTLE_MS = 150; // a redraw that can wait does so until the hand has rested this long
+const LATEST_MS = 700; // but a chart that shows an old figure waits no longer than this
 
 const loaded = new Promise((onload) => {
   document.head.append(element("script", { src: new URL("plotly.js", import.meta.url), onload }));
@@ -34,7 +35,6 @@ const CONFIG = {
   modeBarButtons: [["zoomIn2d", "zoomOut2d", "resetScale2d", download("png"), download("svg")]],
 };
 const CONFIG_3D = { ...CONFIG, modeBarButtons: [["resetCameraLastSave3d", download("png"), download("svg")]] };
-const AT_ONCE = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
 
 export class Chart {
   constructor(host, channel) {
@@ -43,9 +43,9 @@ export class Chart {
     this.tools = element("div", { class: "toolbar", role: "group", "aria-label": "Tools" });
     this.legend = element("div", { class: "legend" });
     this.plot = element("div", { class: "plot", role: "figure" });
-    this.player = new Player(() => this.showFrame(), channel);
+    this.player = new Player(() => this.show(), channel);
     host.append(element("div", { class: "chart" }, this.tools, this.plot, this.legend, this.player.bar));
-    this.gestures = new Gestures(this.plot, channel);
+    this.gestures = new Gestures(this.plot, channel, () => this.figure.data);
     this.sizes = new ResizeObserver(() => this.message && this.drawnWidth !== this.plot.clientWidth && this.schedule());
     this.sizes.observe(this.plot);
     // A change of theme reaches the component only as new CSS variables; this makes it an event.
@@ -61,11 +61,19 @@ export class Chart {
     if (message.tool && message.tool !== was?.tool) this.gestures.tool = message.tools.find(({ id }) => id === message.tool);
     this.drawTools();
     this.player.load(message.figure.film);
+    this.show(message.lazy && was);
+  }
+
+  // As soon as can be: by a sketch if only places have changed, else by a redraw.
+  show(lazy = false) {
     this.host.dataset.drawing = "";
-    if (!message.lazy || !was) return this.schedule();
     clearTimeout(this.timer);
-    this.due ??= performance.now() + LATEST_MS;
-    this.timer = setTimeout(() => this.schedule(), Math.min(SETTLE_MS, this.due - performance.now()));
+    const { figure } = this;
+    const sketched = this.outline && this.outline === outline(figure) && this.zoom === this.message.zoom && sketch(this.plot, figure.data);
+    if (!sketched && !lazy) return this.schedule();
+    this.due = sketched ? undefined : (this.due ?? performance.now() + LATEST_MS);
+    const wait = Math.min(SETTLE_MS, (this.due ?? Infinity) - performance.now());
+    this.timer = setTimeout(() => this.schedule(), wait);
   }
 
   drawTools() {
@@ -96,9 +104,12 @@ export class Chart {
     if (this.scheduled) return;
     this.scheduled = true;
     await loaded;
+    await new Promise((resume) => setTimeout(resume)); // figures that arrive meanwhile are skipped
+    clearTimeout(this.timer);
     this.scheduled = false;
     this.due = undefined;
     if (this.plot.clientWidth) await this.draw();
+    if (!this.scheduled) delete this.host.dataset.drawing;
   }
 
   // The figure at the player's frame.
@@ -109,29 +120,12 @@ export class Chart {
     return { data: data.map((trace, k) => frame.data[film.traces.indexOf(k)] ?? trace), layout: { ...layout, ...frame.layout } };
   }
 
-  // One frame is drawn at a time, and those that the hand has passed meanwhile are skipped.
-  async showFrame() {
-    if (this.showing) return;
-    this.showing = true;
-    await loaded;
-    while (this.plot.clientWidth && this.player.frame && this.shownFrame !== this.player.frame) {
-      const { frame, film } = this.player;
-      // Plotly can move flat lines and markers without laying the whole plot out again.
-      const light = this.shownFilm === film && !Object.keys(frame.layout).length && frame.data.every(({ type }) => !type);
-      if (light) {
-        this.shownFrame = frame;
-        const data = themed(frame.data, paletteOf(this.host), this.message.zoom);
-        await Plotly.animate(this.plot, { data, traces: film.traces }, AT_ONCE).catch(() => {}); // a redraw interrupts it
-      } else await this.draw().then(() => new Promise(requestAnimationFrame));
-    }
-    this.showing = false;
-  }
-
   async draw() {
     const { zoom, revision } = this.message;
     const palette = paletteOf(this.host);
-    const { data, layout } = themed(this.figure, palette, zoom);
-    [this.shownFilm, this.shownFrame] = [this.player.film, this.player.frame];
+    const { figure } = this;
+    const { data, layout } = themed(figure, palette, zoom);
+    [this.outline, this.zoom] = [null, zoom];
     drawLegend(this.legend, data);
     this.drawnWidth = this.plot.clientWidth;
     layout.font.family = palette.font;
@@ -139,13 +133,13 @@ export class Chart {
       width: this.drawnWidth,
       height: this.plot.clientHeight,
       uirevision: revision,
+      datarevision: performance.now(), // a sketch may have moved things behind plotly's back
       showlegend: false,
       modebar: { bgcolor: palette["@paper"], color: palette["@muted"], activecolor: palette["@ink"] },
     });
     if (!layout.scene && matchMedia("(pointer: coarse)").matches) layout.dragmode = false; // scroll instead
     await Plotly.react(this.plot, { data, layout, config: layout.scene ? CONFIG_3D : CONFIG });
-    delete this.host.dataset.drawing;
-    this.plot.dispatchEvent(new Event("drawn", { bubbles: true }));
+    this.outline = outline(figure);
   }
 
   remove() {

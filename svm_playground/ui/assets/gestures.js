@@ -6,7 +6,8 @@ const REACH = { mouse: 11, touch: 22, pen: 14 }; // pixels within which a point 
 const TAP = { mouse: 3, touch: 8, pen: 5 }; // and within which a press is still a tap
 
 export class Gestures {
-  constructor(plot, channel) {
+  constructor(plot, channel, traces) {
+    this.traces = traces;
     this.plot = plot;
     this.channel = channel;
     plot.addEventListener("pointerdown", (event) => this.press(event), true);
@@ -18,6 +19,7 @@ export class Gestures {
       if (this.claimed === "drag" || event.type === "mousedown") event.preventDefault();
     };
     for (const type of ["mousedown", "touchstart"]) plot.addEventListener(type, claim, { capture: true, passive: false });
+    plot.addEventListener("mousemove", (event) => event.buttons && claim(event), true);
   }
 
   get axes() {
@@ -40,7 +42,7 @@ export class Gestures {
   nearest(at, reach) {
     let id = null;
     const [across, up] = this.axes;
-    for (const { meta, x, y, customdata } of this.plot.data) {
+    for (const { meta, x, y, customdata } of this.traces()) {
       for (let i = 0; meta === "points" && i < x.length; i++) {
         const distance = Math.hypot(across.c2p(x[i]) - at[0], up.c2p(y[i]) - at[1]);
         if (distance < reach) [reach, id] = [distance, customdata[i][0]];
