@@ -22,7 +22,8 @@ SLIDER = {OURS: 'input[type="range"][aria-label="C"]', PLAIN: '[data-testid="stS
 
 # Notes the time of each frame that shows another boundary, and of each press and release.
 WATCH = """selector => {
-    const shape = () => [...document.querySelectorAll(selector)].map(p => p.getAttribute("d")).join();
+    const shape = () => [...document.querySelectorAll(selector)]
+        .map(p => p.getAttribute("d")).join();
     let last = shape();
     Object.assign(window, {pictures: [], hand: {}});
     for (const type of ["pointerdown", "pointerup"]) {
@@ -124,7 +125,7 @@ async def class_percentile(url: str) -> float:
 
 
 def first_pictures() -> bool:
-    """From launching the server to a drawn boundary, with an empty numba cache and then a full one."""
+    """From launch to a drawn boundary, with an empty numba cache and then a full one."""
     met = True
     print()
     print_header(["first picture", "seconds", "target"])

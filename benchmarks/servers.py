@@ -43,13 +43,13 @@ class Visitor:
         self.slider: Any = None
 
     @classmethod
-    async def arrive(cls, url: str) -> Self:
+    async def arrive(cls, url: str, query: str = "") -> Self:
         address = url.replace("http", "ws") + "/_stcore/stream"
         socket = await connect(
             address, max_size=None, ping_interval=None, open_timeout=120, proxy=None
         )
         visitor = cls(socket)
-        await visitor.run(BackMsg(rerun_script={"query_string": ""}))
+        await visitor.run(BackMsg(rerun_script={"query_string": query}))
         return visitor
 
     async def move(self, C: float) -> float:

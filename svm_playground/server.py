@@ -1,15 +1,33 @@
 """What the server does besides running pages. It imports little, so that it listens at once."""
 
+import asyncio
 import gc
 import importlib
 import threading
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from streamlit.runtime import Runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
 from svm_playground import jobs
+
+GRACE_SECONDS = 90  # for a visitor to reconnect; under Streamlit's own disconnectedSessionTTL
+SWEEP_SECONDS = 15
 
 solver_ready = threading.Event()
 _started = threading.Lock()
+_last_seen: dict[str, float] = {}  # by session
+
+
+@asynccontextmanager
+async def lifespan(app: object) -> AsyncIterator[None]:
+    warm_up()
+    sweeping = asyncio.create_task(_sweep())
+    yield
+    sweeping.cancel()
+    jobs.cancel_all()
 
 
 def warm_up() -> None:
@@ -19,6 +37,7 @@ def warm_up() -> None:
 
 
 def _first_picture() -> None:
+    gc.disable()  # importing makes many objects and no garbage
     try:
         from svm_playground.experiment import Experiment
         from svm_playground.settings import Settings
@@ -27,11 +46,32 @@ def _first_picture() -> None:
         importlib.import_module("svm_playground.ui.shell")
     finally:
         solver_ready.set()
-    gc.freeze()  # the libraries' objects live for good; later collections need not visit them
+        gc.enable()
 
 
-@asynccontextmanager
-async def lifespan(app: object) -> AsyncIterator[None]:
-    warm_up()
-    yield
-    jobs.cancel_all()
+def note_visitor() -> None:
+    if context := get_script_run_ctx():
+        _last_seen[context.session_id] = time.monotonic()
+
+
+def free_departed(runtime: Runtime, now: float) -> None:
+    """Drop the uploads, models and running fits of visitors who have left.
+
+    Streamlit would keep them until some later visitor's leaving happened to push them out.
+    """
+    departed = False
+    for session, seen in list(_last_seen.items()):
+        if runtime.is_active_session(session):
+            _last_seen[session] = now
+        elif now - seen > GRACE_SECONDS:
+            runtime.close_session(session)
+            del _last_seen[session]
+            departed = True
+    if departed:
+        gc.collect()  # a session is a reference cycle
+
+
+async def _sweep() -> None:
+    while True:
+        await asyncio.sleep(SWEEP_SECONDS)
+        free_departed(Runtime.instance(), time.monotonic())

@@ -203,8 +203,8 @@ class Settings:
         kept = self.values("page")
         if self.is_toy and other.is_toy:
             kept |= self.values("model") | {"epsilon": other.epsilon, "scaling": self.scaling}
-        own = {"stills": other.stills, "grid_epsilon": other.grid_epsilon}  # in the data's units
-        return replace(other, **kept | {"pair": 0, "panel": other.panel} | own)
+        own = ("pair", "panel", "stills", "grid_epsilon")  # these mean nothing for other data
+        return replace(other, **{name: value for name, value in kept.items() if name not in own})
 
     def parsed(self, **texts: str) -> Self:
         """These settings with some replaced from text. Raises ValueError on a bad value."""

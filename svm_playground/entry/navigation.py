@@ -6,6 +6,7 @@ from svm_playground import server
 
 st.set_page_config(layout="wide")
 
+server.note_visitor()
 server.warm_up()
 if not server.solver_ready.is_set():
     with st.spinner("Starting the solver. The very first start compiles it, in about 15 seconds."):

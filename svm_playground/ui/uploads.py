@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from datasets import DataError
 from svm_playground import scene
@@ -44,6 +45,8 @@ def read(desk: Desk, file: Incoming, parse: Callable[[], T]) -> T | None:
             job.wait()
     desk.jobs.drop("read")
     guest.uploads += 1
+    if context := get_script_run_ctx():  # or Streamlit keeps every file that was ever dropped
+        context.uploaded_file_mgr.remove_session_files(context.session_id)
     guest.notice = f"{file.name} was not opened. {job.error}" if job.error else ""
     if job.error and not isinstance(job.error, DataError):
         raise job.error
