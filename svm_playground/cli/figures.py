@@ -13,7 +13,7 @@ from svm_playground.experiment.prediction import Prediction
 Figures = dict[str, Any]
 
 
-def of_fit(result: Result, idle_options: list[str]) -> Figures:
+def of_fit(result: Result, idle_options: list[str], *, tuned: bool) -> Figures:
     split, machines = result.split, result.machines
     tables = [data.table for data in (split.source.data, split.source.test) if data and data.table]
     plan = split.train.data.plan
@@ -45,7 +45,7 @@ def of_fit(result: Result, idle_options: list[str]) -> Figures:
         "converged": not result.stop_reason,
         "stop_reason": result.stop_reason,
         "notes": notes,
-        "advice": [{"evidence": a.evidence, "fix": _flags(a.fix)} for a in advise(result)],
+        "advice": [{"evidence": a.evidence, "fix": _flags(a.fix, tuned)} for a in advise(result)],
     }
 
 
@@ -91,9 +91,9 @@ def _held_out(result: Result) -> Figures:
     return found | {"confusion": confusion.counts.tolist()}
 
 
-def _flags(fix: Fix | None) -> str | None:
-    """The options that do what the page's button does."""
-    if fix is None:
+def _flags(fix: Fix | None, tuned: bool) -> str | None:
+    """The options that do what the page's button does. What a search has chosen is left be."""
+    if fix is None or (tuned and fix.changes.keys() & {"C", "gamma", "epsilon"}):
         return None
     special = {"scaling": "--scale {}", "balanced": "--balanced", "hard": "--C 1000"}
     return " ".join(

@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from datasets import features_of
 from svm import KERNELS
-from svm_playground.cli import console, figures, inputs, outputs, text
+from svm_playground.cli import console, figures, inputs, outputs, text, tune
 from svm_playground.cli.options import UsageError
 from svm_playground.experiment import Experiment, Files, Result, exports
 from svm_playground.experiment.drift import drift_of
@@ -15,6 +15,7 @@ from svm_playground.experiment.script import script_of
 
 def run(given: Namespace) -> None:
     _check_options(given)
+    tune.check_options(given)
     settings = inputs.settings_of(given)
     outputs.check(given)
     with console.progress() as report:
@@ -27,8 +28,11 @@ def run(given: Namespace) -> None:
         _check_task(given, experiment)
         if new:
             features_of(new.table, experiment.plan())  # a missing column should not cost a fit
+        found: figures.Figures = {}
+        if given.tune:
+            experiment, found["tuning"] = tune.tuned(given, experiment, report)
         result = experiment.result(report)
-        found = figures.of_fit(result, _idle_options(given, result))
+        found = figures.of_fit(result, _idle_options(given, result), tuned=given.tune) | found
         _take_away(given, result)
         if new:
             prediction = predict(result, new.table, report)

@@ -14,8 +14,11 @@ ROLES = ("number", "category", "text", "date", "drop")
 
 
 def settings_of(given: Namespace) -> Settings:
-    texts = {name: text for name, text in vars(given).items() if name in KINDS}
-    texts = {name: text for name, text in texts.items() if isinstance(text, str)}
+    texts = {
+        name: text if isinstance(text, str) else ",".join(text)
+        for name, text in vars(given).items()
+        if name in KINDS and isinstance(text, str | list)
+    }
     if texts.get("C", "").lower() in ("inf", "infinity"):
         del texts["C"]
         texts["hard"] = "1"

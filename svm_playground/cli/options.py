@@ -62,6 +62,7 @@ def parser() -> Parser:
         if name == "fit":
             _model(command.add_argument_group("model").add_argument)
             _rows(command.add_argument_group("rows").add_argument)
+            _search(command.add_argument_group("tuning").add_argument)
             _outputs(command.add_argument_group("taking it away").add_argument)
         _reading(command.add_argument_group("reading (detected unless given)").add_argument)
     return top
@@ -106,6 +107,16 @@ def _rows(add: Any) -> None:
         help="with many rows, fit a sample, or all as they are, after PCA, or with "
         "scikit-learn's linear SVM (default: sample)",
     )
+
+
+def _search(add: Any) -> None:
+    ends = {"nargs": 2, "metavar": ("LOW", "HIGH")}
+    add("--tune", action="store_true", help="choose C, gamma and epsilon by cross-validation")
+    add("--metric", help="accuracy, balanced, f1 or auc; r2 or mse (default: the first)")
+    add("--folds", metavar="N", help="default: 5")
+    add("--log2c", dest="grid_c", **ends, help="powers of two for C (default: -5 15)")
+    add("--log2g", dest="grid_gamma", **ends, help="powers of two for gamma (default: -15 3)")
+    add("--scheduler", metavar="ADDRESS", help="search on this Dask cluster")
 
 
 def _outputs(add: Any) -> None:

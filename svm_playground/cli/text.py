@@ -20,6 +20,7 @@ def lines(found: Figures) -> list[str]:
     ]
     paragraphs = [
         [*(f"{file['name']}: {file['read_as']}" for file in found["files"]), *found["notes"]],
+        _tuning(found),
         [] if found["converged"] else [unfinished],
         table([*_model(found), *_scores(found)]),
         _classes(found),
@@ -30,14 +31,36 @@ def lines(found: Figures) -> list[str]:
     return [line for paragraph in paragraphs if paragraph for line in ("", *paragraph)][1:]
 
 
+def _tuning(found: Figures) -> list[str]:
+    if not (search := found.get("tuning")):
+        return []
+    write = number if search["metric"] == "MSE" else score
+    rows = [
+        (
+            name.capitalize(),
+            _values(cell),
+            f"{write(cell['cv_score'])} ± {write(cell['standard_error'])}",
+            f"{cell['n_support']:,.0f}" if found["n_support"] is not None else "none",
+        )
+        for name in ("recommended", "peak")
+        if (cell := search[name])
+    ]
+    header = "Tuning", "", f"{search['folds']}-fold CV {search['metric']}", "support vectors"
+    return [*table([header, *rows]), *search["notes"]]
+
+
+def _values(found: Figures) -> str:
+    keys = [key for key in PARAMETERS if key in found]
+    return ", ".join(f"{KINDS[key].label} = {number(found[key])}" for key in keys)
+
+
 def _model(found: Figures) -> list[tuple[str, str]]:
-    values = [f"{KINDS[key].label} = {number(found[key])}" for key in PARAMETERS if key in found]
     features = f"{found['n_features']:,} after preparation, scaling: {found['scale']}"
     return [
         ("Target", f"{found['target']} ({found['task']})"),
         ("Features", features),
         *[("Left out", listed(found["left_out"]))] * bool(found["left_out"]),
-        ("Model", ", ".join([found["model"], *values])),
+        ("Model", f"{found['model']}, {_values(found)}"),
         ("Rows", f"{found['n_train']:,} training, {found['n_test']:,} held out"),
     ]
 

@@ -60,9 +60,9 @@ def scores(prediction: Prediction) -> None:
     result, facts = prediction.result, [Fact("New rows", f"{prediction.table.n_rows:,}")]
     if scored := prediction.scored:
         help = f"On the {count(len(scored.y), 'new row')} with a target."
-        facts.append(Fact(f"New rows' {result.metric}", score(scored.score), help))
+        facts.append(Fact(f"New {result.metric}", score(scored.score), help))
         if result.split.is_regression:
-            facts.append(Fact("New rows' MSE", number(scored.mse), help))
+            facts.append(Fact("New MSE", number(scored.mse), help))
         facts.append(summary.baseline(prediction.as_held_out))
     rows = "Held-out" if result.test else "Training"
     facts += [fact for fact in summary.scores(result) if fact.label.startswith(rows)]
@@ -100,7 +100,9 @@ def answers(desk: Desk, prediction: Prediction) -> None:
     table = prediction.table
     most = min(MOST_ROWS_SHOWN, MOST_CELLS_SHOWN // min(len(table.columns), 2_000))
     frame = predicted_rows(prediction, extra, most)
-    st.dataframe(frame, hide_index=True, height="content" if len(frame) < 6 else 212)
+    st.dataframe(
+        frame, hide_index=True, placeholder="", height="content" if len(frame) < 6 else 212
+    )
     notes = list(prediction.notes)
     if len(frame) < table.n_rows:
         notes.append(f"Showing {len(frame):,} of {table.n_rows:,} rows; the download has them all.")

@@ -23,7 +23,7 @@ def show(desk: Desk, result: Result) -> None:
         st.caption(markdown(f"Repeats this fit with pandas and scikit-learn alone.{where}"))
     with model:
         download(desk, "Fitted model", "svm_model.joblib", lambda: model_file(result))
-        st.caption("The preparation and the SVM as one pipeline, for `joblib.load`.")
+        st.caption("The preparation and the SVM as one joblib file.")
     with rows:
         download(desk, "Rows as CSV", "svm_rows.csv", lambda: csv_file(fitted_rows(result)))
         st.caption(f"Each row with its {facts}.")

@@ -1,0 +1,61 @@
+"""`fit --tune`: the Tune page's search, run before the fit."""
+
+from argparse import Namespace
+from dataclasses import replace
+
+from svm_playground.cli.figures import Figures
+from svm_playground.cli.options import UsageError
+from svm_playground.experiment import Experiment
+from svm_playground.experiment.arrays import Report
+from svm_playground.experiment.grids import Cell
+from svm_playground.experiment.tuning import Tuning, tune
+from svm_playground.experiment.validation import METRICS
+
+RANGES = {"grid_c": ("C", "--log2c"), "grid_gamma": ("γ", "--log2g")}
+
+
+def check_options(given: Namespace) -> None:
+    flags = {name: f"--{name}" for name in ("scheduler", "folds", "metric")}
+    for name, flag in (flags | {name: flag for name, (_, flag) in RANGES.items()}).items():
+        if getattr(given, name) and not given.tune:
+            raise UsageError(f"{flag} belongs to the search. Add --tune.")
+    for name, flag in (("C", "--log2c"), ("gamma", "--log2g")):
+        if getattr(given, name) and given.tune:
+            raise UsageError(
+                f"--tune chooses {name}. Leave --{name} out, or set a range with {flag}."
+            )
+
+
+def tuned(given: Namespace, experiment: Experiment, report: Report) -> tuple[Experiment, Figures]:
+    """The experiment with the recommended settings, and what the search found."""
+    settings, metrics = experiment.settings, METRICS[experiment.plan().task]
+    if settings.metric not in ("auto", *metrics):
+        raise UsageError(f"For {experiment.plan().task}, --metric is one of {', '.join(metrics)}.")
+    epsilons = () if isinstance(settings.epsilon, str) else (settings.epsilon,)
+    settings = replace(settings, grid_kernels=(settings.kernel,), grid_epsilon=epsilons)
+    tuning = tune(experiment.split(), settings, report, scheduler=given.scheduler)
+    return replace(experiment, settings=tuning.tuned), _figures(tuning)
+
+
+def _figures(tuning: Tuning) -> Figures:
+    validation = tuning.deciding.validation
+
+    def described(cell: Cell | None) -> Figures | None:
+        return cell and {
+            **{name: value for name, value in cell.values.items() if isinstance(value, float)},
+            "cv_score": float(validation.metric.shown(cell.score)),
+            "standard_error": float(cell.error),
+            "n_support": float(cell.support),
+        }
+
+    notes = tuning.notes
+    for name, (low, high) in tuning.extension.items():
+        symbol, flag = RANGES[name]
+        notes.append(f"The peak is on the edge of the {symbol} range. Try {flag} {low:g} {high:g}.")
+    return {
+        "metric": validation.metric.title,
+        "folds": len(validation.folds),
+        "recommended": described(tuning.recommended),
+        "peak": described(tuning.peak),
+        "notes": notes,
+    }
