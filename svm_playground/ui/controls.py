@@ -54,14 +54,18 @@ def select(
 
 
 def segments(
-    desk: Desk, name: str, options: Mapping[str, str] | None = None, value: str | None = None
+    desk: Desk,
+    name: str,
+    options: Mapping[str, str] | None = None,
+    value: str | None = None,
+    on_change: Callable[[Any], None] | None = None,
 ) -> None:
     titles = {key: markdown(title) for key, title in (options or options_of(name)).items()}
     st.segmented_control(
         options=list(titles),
         format_func=titles.__getitem__,
         required=True,
-        **_arguments(desk, name, value),
+        **_arguments(desk, name, value, on_change),
     )
 
 

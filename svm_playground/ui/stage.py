@@ -61,17 +61,17 @@ def remarks(desk: Desk, picture: Picture) -> None:
         st.info("No useful boundary: the best w is 0, so f(x) is the same everywhere.")
 
 
-def captions(picture: Picture) -> str:
+def captions(picture: Picture, agreement: bool = True) -> str:
     """How the picture differs from the model, and the fitted rows from the file."""
     notes, plane = list(picture.split.notes), picture.plane
     if plane.is_slice and picture.result:
         rest = "mean" if plane.is_components else "typical"
         within = " to within ε" if picture.split.is_regression else ""
+        agrees = f" It agrees with the model{within} on {picture.agreement:.0%} of the points."
         notes.insert(
             0,
             f"A slice through the {picture.split.train.Z.shape[1]:,}-dimensional model, with the "
-            f"rest held at {rest} values. It agrees with the model{within} on "
-            f"{picture.agreement:.0%} of the points.",
+            f"rest held at {rest} values.{agrees * agreement}",
         )
     elif picture.result and picture.result.settings.only:
         notes.insert(0, f"Fitted on {' and '.join(plane.titles)} only.")
