@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import product
+from itertools import chain, product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from scipy.ndimage import convolve
 
 import svm
 from svm_playground.experiment.arrays import Floats
-from svm_playground.experiment.validation import Grid, Validation
+from svm_playground.experiment.validation import Grid, Validation, standard_error
 from svm_playground.settings import Settings
 
 Flags = NDArray[np.bool_]
@@ -54,6 +54,19 @@ class Cell:
     error: float  # the standard error of `score`
     support: float
     converged: bool
+
+    @property
+    def axes(self) -> Axes:
+        """The grid of this cell alone."""
+        gamma = () if self.log_gamma is None else (self.log_gamma,)
+        return Axes(
+            self.kernel, (self.log_C,), gamma, () if self.epsilon is None else (self.epsilon,)
+        )
+
+    @property
+    def key(self) -> str:
+        """Names the cell in a link."""
+        return "_".join(map(str, [self.kernel, *chain(*self.axes[1:])]))
 
     @property
     def values(self) -> dict[str, Any]:
@@ -148,10 +161,8 @@ def search(
     rival: Cell | None = None,
 ) -> Pass:
     def as_pass(found: svm.Search) -> Pass:
-        scores = found.fold_scores
-        error = scores.std(axis=1, ddof=min(1, scores.shape[1] - 1)) / np.sqrt(scores.shape[1])
         flags = found.converged.all(axis=1), found.done.all(axis=1)
-        columns = found.mean_score, error, found.n_support.mean(axis=1), *flags
+        columns = found.mean_score, standard_error(found), found.n_support.mean(axis=1), *flags
         ends = np.cumsum([np.prod(axes.shape) for axes in grids])[:-1]
         by_sheet = zip(grids, *(np.split(column, ends) for column in columns), strict=True)
         sheets = (Sheet(axes, *(a.reshape(axes.shape) for a in rest)) for axes, *rest in by_sheet)

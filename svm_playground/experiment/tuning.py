@@ -21,6 +21,10 @@ COARSE_ROWS = 5_000
 STEP = 2  # between the coarse grid's exponents, so ×4
 EPSILON_SHARES = (0.05, 0.15, 0.45)  # of the target's standard deviation
 CONNECT_SECONDS = 10
+NOTHING_CONVERGED = (
+    "No cell of the grid converged, so there is nothing to recommend. "
+    "Scale the features, or search smaller values of C and γ."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,10 +58,7 @@ class Tuning:
     def tuned(self) -> Settings:
         """The settings with the recommendation in place."""
         if self.recommended is None:
-            raise ValueError(
-                "No cell of the grid converged, so there is nothing to recommend. "
-                "Scale the features, or search smaller values of C and γ."
-            )
+            raise ValueError(NOTHING_CONVERGED)
         return self.recommended.applied(self.settings)
 
     @property
@@ -165,7 +166,7 @@ def _around(centre: Cell, settings: Settings, reach: int) -> Axes:
         return tuple(power for power in powers if ends[0] <= power <= ends[1])
 
     Cs, gammas = near(centre.log_C, settings.grid_c), near(centre.log_gamma, settings.grid_gamma)
-    return Axes(centre.kernel, Cs, gammas, () if centre.epsilon is None else (centre.epsilon,))
+    return centre.axes._replace(C=Cs, gamma=gammas)
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from sklearn.pipeline import Pipeline
 import svm
 from datasets import Dataset
 from svm_playground.experiment import models
-from svm_playground.experiment.arrays import Ints, Labels
+from svm_playground.experiment.arrays import Floats, Ints, Labels
 from svm_playground.experiment.result import NeedsPoints
 from svm_playground.experiment.split import Split, sample, unfitted_preparer
 from svm_playground.settings import Settings
@@ -97,10 +97,10 @@ class Validation:
         self, grids: Sequence[Grid], progress: Callable[[svm.Search], object] | None = None
     ) -> svm.Search:
         """`grids` hold C as the settings do, before the target's scale is applied."""
-        settings, rows = self.settings, len(self.data.y)
+        settings = self.settings
         if any("C" in grid for grid in grids):
             settings = replace(settings, hard=False)
-        model = models.estimator_of(settings, self.split, time_limit=2 + (rows / 3000) ** 2)
+        model = models.estimator_of(settings, self.split, time_limit(self.data))
         inner = getattr(model, "estimator", model)
         if getattr(inner, "class_weight", None):
             inner.set_params(class_weight="balanced")  # from each fold's own rows
@@ -123,6 +123,17 @@ class Validation:
     def within(self, rows: Ints) -> "Validation":
         """The same on some of these rows, with folds of their own."""
         return _cut(self.split, self.settings, self.data.take(rows), self.metric, ())
+
+
+def time_limit(data: Dataset) -> float:
+    """The seconds allowed to one fit among many: far more than a sensible setting needs."""
+    return 1 + (len(data.y) / 3000) ** 2
+
+
+def standard_error(found: svm.Search) -> Floats:
+    """Of each cell's mean score."""
+    folds = found.fold_scores.shape[1]
+    return np.asarray(found.fold_scores.std(axis=1, ddof=1) / np.sqrt(folds), float)
 
 
 def validation(split: Split, settings: Settings, most_rows: int | None = None) -> Validation:

@@ -11,6 +11,7 @@ from svm_playground.experiment.arrays import Floats
 from svm_playground.experiment.grids import Axes, Cell, Flags, Pass, Sheet
 from svm_playground.experiment.tuning import Tuning
 from svm_playground.figures.contours import Path, segments
+from svm_playground.figures.small import without_legend
 from svm_playground.figures.style import (
     HIGHLIGHT,
     MUTED,
@@ -25,16 +26,11 @@ from svm_playground.figures.style import (
 )
 from svm_playground.text import markup, number
 
-RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 OUTLINE = {"line": {"color": "#000", "width": 1.2}}
 RECOMMENDED_MARK = {"symbol": "star", "size": 17, "color": HIGHLIGHT, **OUTLINE}
 PEAK_MARK = {"symbol": "triangle-up", "size": 11, "color": "#56b4e9", **OUTLINE}
 FAILED_MARK = {"symbol": "x", "size": 8, "color": "#8c8c8c"}
 WARM = [[0, "#fbf3e4"], [0.5, "#e9a85a"], [1, "#8a3b08"]]
-
-
-def power(exponent: int) -> str:
-    return f"2{str(exponent).translate(RAISED)}"
 
 
 def describe(cell: Cell) -> str:
@@ -75,8 +71,7 @@ def support_map(
     """The mean number of support vectors in a fold's model."""
     values = np.where(np.isfinite(sheet.score), sheet.support, np.nan)[:, layer]
     colours = {"colorscale": WARM, "zmin": 0, "zmax": len(shown.validation.folds[0][0])}
-    drawn = _map(tuning, shown, sheet, layer, selected, values, colours)
-    return drawn | {"data": [trace | {"showlegend": False} for trace in drawn["data"]]}
+    return without_legend(_map(tuning, shown, sheet, layer, selected, values, colours))
 
 
 def sheet_of(shown: Pass, cell: Cell | None) -> Sheet:

@@ -1,0 +1,103 @@
+"""Sweeps: what happens to the model as γ, C or ε runs through its range."""
+
+import math
+
+import streamlit as st
+
+from svm_playground.experiment import sweeps
+from svm_playground.figures.sweeps import SweepFigures, figures_of
+from svm_playground.settings import KINDS
+from svm_playground.text import number
+from svm_playground.ui import controls, html, searching
+from svm_playground.ui.chart import chart
+from svm_playground.ui.desk import Desk
+from svm_playground.ui.live import live
+from svm_playground.ui.sidebar import sidebar
+
+
+def sweep_controls(desk: Desk, name: str, shown: SweepFigures | None) -> None:
+    names = sweeps.sweepable(desk.settings, desk.task == "regression")
+    left, right = st.columns([1, 1], gap="medium")
+    with left, st.container(horizontal=True):
+        titles = {each: KINDS[each].label for each in names}
+        controls.segments(desk, "sweep", titles, name, lambda to: desk.change(sweep=to, stills=()))
+        if desk.settings.large != "linear":
+            controls.segments(desk, "kernel")
+    with right:
+        split = shown.sweep.stops[0].picture.split if shown else None
+        controls.numbers(desk, "model", [n for n in controls.parameters(desk) if n != name], split)
+
+
+def film_and_curves(desk: Desk, shown: SweepFigures, stale: bool) -> None:
+    height = f"max(220px, 70vh - {275 + 25 * desk.settings.present}px)"
+    half = f"calc({height} / {2 if shown.counts else 1} + 24px)"
+    left, right = st.columns([1.1, 1], gap="medium")
+    with left:
+        chart(shown.film, "film", "The model at the swept value", height=height, stale=stale)
+    with right:
+        if shown.counts:
+            alt = "Free and bound support vectors over the sweep"
+            chart(shown.counts, "counts", alt, height=half, stale=stale)
+        alt = "Training and cross-validated score over the sweep"
+        chart(shown.scores, "scores", alt, height=half, stale=stale)
+
+
+def stills(desk: Desk, shown: SweepFigures, stale: bool) -> None:
+    sweep, kind = shown.sweep, KINDS[shown.sweep.name]
+    left, right = st.columns([1, 4.2])
+    with left:
+        searching.typed(desk, "stills", sweep.stills, lambda all: [kind.parse(str(v)) for v in all])
+        searching.metric_picker(desk)
+    with right, st.container(horizontal=True, key="stills"):
+        for k, (stop, figure) in enumerate(shown.stills.items()):
+            alt = f"The model at {sweep.title(stop)}"
+            chart(figure, f"still-{k}", alt, height="max(130px, 19vh)", stale=stale)
+
+
+def table(shown: SweepFigures) -> None:
+    metric, rows = shown.sweep.metric, []
+    for stop in shown.stills:
+        row = {shown.sweep.symbol: number(stop.value)}
+        row[f"training {metric.title}"] = metric.text(stop.trained)
+        if stop.result.split.is_regression:
+            row["training MSE"] = number(stop.result.train.mse)
+        validated = metric.text(stop.validated) if math.isfinite(stop.validated) else "none"
+        row[f"cross-validated {metric.title}"] = validated
+        if shown.counts:
+            row["support vectors"] = f"{stop.free + stop.bound:,}"
+            row |= {"free": f"{stop.free:,}", "bound": f"{stop.bound:,}"}
+        rows.append(row)
+    if rows:
+        html.table(list(rows[0]), (list(row.values()) for row in rows))
+
+
+@live
+def page(desk: Desk) -> None:
+    top, problems = st.container(), st.container(key="problems")
+    experiment, settings = desk.experiment, desk.settings
+    name = sweeps.swept(settings, desk.task == "regression")
+    job = desk.jobs.run(
+        "sweep",
+        (searching.key_of(desk, "stills", "pair"), settings.key("model", "view"), name),
+        lambda job: figures_of(sweeps.sweep(experiment, job.report), settings.pair),
+        small=False,
+    )
+    with problems:
+        shown = searching.latest(desk, "sweep", job)
+        searching.typing_problem(desk)
+    with top:
+        sweep_controls(desk, name, shown)
+    if shown is None:
+        return
+    film_and_curves(desk, shown, job.running)
+    stills(desk, shown, job.running)
+    searching.caption(
+        shown.sweep.stops[0].picture, settings.pair, *shown.sweep.notes, agreement=False
+    )
+    with st.container(key="details"):
+        table(shown)
+
+
+desk = sidebar()
+html.heading("Sweeps", "Press play, or drag the slider, to run one number through its range.")
+page(desk)
