@@ -36,7 +36,9 @@ def assemble(
         position: column[first : rows.stop] if len(rows) == n_rows else column.take(body.rows)
         for position, column in enumerate(grid.columns)
     }
-    kept = {j: cells for j, cells in kept.items() if written.get(j) or _has_content(cells)}
+    # Matched by position, an empty column of a test file has to hold its place.
+    if not (like and header.names is None and len(kept) <= like.frame.shape[1]):
+        kept = {j: cells for j, cells in kept.items() if written.get(j) or _has_content(cells)}
     check_shape(n_rows, len(kept))
     names, naming_notes = _name_columns([written.get(j, "") for j in kept], header, like)
     columns = dict(zip(names, kept.values(), strict=True))

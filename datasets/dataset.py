@@ -18,6 +18,7 @@ from datasets.target import Task
 Features: TypeAlias = "pd.DataFrame | csr_matrix[np.float64] | NDArray[np.float64]"
 
 MOST_SPARSE_AXES = 200
+LARGEST = 1e150  # beyond it, a variance overflows
 NO_CATEGORY = "(missing)"
 EPOCH, YEAR = "1970-01-01", "365.2425D"
 
@@ -161,11 +162,12 @@ def _numbers(name: str, values: "pd.Series[Any]") -> "pd.Series[float]":
 
 
 def _check_finite(name: str, values: "pd.Series[Any]") -> None:
-    if values.dtype.kind == "f" and (infinite := np.isinf(values.to_numpy())).any():
-        row = int(infinite.argmax())
+    if values.dtype.kind == "f" and (huge := np.abs(values.to_numpy()) > LARGEST).any():
+        row = int(huge.argmax())
+        what = "an infinite value" if np.isinf(values.iloc[row]) else "a value too large to scale"
         raise DataError(
-            f"Column {quoted(name)} holds an infinite value, {values.iloc[row]}, in data row "
-            f"{row + 1:,}. Correct or empty such cells, or leave the column out."
+            f"Column {quoted(name)} holds {what}, {values.iloc[row]}, in data row {row + 1:,}. "
+            "Correct or empty such cells, or leave the column out."
         )
 
 

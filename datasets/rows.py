@@ -121,9 +121,10 @@ def _is_footnote(cells: dict[int, str], sample: list[list[str]], *, is_apart: bo
         return False
     if len(cells) == 1:
         return usual > 2 or over_numbers or is_apart
-    if not any(map(is_value, cells.values())) and over_numbers:
-        return True
-    return is_apart and (over_numbers or 2 * len(cells) <= usual) and len(cells) < usual
+    if len(cells) >= usual:
+        return False
+    is_wordy = not any(map(is_value, cells.values()))
+    return (is_apart or is_wordy) if over_numbers else (is_apart and 2 * len(cells) <= usual)
 
 
 def _occurs(grid: Grid, rows: NDArray[np.intp], position: int, label: str) -> bool:
@@ -159,9 +160,11 @@ def _check_lengths(grid: Grid, header: Header, rows: NDArray[np.intp]) -> list[s
     lengths = [len(grid.ragged[index]) for index in ragged]
     usual = grid.usual_width
     width = max(usual, len(header.names or ()))
+    named = max((j + 1 for j, name in enumerate(header.names or ()) if name), default=width)
     aligned = grid.reading.delimiter == " "
     for index, length in zip(ragged, lengths, strict=True):
-        if any(map(str.strip, grid.ragged[index][width:])) or (aligned and length != usual):
+        overflows = length > width and any(map(str.strip, grid.ragged[index][named:]))
+        if overflows or (aligned and length != usual):
             raise DataError(
                 f"Row {index + 1:,} of the file has {counted(length, 'cell')} where the table has "
                 f"{width}: {listed(grid.ragged[index], 12)}. Put quotes around text that holds the "

@@ -67,6 +67,7 @@ def test_new_rows_are_matched_by_name_kind_and_spelling(houses):
         (b"rooms,area,town,sold,note\n1,big,Oslo,,x\n", "“area” .* “big”"),
         (b"rooms,area,town,sold,note\n1,-inf,Oslo,,x\n", "“area” .* infinite .* row 1"),
         (b"rooms,area,town,sold,note\n1,5,Oslo,soon,x\n", "“sold” .* “soon”"),
+        (b"rooms,area,town,sold,note\n1,1e308,Oslo,,x\n", "“area” .* too large"),
         (b"1 1:2\n", "LIBSVM"),
     ],
 )
@@ -88,6 +89,8 @@ def test_files_without_a_header_line_up_when_the_target_is_absent():
     new = read_table(b"7.5,red\n", like=table)
     assert plan.target not in new.columns
     assert features_of(new, plan).to_dict("list") == {"column 2": [7.5], "column 3": ["red"]}
+    gappy = read_table(b"a,,red\n", like=table)
+    assert features_of(gappy, plan)["column 2"].isna().all()
 
 
 @pytest.mark.parametrize("scaling", SCALINGS)
