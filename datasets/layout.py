@@ -193,4 +193,4 @@ def _names(row: Row, groups: Row, lower: Row, below: list[Row]) -> Row:
     for name, group in zip(row, groups, strict=False):
         span = group or span
         names.append(f"{span} {name}" if name and repeats[name] > 1 else name or group)
-    return [" ".join(name.split()) for name in names]
+    return [" ".join(name.replace("\0", "").split()) for name in names]
