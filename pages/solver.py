@@ -1,0 +1,85 @@
+"""Solver: inside SMO, one pair at a time."""
+
+import streamlit as st
+
+from svm_playground.experiment.replay import FOUR_POINTS, Moment
+from svm_playground.figures.smo import alpha_bars, gradient_chart
+from svm_playground.ui import controls, html, stage, stepper
+from svm_playground.ui.aside import aside, style
+from svm_playground.ui.chart import chart
+from svm_playground.ui.live import live
+from svm_playground.ui.pairs import pair_picker
+from svm_playground.ui.sidebar import sidebar
+from svm_playground.ui.visitor import visitor
+
+MOST_LISTED = 20
+ONE_STEP = r"""
+Write $\beta_k = y_k\alpha_k$. The dual's gradient is $g_k = y_k - \sum_l \beta_l K_{kl}$, which
+is the intercept that would put point $k$ exactly on its margin.
+
+1. **Choose** $i$, the highest $g$ that can rise, and $j$, the partner with the largest gain
+   $(g_i - g_j)^2 / 2\eta$. The curvature is $\eta = K_{ii} + K_{jj} - 2K_{ij}$.
+2. **Move** $\beta_i$ up and $\beta_j$ down by $t = (g_i - g_j)/\eta$. That keeps
+   $\sum_k \beta_k = 0$, the dashed line in the box.
+3. **Clip** $t$ so that both $\alpha$ stay between $0$ and $C$.
+4. **Update** $g_k \leftarrow g_k - t\,(K_{ik} - K_{jk})$.
+
+`SVC` runs this same compiled step, and shortens the long tail with an occasional Newton step.
+"""
+
+main = sidebar("classification")
+style()
+
+
+@live
+def screen() -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        html.heading("Inside SMO", "The solver improves two α at a time, until no pair can.")
+        controls.toggle(main, "four")
+    desk = aside("four", FOUR_POINTS) if main.settings.four else main
+    top, problems = st.container(), st.container(key="problems")
+    with problems:
+        steps = None if desk.task == "regression" else stepper.recorded(desk)
+        if desk.task == "regression":
+            st.info("This target is a number, and stepping through SMO needs two classes.")
+        if not steps and desk is main and not visitor().waiting_for:
+            st.button("Show the four-point example", on_click=lambda: main.change(four=True))
+    with top:
+        controls.model_row(desk, steps.result.split if steps else None, without=["epsilon"])
+    if not steps:
+        return
+
+    moment = steps.at(desk.settings.step)
+    left, right = st.columns([1, 1], gap="medium")
+    with left:
+        stepper.transport(desk, steps, moment, height="max(260px, 100vh - 345px)")
+        if caption := stage.captions(moment.picture):
+            st.caption(caption)
+        pair_picker(desk)
+    with right:
+        stepper.figures(steps, moment)
+        stepper.story(steps, moment)
+        stepper.charts(desk, steps, moment, height=205)
+        chart(alpha_bars(moment), "alpha-bars", "Every point's α", height=110)
+    with st.container(key="details"):
+        details(moment)
+
+
+def details(moment: Moment) -> None:
+    left, right = st.columns(2, gap="medium")
+    with left:
+        html.subheading("One step")
+        st.markdown(ONE_STEP)
+    with right:
+        if len(moment.machine.y) <= MOST_LISTED:
+            html.subheading("Check it by hand")
+            stepper.by_hand(moment)
+        html.subheading("Who is next?")
+        chart(gradient_chart(moment), "gradients", "Every point's gradient", height=170, lazy=True)
+        st.caption(
+            "The next i is on the dashed line, and j comes from the lower row, to its left. "
+            "The shaded overlap is the violation: SMO stops when it has closed."
+        )
+
+
+screen()

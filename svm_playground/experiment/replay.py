@@ -1,0 +1,135 @@
+"""SMO's steps on two classes, recorded once so that any moment can be shown."""
+
+from copy import copy
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+from sklearn.base import clone
+
+import svm
+from svm_playground.experiment import models
+from svm_playground.experiment.arrays import Floats, Report, unwatched
+from svm_playground.experiment.machines import Machine, machines_of
+from svm_playground.experiment.pairs import two_classes
+from svm_playground.experiment.picture import Picture, picture_of
+from svm_playground.experiment.plane import Plane, plane_of
+from svm_playground.experiment.result import Result, fit, without_noise
+from svm_playground.experiment.stages import Experiment
+from svm_playground.fields import Point
+from svm_playground.settings import Settings
+
+MOST_STEPS = 10_000
+
+FOUR_POINTS = Settings(
+    data="separable",
+    size=5,
+    removed=frozenset({4}),
+    placed=(Point(0, 0, 0, 0), Point(1, 2, 2, 0), Point(2, 2, 0, 1), Point(3, 3, 0, 1)),
+    scaling="none",
+    kernel="linear",
+    C=1000.0,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """An `svm.Step` without its arrays. The pairs of numbers belong to i and j, in that order."""
+
+    pair: tuple[int, int]
+    gradients: tuple[float, float]  # before the step
+    before: tuple[float, float]  # β
+    after: tuple[float, float]
+    curvature: float
+    unclipped: float
+    clipped: float
+    primal: float
+    dual: float
+    remaining: float
+
+    @property
+    def is_clipped(self) -> bool:
+        return self.clipped < self.unclipped
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    """The state after `count` steps. `move` led to it or, at the very start, comes next."""
+
+    count: int
+    move: Move
+    picture: Picture
+    machine: Machine
+
+    @property
+    def gradient(self) -> Floats:
+        """y − Kβ: the intercept that would put each point exactly on its margin."""
+        return self.machine.y - self.machine.f + self.machine.solved.intercept
+
+    @property
+    def violation(self) -> float:
+        return self.move.remaining if self.count else 2.0  # at β = 0 the gradient is y = ±1
+
+    def alphas(self, length: float) -> Floats:
+        """The pair's two α if its step had this length."""
+        y = self.machine.y[list(self.move.pair)]
+        return np.asarray(y * (np.array(self.move.before) + np.array([length, -length])))
+
+
+@dataclass(frozen=True, eq=False)
+class Replay:
+    result: Result  # what `SVC` itself finds on the same rows
+    plane: Plane
+    moves: tuple[Move, ...]
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.moves[-1].remaining < self.result.model.tol)
+
+    def at(self, step: int) -> Moment:
+        count, result = min(step, len(self.moves)), self.result
+        beta = np.zeros(len(result.split.train))
+        for move in self.moves[:count]:
+            beta[move.pair[0]], beta[move.pair[1]] = move.after
+        # A fit that starts from β and may take no step is the model as it stood then.
+        start = copy(result.model)
+        start.machines_ = (replace(start.machines_[0], beta=beta),)
+        model = clone(result.model).set_params(max_iter=0)
+        model.fit(result.split.train.Z, result.train.y, start=start)
+        model.machines_ = (replace(model.machines_[0], beta=beta),)  # exactly on their bounds
+        machines = machines_of(model, result.split)
+        f = without_noise(machines[0].f[:, None].copy(), machines)
+        scored = replace(result.train, f=f, predicted=models.predictions(model, f))
+        then = replace(result, model=model, machines=machines, train=scored)
+        picture = picture_of(then, self.plane) if count else Picture(result.split, self.plane)
+        return Moment(count, self.moves[max(count - 1, 0)], picture, machines[0])
+
+
+def replay(experiment: Experiment, report: Report = unwatched) -> Replay:
+    """Raises ValueError if these rows cannot be fitted."""
+    report(0.0, "Preparing the data")
+    whole = experiment.split()
+    gamma = models.gamma_of(experiment.settings, whole)
+    kernel = "linear" if experiment.settings.large == "linear" else experiment.settings.kernel
+    settings = replace(experiment.settings, kernel=kernel, gamma=gamma, large="all")
+    split = two_classes(whole, settings.pair)
+    result = fit(split, settings, report, time_limit=experiment.time_limit)
+
+    moves: list[Move] = []
+    gradient = result.machines[0].y
+    beta = np.zeros_like(gradient)
+    for step in islice(svm.trace(result.model, split.train.Z, result.train.y), MOST_STEPS):
+        i, j = step.i, step.j
+        ends = [(float(each[i]), float(each[j])) for each in (gradient, beta, step.beta)]
+        lengths = step.curvature, step.unclipped, step.clipped
+        moves.append(
+            Move(
+                (i, j), ends[0], ends[1], ends[2], *lengths, step.primal, step.dual, step.remaining
+            )
+        )
+        beta, gradient = step.beta, step.gradient
+        report(len(moves) / MOST_STEPS, "Recording the steps")
+    plane = plane_of(replace(split, reference=split.train), experiment.settings)
+    low, high = plane.extent[1]  # taller, since the plot is, and the pair's labels need room
+    up = low - 0.08 * (high - low), high + 0.12 * (high - low)
+    return Replay(result, replace(plane, extent=(plane.extent[0], up)), tuple(moves))
