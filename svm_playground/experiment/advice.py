@@ -10,7 +10,7 @@ from svm_playground.experiment import models
 from svm_playground.experiment.arrays import thinned
 from svm_playground.experiment.machines import Group
 from svm_playground.experiment.result import Result
-from svm_playground.text import count, number, score
+from svm_playground.text import class_name, count, number, score
 
 UNEVEN_SPREAD = 10  # times
 IMBALANCE = 3  # times
@@ -84,7 +84,7 @@ def one_class(result: Result) -> tuple[str, Fix | None] | None:
     if result.split.is_regression or len(set(scored.predicted)) > 1 or len(set(scored.y)) < 2:
         return None
     where = "held-out" if result.test else "training"
-    evidence = f"Every {where} row is predicted to be {scored.predicted[0]}."
+    evidence = f"Every {where} row is predicted to be {class_name(scored.predicted[0])}."
     if len(set(result.train.predicted)) > 1:
         return f"{evidence} The model only knows its own training rows.", _simpler(result)
     if imbalanced(result):
@@ -112,7 +112,7 @@ def tiny_class(result: Result) -> tuple[str, Fix | None] | None:
         return None
     few, rare = sizes[0]
     return (
-        f"Class {rare} has only {count(few, 'training row')}, too few to learn or to score "
+        f"With only {count(few, 'training row')}, {rare} has too few to learn or to score "
         "reliably. More rows are the real fix.",
         None if result.settings.balanced else BALANCE,
     )
@@ -168,7 +168,7 @@ def _class_sizes(result: Result) -> list[tuple[int, str]]:
     if result.split.is_regression:
         return []
     labels = result.train.y
-    return sorted((int(np.sum(labels == name)), str(name)) for name in result.model.classes_)
+    return sorted((int(np.sum(labels == name)), class_name(name)) for name in result.model.classes_)
 
 
 def _simpler(result: Result) -> Fix | None:

@@ -11,6 +11,7 @@ import pandas as pd
 from scipy import sparse
 from sklearn.decomposition import PCA
 from sklearn.feature_selection import f_classif, f_regression
+from sklearn.linear_model import Ridge, RidgeClassifier
 
 from datasets import Dataset
 from svm_playground.experiment.arrays import Floats, Matrix, thinned
@@ -22,7 +23,8 @@ SAMPLE_ROWS = 2_000  # enough to rank features and to find components
 MOST_AXES = 200
 FEW_VALUES = 7
 FARTHEST = 1e30  # that a slice can be moved
-HEAD_START = 1.3  # named axes are easier to read, so components must be this many times clearer
+HEAD_START = 0.08  # named axes are easier to read, so components must be clearly more faithful
+MOST_NAMED_WIDTH = 500  # beyond this, two features never say much
 ASPECT = 1.45  # of the plot on a laptop; equal-scale data is padded to fill it
 
 Span = tuple[float, float]
@@ -101,9 +103,10 @@ def plane_of(split: Split, settings: Settings) -> Plane:
         planes.append(Plane(titles, *_along_features(split, rows.data, titles, held), held))
     if not planes or (settings.view == "auto" and planes[0].is_slice):
         planes.append(Plane(*_along_components(rows.Z, wanted)))
-    plane = planes[0]
-    if len(planes) > 1 and _clarity(planes[1], rows) > HEAD_START * _clarity(plane, rows):
-        plane = planes[1]
+    plane = planes[-1]
+    if len(planes) > 1 and width <= MOST_NAMED_WIDTH:
+        named, components = _faithfulness(planes, rows)
+        plane = planes[int(components > named + HEAD_START)]
 
     xy = np.vstack([plane.place(part) for part in (split.reference, split.test) if part])
     across, up = _padded(xy[:, 0]), _padded(xy[:, 1])
@@ -113,13 +116,15 @@ def plane_of(split: Split, settings: Settings) -> Plane:
     return replace(plane, extent=(across, up), equal_scale=equal, features=features)
 
 
-def _clarity(plane: Plane, rows: Rows) -> float:
-    """The share of the target's variance that a straight-line fit on the plane's axes explains."""
-    y = rows.data.y
-    target = y[:, None] if rows.data.task == "regression" else 1.0 * (y[:, None] == np.unique(y))
-    target, xy = (a - a.mean(axis=0) for a in (target, plane.place(rows)[:, : len(plane.titles)]))
-    fitted = xy @ np.linalg.lstsq(xy, target)[0]
-    return float(np.sum(fitted**2) / (np.sum(target**2) or 1.0))
+def _faithfulness(planes: list[Plane], rows: Rows) -> list[float]:
+    """How well each plane would show a least-squares model: its score against that model's answers.
+
+    The stand-in is quick, and does not change with C, so the view never jumps under a slider.
+    """
+    model = (Ridge if rows.data.task == "regression" else RidgeClassifier)()
+    with warnings.catch_warnings(action="ignore"):  # of unscaled columns, or classes of one row
+        answers = model.fit(rows.Z, rows.data.y).predict(rows.Z)
+        return [model.score(p.origin + p.place(rows) @ p.axes, answers) for p in planes]
 
 
 def _typical_values(data: Dataset) -> dict[str, float | str]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from svm_playground.experiment import Split
-from svm_playground.text import markup
+from svm_playground.text import class_name, markup
 
 Figure: TypeAlias = dict[str, Any]
 Trace: TypeAlias = dict[str, Any]
@@ -52,8 +52,7 @@ def look_of(split: Split, label: str | None) -> Look:
     """The look of a class; None is the single look of regression points."""
     if label is None:
         return nth_look(0, "training")
-    name = f"class {label}" if label.lstrip("+-").isdecimal() else label
-    return nth_look(split.classes.index(label), name)
+    return nth_look(split.classes.index(label), class_name(label))
 
 
 def tint(colour: str, opacity: float) -> str:

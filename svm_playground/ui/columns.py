@@ -66,12 +66,14 @@ def _line(desk: Desk, plan: Plan, column: Column) -> None:
         uses, use = {column.role: USES[column.role]}, column.role
     else:
         uses, use = {role: USES[role] for role in (*column.allowed, "target")}, column.role
+    unscaled = desk.settings.scaling == "none"
+    treatment = column.treatment.replace("scaled", "not scaled") if unscaled else column.treatment
     missing = f", {column.missing:,} missing" if column.missing else ""
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.html(
             f'<div class="column {column.role}"><b>{escape(column.name)}</b> '
             f"<small>{column.kind}{missing}</small><br>"
-            f"{escape(column.treatment)}. <small>{escape(column.reason)}</small></div>"
+            f"{escape(treatment)}. <small>{escape(column.reason)}</small></div>"
         )
         label, change = markdown(f"Use of {column.name}"), partial(_use, desk, column.name)
         options = {"label_visibility": "collapsed", "width": 160}

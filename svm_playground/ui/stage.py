@@ -85,7 +85,7 @@ def side_panel(desk: Desk, picture: Picture, result: Result) -> None:
     html.facts(
         [
             *summary.scores(result),
-            *([summary.baseline(result)] if result.test and not result.split.is_regression else []),
+            *([summary.baseline(result)] if result.test else []),
             summary.support_count(result),
             *(summary.solver_facts(machine) if machine else []),
         ]

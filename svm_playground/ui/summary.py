@@ -24,9 +24,12 @@ def scores(result: Result) -> list[Fact]:
     return facts
 
 
+def trivial_answer(result: Result) -> str:
+    return "the training mean" if result.split.is_regression else "the commonest class"
+
+
 def baseline(result: Result) -> Fact:
-    answer = "the training mean" if result.split.is_regression else "the commonest class"
-    help = f"What always answering {answer} scores on the same rows."
+    help = f"What always answering {trivial_answer(result)} scores on the same rows."
     return Fact(f"Baseline {result.metric}", score(result.baseline_score), help)
 
 

@@ -19,8 +19,8 @@ def test_a_sound_model_gets_no_advice():
     ("topic", "trial", "evidence"),
     [
         ("unscaled", experiment("wine", scaling="none"), "proline"),
-        ("one_class", experiment("imbalanced", C=0.05), "predicted to be 0"),
-        ("imbalanced", experiment("imbalanced"), "200 training rows of 0 to 20 of 1"),
+        ("one_class", experiment("imbalanced", C=0.05), "predicted to be class 0"),
+        ("imbalanced", experiment("imbalanced"), "200 training rows of class 0 to 20 of class 1"),
         ("mostly_support", experiment(C=0.01), "200 of 200"),
         ("mostly_bound", experiment(C=0.1), "bound: C is small"),
         ("wide_gap", experiment("overlapping", gamma=100.0, holdout=0.3), "held-out is"),

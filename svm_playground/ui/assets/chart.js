@@ -6,6 +6,7 @@ import { Player } from "./player.js";
 import { outline, sketch } from "./sketch.js";
 import { paletteOf, themed } from "./theme.js";
 
+const PHONE_WIDTH = 640;
 const SETTLE_MS = 150; // a redraw that can wait does so until the hand has rested this long
 const LATEST_MS = 700; // but a chart that shows an old figure waits no longer than this
 
@@ -22,7 +23,7 @@ function download(format) {
     Plotly.downloadImage({ data: plot.data, layout }, { format, filename: "svm-plot", ...size });
   };
   const name = format.toUpperCase();
-  const svg = `<svg viewBox="0 0 34 16"><text y="13" font-size="14" fill="gray">${name}</text></svg>`;
+  const svg = `<svg viewBox="0 0 34 16"><text x="3" y="12.5" font-size="12" fill="currentColor">${name}</text></svg>`;
   return { name, title: `Download as ${name}`, icon: { svg }, click };
 }
 
@@ -46,7 +47,7 @@ export class Chart {
     this.player = new Player(() => this.show(), channel);
     host.append(element("div", { class: "chart" }, this.tools, this.plot, this.legend, this.player.bar));
     this.gestures = new Gestures(this.plot, channel, () => this.figure.data);
-    this.sizes = new ResizeObserver(() => this.message && this.drawnWidth !== this.plot.clientWidth && this.schedule());
+    this.sizes = new ResizeObserver(() => this.message && this.drawnSize !== this.size && this.schedule());
     this.sizes.observe(this.plot);
     // A change of theme reaches the component only as new CSS variables; this makes it an event.
     this.plot.addEventListener("transitionend", (event) => event.target === this.plot && this.schedule());
@@ -58,6 +59,7 @@ export class Chart {
     if (was?.height !== message.height) this.plot.style.height = message.height;
     this.plot.setAttribute("aria-label", message.alt);
     this.plot.classList.toggle("stale", message.stale);
+    this.plot.classList.toggle("minor", message.lazy);
     if (message.tool && message.tool !== was?.tool) this.gestures.tool = message.tools.find(({ id }) => id === message.tool);
     this.drawTools();
     this.player.load(message.figure.film);
@@ -112,6 +114,10 @@ export class Chart {
     if (!this.scheduled) delete this.host.dataset.drawing;
   }
 
+  get size() {
+    return `${this.plot.clientWidth}×${this.plot.clientHeight}`;
+  }
+
   // The figure at the player's frame.
   get figure() {
     const { data, layout, film } = this.message.figure;
@@ -124,18 +130,18 @@ export class Chart {
     const { zoom, revision } = this.message;
     const palette = paletteOf(this.host);
     const { figure } = this;
-    const { data, layout } = themed(figure, palette, zoom);
+    const { data, layout } = themed(figure, palette, innerWidth < PHONE_WIDTH ? 0.85 : zoom);
     [this.outline, this.zoom] = [null, zoom];
     drawLegend(this.legend, data);
-    this.drawnWidth = this.plot.clientWidth;
+    this.drawnSize = this.size;
     layout.font.family = palette.font;
     Object.assign(layout, {
-      width: this.drawnWidth,
+      width: this.plot.clientWidth,
       height: this.plot.clientHeight,
       uirevision: revision,
       datarevision: performance.now(), // a sketch may have moved things behind plotly's back
       showlegend: false,
-      modebar: { bgcolor: palette["@paper"], color: palette["@muted"], activecolor: palette["@ink"] },
+      modebar: { bgcolor: palette["@veil"], color: palette["@muted"], activecolor: palette["@ink"] },
     });
     if (!layout.scene && matchMedia("(pointer: coarse)").matches) layout.dragmode = false; // scroll instead
     await Plotly.react(this.plot, { data, layout, config: layout.scene ? CONFIG_3D : CONFIG });

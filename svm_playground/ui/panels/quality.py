@@ -22,7 +22,11 @@ MOST_ROWS = 2_000
 
 
 def show(desk: Desk, result: Result) -> None:
-    html.facts([*summary.scores(result), summary.baseline(result)])
+    rows, scored = ("Held-out", result.test) if result.test else ("Training", result.train)
+    st.markdown(
+        f"{rows} {result.metric} is **{score(scored.score)}**, against "
+        f"{score(result.baseline_score)} for always answering {summary.trivial_answer(result)}."
+    )
     if not result.test:
         st.caption(
             "These are training rows, which flatter any model. Hold some out for a fair score."
@@ -32,7 +36,7 @@ def show(desk: Desk, result: Result) -> None:
         figure = residual_chart(result, desk.selected)
         chart(figure, "residuals", "Residuals against predictions", on_event=on_event, lazy=True)
         return
-    class_report(result, result.test or result.train, "Held-out" if result.test else "Training")
+    class_report(result, scored, rows)
     controls.toggle(desk, "probabilities")
     if desk.settings.probabilities:
         _probabilities(desk, result)
