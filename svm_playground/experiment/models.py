@@ -9,7 +9,6 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.svm import LinearSVC, LinearSVR
 
 import svm
-from svm.inputs import resolve_gamma
 from svm_playground.experiment.arrays import Estimator, Floats, Ints, Labels, Matrix
 from svm_playground.experiment.split import Split, dense
 from svm_playground.jobs import CACHE_MB
@@ -23,7 +22,7 @@ TOL = 1e-3
 def gamma_of(settings: Settings, split: Split) -> float:
     if not isinstance(settings.gamma, str):
         return settings.gamma
-    return resolve_gamma(settings.gamma, split.reference.Z)
+    return svm.resolve_gamma(settings.gamma, split.reference.Z)
 
 
 def epsilon_of(settings: Settings, split: Split) -> float:

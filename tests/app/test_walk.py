@@ -91,7 +91,8 @@ def check(app, where):
     parts = [
         json.loads(each.proto.bytes, object_hook=unpacked) for each in app.get("bidi_component")
     ]
-    for chart in (part for part in parts if part["view"] == "chart"):
+    charts = [part for part in parts if part["view"] == "chart"]
+    for chart in (each for each in charts if each["height"] != "0px"):  # or it is a legend alone
         drawn_values = [
             np.ravel(trace[axis])
             for trace in chart["figure"]["data"]
