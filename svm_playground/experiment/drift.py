@@ -173,16 +173,19 @@ def _compare(views: _Views, n_old: int, n_features: int) -> Change:
 
 
 def _shift_p(x: Floats, n_old: int) -> float:
-    """The Wilcoxon rank-sum test.
+    """Van der Waerden's test: rows are ranked, and the ranks replaced by normal quantiles.
 
-    Its usual correction for ties is left out. With it, a column that is nearly all zeros would
-    raise false alarms; without it the test errs on the quiet side, and the shares take over.
+    Tied rows share their scores, but the variance is that of untied ones. Corrected for ties, a
+    column that is nearly all zeros would raise false alarms; this way the test errs on the quiet
+    side there, and the shares take over.
     """
     is_new = (np.arange(len(x)) >= n_old)[~np.isnan(x)]
-    ranks, n = stats.rankdata(x[~np.isnan(x)]), int(is_new.sum())
-    excess = ranks[is_new].sum() - n * (len(ranks) + 1) / 2
-    spread = np.sqrt(n * (len(ranks) - n) * (len(ranks) + 1) / 12)
-    return float(2 * special.ndtr(-abs(excess) / spread))
+    _, level, ties = np.unique(x[~np.isnan(x)], return_inverse=True, return_counts=True)
+    n, n_new = len(level), int(is_new.sum())
+    scores = special.ndtri(np.arange(1, n + 1) / (n + 1))
+    shared = np.add.reduceat(scores, np.cumsum(ties) - ties) / ties
+    spread = np.sqrt(n_new * (n - n_new) / (n - 1) * np.mean(scores**2))
+    return float(2 * special.ndtr(-abs(shared[level[is_new]].sum()) / spread))
 
 
 def _most_changed_share(

@@ -18,7 +18,6 @@ from sklearn.multiclass import OneVsRestClassifier
 
 import svm
 from datasets import TOYS, Dataset, code_of, reading_code
-from svm_playground.experiment import editing
 from svm_playground.experiment.arrays import Estimator
 from svm_playground.experiment.prediction import template
 from svm_playground.experiment.result import Result
@@ -33,7 +32,7 @@ def script_of(result: Result, paths: Sequence[str] = ()) -> str:
     """`paths` say where the training and test files are; by default, in the working folder."""
     settings, split = result.settings, result.split
     parts = [
-        _toy(settings, split) if settings.is_toy else _files(settings, split, paths),
+        _toy(settings) if settings.is_toy else _files(settings, split, paths),
         _division(settings, split),
         _assignment("prepare", clone(split.preparer)),
         _edits(settings, split) if split.train is not split.reference else [],
@@ -68,11 +67,10 @@ def _files(settings: Settings, split: Split, paths: Sequence[str]) -> list[str]:
     return [*lines, reading(data, "FILE")]
 
 
-def _toy(settings: Settings, split: Split) -> list[str]:
+def _toy(settings: Settings) -> list[str]:
     generate = TOYS[settings.data].generate
     arguments = f"size={settings.size}, noise={settings.noise}, seed={settings.seed}"
-    labels = [] if split.is_regression else ["y = y.astype(str)"]
-    return [*_source(generate), f"X, y = {generate.__name__}({arguments})", *labels]
+    return [*_source(generate), f"X, y = {generate.__name__}({arguments})"]
 
 
 def _source(function: Callable[..., Any]) -> list[str]:
@@ -129,7 +127,7 @@ def _division(settings: Settings, split: Split) -> list[str]:
 
 def _edits(settings: Settings, split: Split) -> list[str]:
     placed = {
-        p.id: ([p.x], p.y) if split.is_regression else ([p.x, p.y], editing.CLASSES[p.label])
+        p.id: ([p.x], p.y) if split.is_regression else ([p.x, p.y], p.label)
         for p in settings.placed
     }
     held = "test" if len(split.reference) < settings.size else "[]"
@@ -173,7 +171,11 @@ def _in_scikit_learn(model: Estimator, n_classes: int) -> Estimator:
     parameters = {name: getattr(model, name) for name in names}
     if isinstance(model, svm.SVR):
         return libsvm.SVR(**parameters, epsilon=model.epsilon)
-    return libsvm.SVC(**parameters, class_weight=model.class_weight, break_ties=n_classes > 2)
+    if isinstance(
+        weights := model.class_weight, dict
+    ):  # of an edited toy, whose labels are numbers
+        weights = {int(label): float(weight) for label, weight in weights.items()}
+    return libsvm.SVC(**parameters, class_weight=weights, break_ties=n_classes > 2)
 
 
 def _scores(result: Result) -> list[str]:
