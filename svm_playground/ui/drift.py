@@ -62,9 +62,12 @@ def _values(desk: Desk, prediction: Prediction, height: int) -> None:
     figure = value_chart(old.f[:, k], prediction.f[:, k], rows, title, zero=not is_regression)
     chart(figure, "drift-values", f"f(x) of the new rows and the {rows} rows", height=height)
     if len(titles) > 1:
-        binding = controls.bound("drift-pair", k, lambda pair: desk.change(pair=pair))
-        st.selectbox(
-            "Decision values of", range(len(titles)), format_func=titles.__getitem__, **binding
+        controls.dropdown(
+            "Decision values of",
+            "drift-pair",
+            dict(enumerate(titles)),
+            k,
+            lambda pair: desk.change(pair=pair),
         )
     if not result.test:
         st.caption("The model has seen its training rows. Hold some out for a fair comparison.")

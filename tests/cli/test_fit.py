@@ -10,7 +10,7 @@ from svm_playground.cli import options
 from svm_playground.experiment import Experiment
 from svm_playground.settings import KINDS
 from svm_playground.text import score
-from tests.helpers import uploaded
+from tests.helpers import table_text, uploaded
 
 
 @pytest.mark.parametrize(
@@ -74,11 +74,9 @@ def test_inspect_accounts_for_every_column_and_takes_overrides(command):
 
 
 def test_notes_advice_and_an_unfinished_fit_are_printed(command):
-    with Path("train.csv").open("a") as file:
-        file.write("900,,u,in\n1,1,u,\n")
-    out = command(
-        "fit train.csv --scale none --holdout 0 --kernel poly --time-limit 1e-9 --epsilon 2"
-    ).out
+    rows = [(k * 618 % 1000, k * 0.37 % 1, k * k % 7 < 2) for k in range(3000)]
+    Path("noise.csv").write_text(table_text(["a", "b", "label"], [*rows, (1, 1, "")]))
+    out = command("fit noise.csv --scale none --C 1000 --time-limit 1e-9 --epsilon 2").out
     for expected in (
         "1 row with no target",
         "UNFINISHED",
