@@ -19,10 +19,12 @@ from svm.arrays import Floats, Indices
 from svm.base import BaseSVM
 from svm.inputs import check_parameters
 from svm.runner import REPORT_EVERY
-from svm.search import scores
+from svm.search import scores, stored
 from svm.search.fold import Fold, Outcome, Params, prepare, svm_in
+from svm.search.stored import StoredFold
 
 FEWEST_CELLS = 8  # in a task, so that most fits have a solution to start from
+FEWEST_ROWS = 100  # below this, starting threads takes longer than they save
 TIE = 1e-12  # means closer than this differ only by the order of their sums
 
 
@@ -87,20 +89,18 @@ def grid_search(
     arrays = np.full(shape, np.nan), np.zeros(shape, np.intp), *np.zeros((2, *shape), bool)
     watch = _Watch(progress, lambda: Search(params, *(array.copy() for array in arrays)))
 
-    runs = _runs(params)
-    threads = min(_workers(n_jobs), len(runs) * len(splits))
-    if isinstance(inner := svm_in(model), BaseSVM) and threads > 1:
-        inner.cache_size, inner.n_jobs = inner.cache_size / threads, 1
     judges = _judges(estimator, model, params, scoring)
     folds = []
     for train, test in splits:
         watch.check_in()
         folds.append(prepare(estimator, model, X, y, train, test, judges))
+    runs = _runs(params)
+    workers, threads = _share_out(folds, params, len(runs), n_jobs)
 
     tasks = (
         joblib.delayed(_work)(fold, [params[cell] for cell in run], watch, (run, column))
         for run in runs
-        for column, fold in enumerate(folds)
+        for column, fold in enumerate(workers)
     )
     pool = joblib.Parallel(threads, prefer="threads", return_as="generator_unordered", batch_size=1)
     finished: Generator[tuple[Any, list[Outcome]], None, None] = pool(tasks)
@@ -118,7 +118,7 @@ def grid_search(
 
 
 def _work(
-    fold: Fold, cells: list[Params], watch: "_Watch", where: Any
+    fold: Fold | StoredFold, cells: list[Params], watch: "_Watch", where: Any
 ) -> tuple[Any, list[Outcome]]:
     return where, fold.fit_each(cells, watch.check_in)
 
@@ -164,9 +164,31 @@ def _checked(param_grid: Any, svm: Any) -> list[Params]:
     return params
 
 
-def _workers(n_jobs: int | None) -> int:
+def _share_out(
+    folds: list[Fold], params: Sequence[Params], runs: int, n_jobs: int | None
+) -> tuple[Sequence[Fold | StoredFold], int]:
+    """How each fold is to be worked, and by how many workers, within the SVM's `cache_size`."""
     backend, configured = joblib.parallel.get_active_backend(prefer="threads")
-    return int(backend.effective_n_jobs(n_jobs or configured or -1))
+    workers = int(backend.effective_n_jobs(n_jobs or configured or -1))
+    svm, is_local = svm_in(folds[0].model), backend.supports_sharedmem
+    if not isinstance(svm, BaseSVM):
+        return folds, workers if is_local else -1
+    threads = min(workers, runs * len(folds)) if is_local else 1
+    matrix = max(map(stored.megabytes, folds))
+    room = int(svm.cache_size / (stored.HEADROOM * matrix))  # for this many tasks at a time
+    worked: Sequence[Fold | StoredFold] = folds
+    if folds[0].metric and stored.suits(folds[0].model, params) and 4 * room > threads:
+        threads = min(threads, room, 1 if len(folds[0].y) < FEWEST_ROWS and not n_jobs else room)
+        spare = svm.cache_size - threads * stored.HEADROOM * matrix
+        kept = spare / matrix if is_local and len({_kernel_of(p) for p in params}) > 1 else 0
+        worked = [StoredFold(fold, params, k + 1 <= kept) for k, fold in enumerate(folds)]
+    if threads > 1:
+        svm.cache_size, svm.n_jobs = svm.cache_size / threads, 1
+    return worked, threads if is_local else n_jobs or configured or -1
+
+
+def _kernel_of(cell: Params) -> str:
+    return repr([item for item in cell.items() if item[0] not in ("C", "epsilon")])
 
 
 def _judges(estimator: Any, model: Any, params: Sequence[Params], scoring: Any) -> tuple[Any, Any]:
@@ -187,8 +209,7 @@ def _runs(params: Sequence[Params]) -> list[list[int]]:
     """The cells of each task. Those with one kernel matrix stay together, in order of ε, then C."""
     lines: dict[str, list[int]] = {}
     for index, cell in enumerate(params):
-        kernel = [item for item in cell.items() if item[0] not in ("C", "epsilon")]
-        lines.setdefault(repr(kernel), []).append(index)
+        lines.setdefault(_kernel_of(cell), []).append(index)
     runs: list[list[int]] = []
     for line in lines.values():
         if not runs or len(runs[-1]) >= FEWEST_CELLS:
