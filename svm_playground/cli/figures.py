@@ -16,17 +16,17 @@ Figures = dict[str, Any]
 def of_fit(result: Result, idle_options: list[str], *, tuned: bool) -> Figures:
     split, machines = result.split, result.machines
     tables = [data.table for data in (split.source.data, split.source.test) if data and data.table]
-    plan = split.train.data.plan
+    columns = split.train.data.plan.columns if split.train.data.plan else ()
     notes = [*(note for table in tables for note in table.notes), *split.notes]
     if len(split.train) < split.available:
         notes.append("To fit on every row, add --large all.")
-    notes += [f"{c.name}: {c.reason}" for c in (plan.used if plan else ()) if c.gives_away]
+    notes += [f"{c.name}: {c.reason}" for c in columns if c.gives_away and c.role != "drop"]
     notes += [f"{flag} has no effect on this model." for flag in idle_options]
     return {
         "files": [{"name": table.name, "read_as": table.describe()} for table in tables],
         "target": split.train.data.target,
         "task": split.train.data.task,
-        "left_out": [c.name for c in (plan.columns if plan else ()) if c.role == "drop"],
+        "left_out": {c.name: c.reason for c in columns if c.role == "drop"},
         "model": models.title_of(result.model),
         "kernel": result.settings.kernel if machines else "linear",
         **parameters(result),

@@ -26,8 +26,10 @@ def run(given: Namespace) -> None:
         )
         experiment = Experiment(settings, Files(train, test), given.time_limit)
         _check_task(given, experiment)
-        if new:
-            features_of(new.table, experiment.plan())  # a missing column should not cost a fit
+        for path, upload in ((given.test, test), (given.predict, new)):
+            if upload:
+                with inputs.naming(path):  # a faulty column should not cost a fit
+                    features_of(upload.table, experiment.plan())
         found: figures.Figures = {}
         if given.tune:
             experiment, found["tuning"] = tune.tuned(given, experiment, report)

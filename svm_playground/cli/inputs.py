@@ -2,10 +2,13 @@
 
 import json
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import fields, replace
 from pathlib import Path
 
 from datasets import DataError, ReadOptions, Table, read_table
+from datasets.limits import quoted
 from svm_playground.cli.options import UsageError
 from svm_playground.experiment import Upload
 from svm_playground.settings import KINDS, UPLOAD, Settings
@@ -34,11 +37,20 @@ def read(path: Path, given: Namespace, like: Table | None = None) -> Upload:
     options = ReadOptions(**{f.name: getattr(given, f.name, None) for f in fields(ReadOptions)})
     if like:
         options = replace(options, sheet=None, skip_rows=None)
-    try:
+    with naming(path):
         source = path.read_bytes() if path.is_fifo() else path
         return Upload(b"", options, read_table(source, like, name=path.name, options=options))
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """There may be three files, so an error has to say which one it is about."""
+    try:
+        yield
     except DataError as error:
-        raise DataError(str(error) if str(path) in str(error) else f"{path}: {error}") from error
+        if f"{path}:" in str(error) or quoted(path.name) in str(error):
+            raise
+        raise DataError(f"{path}: {error}") from error
 
 
 def _role(text: str) -> tuple[str, str]:

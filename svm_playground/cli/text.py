@@ -1,5 +1,6 @@
 """What `fit` has found, for people. The names and the rounding are those of the pages."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
@@ -55,11 +56,14 @@ def _values(found: Figures) -> str:
 
 
 def _model(found: Figures) -> list[tuple[str, str]]:
+    left_out = defaultdict(list)
+    for name, reason in found["left_out"].items():
+        left_out[reason].append(name)
     features = f"{found['n_features']:,} after preparation, scaling: {found['scale']}"
     return [
         ("Target", f"{found['target']} ({found['task']})"),
         ("Features", features),
-        *[("Left out", listed(found["left_out"]))] * bool(found["left_out"]),
+        *(("Left out", f"{listed(names)}: {reason}") for reason, names in left_out.items()),
         ("Model", f"{found['model']}, {_values(found)}"),
         ("Rows", f"{found['n_train']:,} training, {found['n_test']:,} held out"),
     ]
