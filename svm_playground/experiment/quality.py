@@ -99,12 +99,12 @@ def original_rows(part: Rows, rows: Ints) -> pd.DataFrame:
 
 def beside(frame: pd.DataFrame, ours: dict[str, np.ndarray]) -> pd.DataFrame:
     """`frame` with our columns in front, renamed if the user's own have those names."""
-    frame = frame.copy(deep=False)
-    for position, (name, values) in enumerate(ours.items()):
+    front = {}
+    for name, values in ours.items():
         while name in frame.columns:
             name += " (SVM)"
-        frame.insert(position, name, values)
-    return frame
+        front[name] = values
+    return pd.concat([pd.DataFrame(front, frame.index), frame], axis=1)
 
 
 def feature_weights(result: Result, pair: int) -> "pd.Series[float] | None":
