@@ -116,5 +116,6 @@ def csv_file(frame: pd.DataFrame) -> bytes:
 def _inert(values: "pd.Series[Any]") -> "pd.Series[str]":
     """Text, with an apostrophe before whatever starts like a formula and is no plain number."""
     text = values.astype("str")
-    is_formula = text.str.match(FORMULA) & ~text.str.fullmatch(NUMBER)
-    return text.mask(is_formula, "'" + text) if is_formula.any() else text
+    if not (is_suspect := text.str.match(FORMULA)).any():
+        return text
+    return text.mask(is_suspect & ~text.str.fullmatch(NUMBER), "'" + text)
