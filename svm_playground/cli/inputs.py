@@ -39,7 +39,10 @@ def read(path: Path, given: Namespace, like: Table | None = None) -> Upload:
         options = replace(options, sheet=None, skip_rows=None)
     with naming(path):
         source = path.read_bytes() if path.is_fifo() else path
-        return Upload(b"", options, read_table(source, like, name=path.name, options=options))
+        table = read_table(source, like, name=path.name, options=options)
+    if table.is_sparse and given.role:
+        raise UsageError(f"{path} is in LIBSVM format, whose features are all used. Drop --role.")
+    return Upload(b"", options, table)
 
 
 @contextmanager

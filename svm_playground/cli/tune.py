@@ -41,7 +41,9 @@ def _figures(tuning: Tuning) -> Figures:
     validation = tuning.deciding.validation
 
     def described(cell: Cell | None) -> Figures | None:
-        return cell and {
+        if cell is None:
+            return None
+        return {
             **{name: value for name, value in cell.values.items() if isinstance(value, float)},
             "cv_score": float(validation.metric.shown(cell.score)),
             "standard_error": float(cell.error),

@@ -5,6 +5,7 @@ its gaps, its tails) by Fisher's exact test. Neither assumes a distribution. Bon
 makes them one test, which rows of the same data fail with a chance of at most `FALSE_ALARMS`.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -165,11 +166,18 @@ def _compare(views: _Views, n_old: int, n_features: int) -> Change:
     means = float(old.mean()), float(new.mean())
     if shift is not None:
         if shift <= p:
-            mean = f"Mean {views.unit}".strip()
-            evidence = f"{mean}: {number(means[0], 5)} in training, {number(means[1], 5)} now."
+            evidence = "{}: {} in training, {} now.".format(
+                f"Mean {views.unit}".strip(), *_told_apart(*means)
+            )
         p = 2 * min(p, shift)
     spreads = float(old.std()), float(new.std())
     return Change(views.name, title, means, spreads, evidence, p * n_features)
+
+
+def _told_apart(a: float, b: float) -> tuple[str, str]:
+    """Both numbers, with as many digits as it takes to show two of their difference."""
+    digits = 2 + math.ceil(math.log10(max(abs(a), abs(b)) / abs(a - b))) if a != b else 0
+    return number(a, max(digits, 3)), number(b, max(digits, 3))
 
 
 def _shift_p(x: Floats, n_old: int) -> float:

@@ -167,8 +167,9 @@ def _in_scikit_learn(model: Estimator, n_classes: int) -> Estimator:
         return OneVsRestClassifier(_in_scikit_learn(model.estimator, 2))
     if not isinstance(model, svm.SVC | svm.SVR):
         return model
-    names = ["kernel", "C", "tol", *svm.KERNELS[model.kernel].parameters]
-    parameters = {name: getattr(model, name) for name in names}
+    given = model.get_params()
+    names = ["kernel", "C", "tol", *svm.KERNELS[given["kernel"]].parameters]
+    parameters = {name: given[name] for name in names}
     if isinstance(model, svm.SVR):
         return libsvm.SVR(**parameters, epsilon=model.epsilon)
     if isinstance(

@@ -58,7 +58,7 @@ def feature_chart(drift: Drift) -> Figure:
     ticks = {"tickvals": places, "ticktext": names, "automargin": True, "showgrid": False}
     return figure(
         [bars(*group) for group in groups if len(group[1])],
-        xaxis=axis("mean ± spread, in training SDs"),
+        xaxis=axis("mean ± SD, standardised"),
         yaxis=axis("", range=(len(changes) - 0.4, -0.6), **ticks),
         shapes=[rule(x=0, width=1, dash="dot")],
     )
@@ -66,28 +66,40 @@ def feature_chart(drift: Drift) -> Figure:
 
 def value_chart(old: Floats, new: Floats, old_name: str, title: str, *, zero: bool) -> Figure:
     """The two distributions of f(x), each as shares of its own rows. `zero` marks the boundary."""
-    bins = int(np.clip(1.5 * np.sqrt(min(len(old), len(new))), 8, 40))
-    both = np.concatenate([old, new])
-    pad = 0.5 * (np.ptp(both) <= 1e-9 * np.abs(both).max())  # all alike, to within rounding
-    edges = np.linspace(both.min() - pad, both.max() + pad, bins + 1)
+    edges = _edges(
+        np.concatenate([old, new]), np.clip(1.5 * np.sqrt(min(len(old), len(new))), 8, 40)
+    )
     traces = [
         {
             "type": "bar",
-            "x": (edges[1:] + edges[:-1]) / 2,
+            "x": edges[:-1],
             "y": np.histogram(values, edges)[0] / len(values),
-            "marker": {"color": colour},
-            "hovertemplate": f"%{{y:.0%}} of {name} rows near %{{x:.3~g}}<extra></extra>",
+            "offset": 0,
+            "width": edges[1] - edges[0],
+            "marker": {"color": tint(colour, 0.45), "line": {"color": colour, "width": outline}},
+            "hovertemplate": f"%{{y:.0%}} of {name} rows, from %{{x:.4~g}}<extra></extra>",
             **named(name),
         }
-        for values, colour, name in ((old, OLD, old_name), (new, ACCENT, "new"))
+        for values, colour, outline, name in ((old, OLD, 0, old_name), (new, ACCENT, 1.5, "new"))
     ]
     return figure(
         traces,
         xaxis=axis(title),
         yaxis=axis("share of rows", tickformat=".0%"),
         shapes=[rule(x=0, color=INK, dash="solid")] * zero,
-        bargap=0.2,
+        barmode="overlay",
     )
+
+
+def _edges(values: Floats, bins: float) -> Floats:
+    """Multiples of a round step, so that no bar straddles the boundary at 0."""
+    low, high = float(values.min()), float(values.max())
+    size = max(abs(low), abs(high))
+    rough = (high - low if high - low > 1e-9 * size else size or 1) / bins
+    power = 10 ** np.floor(np.log10(rough))
+    step = power * min((1, 2, 2.5, 5, 10), key=lambda factor: abs(np.log(factor * power / rough)))
+    edges: Floats = step * np.arange(np.floor(low / step - 1e-6), np.floor(high / step + 1e-6) + 2)
+    return edges
 
 
 def overlap_chart(refit: Refit) -> Figure:

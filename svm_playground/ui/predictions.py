@@ -73,7 +73,9 @@ def model_caption(result: Result) -> None:
     values = [
         f"{KINDS[name].label} = {number(value)}" for name, value in parameters(result).items()
     ]
-    rows = f"{count(len(result.split.train), 'row')} of {result.split.source.data.name}"
+    split = result.split
+    sample = "a sample of " * (len(split.train) < split.available)
+    rows = f"{sample}{count(len(split.train), 'row')} of {split.source.data.name}"
     st.caption(
         markdown(f"The model: {', '.join([title_of(result.model), *values])}, fitted on {rows}.")
     )
