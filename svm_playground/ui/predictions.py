@@ -83,7 +83,8 @@ def model_caption(result: Result) -> None:
 
 def answers(desk: Desk, prediction: Prediction) -> None:
     """The first rows, and a button for all of them."""
-    heading, switch, button = st.columns([2, 1, 1], vertical_alignment="center")
+    # The table's own toolbar appears over the right end of this row, so that stays empty.
+    heading, button, switch = st.columns([1, 2.2, 4], gap="medium", vertical_alignment="center")
     with heading:
         html.subheading("Predictions")
     extra: dict[str, np.ndarray] | None = {}
