@@ -1,6 +1,7 @@
 """The scikit-learn estimators. Each turns its targets into duals for the one solver."""
 
 from collections.abc import Callable
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -64,50 +65,43 @@ class SVC(ClassifierMixin, BaseSVM):  # type: ignore[misc]
         self.n_jobs = n_jobs
 
     def _duals(self, y: Any, weights: Floats) -> list[Dual]:
-        if y.dtype.kind not in "biu":
+        if not (y.dtype.kind in "biu" or (y.dtype.kind == "f" and (y == y.round()).all())):
             check_classification_targets(y)
         classes = np.unique(y)
         labels = classes.searchsorted(y)
         class_weight = check_class_weight(self.class_weight, classes, labels)
         weights = weights * class_weight[labels]
-        labels[weights == 0] = -1
-        members = [(labels == label).nonzero()[0] for label in range(len(classes))]
-        present = [label for label, rows in enumerate(members) if len(rows)]
+        members = (labels == np.arange(len(classes))[:, None]) & (weights > 0)
+        present = members.any(axis=1)
         self.classes_, self.class_weight_ = classes[present], class_weight[present]
-        if len(present) < 2:
+        if len(self.classes_) < 2:
             weighted = " with a weight above zero" if len(classes) > 1 else ""
-            found = (
-                f"only one class{weighted}, {self.classes_.tolist()[0]!r}"
-                if present
-                else "no class"
-            )
+            names = "".join(f", {name!r}" for name in self.classes_.tolist())
             raise ValueError(
-                f"There is {found}. Add rows of a second class, or choose another target."
+                f"There is {'only one' if names else 'no'} class{weighted}{names}. "
+                "Add rows of a second class, or choose another target."
             )
-        duals = []
-        bound = self.C * np.where(labels < 0, 1, weights)
-        for pair in class_pairs(len(present)):
-            negative, positive = present[pair[0]], present[pair[1]]
-            rows = np.concatenate([members[negative], members[positive]])
-            rows.sort()
-            duals.append(Dual.classification(rows, labels[rows] == positive, bound[rows], pair))
+        duals, sides = [], list(members[present])
+        for pair in class_pairs(len(sides)):
+            (rows,) = (sides[pair[0]] | sides[pair[1]]).nonzero()
+            duals.append(
+                Dual.classification(rows, sides[pair[1]][rows], self.C * weights[rows], pair)
+            )
         return duals
 
     def _publish(self, machines: tuple[Machine, ...], count: int) -> tuple[Group, ...]:
         n_classes = len(self.classes_)
+        pairs = np.array(class_pairs(n_classes))
+        rows = np.concatenate([machine.rows for machine in machines])
+        values = np.concatenate([machine.beta for machine in machines])
+        (used,) = values.nonzero()
+        pair = np.cumsum([len(machine.rows) for machine in machines]).searchsorted(used, "right")
+        rows, values = rows[used], values[used]
+        side = (values > 0).astype(np.intp)
         # LIBSVM's layout: a row has one β for each class other than its own.
-        beta = np.zeros((n_classes - 1, count))
-        label = np.full(count, -1)
-        serves: list[list[int]] = [[] for _ in range(n_classes)]
-        for index, machine in enumerate(machines):
-            assert machine.classes
-            for own, side in zip(
-                machine.classes, (machine.beta < 0, machine.beta > 0), strict=True
-            ):
-                rows = machine.rows[side]
-                beta[len(serves[own]), rows] = machine.beta[side]
-                label[rows] = own
-                serves[own].append(index)
+        beta, label = np.zeros((n_classes - 1, count)), np.full(count, -1)
+        beta[pairs[pair, 1 - side] - (1 - side), rows] = values
+        label[rows] = pairs[pair, side]
         support = np.flatnonzero(label >= 0)
         support = support[np.argsort(label[support], kind="stable")]
         beta, label = beta[:, support], label[support]
@@ -117,10 +111,11 @@ class SVC(ClassifierMixin, BaseSVM):  # type: ignore[misc]
         self.n_iter_ = np.array([machine.iterations for machine in machines], dtype=np.int32)
         if n_classes == 2:
             return (Group(np.arange(len(support)), np.arange(1), beta),)
-        vectors = [np.flatnonzero(label == own) for own in range(n_classes)]
+        serves = pairs.ravel().argsort(kind="stable").reshape(n_classes, -1) // 2
+        ends = [0, *accumulate(self.n_support_.tolist())]
         return tuple(
-            Group(own, np.array(served), beta[:, own])
-            for own, served in zip(vectors, serves, strict=True)
+            Group(np.arange(first, last), served, beta[:, first:last])
+            for (first, last), served in zip(pairwise(ends), serves, strict=True)
         )
 
     def decision_function(self, X: Any) -> Floats:

@@ -4,7 +4,7 @@ from typing import Protocol
 
 import numpy as np
 
-from svm.arrays import Floats, Indices, Matrix, times
+from svm.arrays import Floats, Indices, Matrix, plain, times
 from svm.compiled import pairwise
 from svm.compiled.kernels import LINEAR, Formula
 from svm.points import NEAR, Sources
@@ -36,7 +36,7 @@ class StoredGram:
 
     def __init__(self, matrix: Floats, place: Indices | None = None) -> None:
         """Training row r is row and column `place[r]` of the matrix; by default, r."""
-        self.matrix = np.require(matrix, np.float64, ["C", "W"])
+        self.matrix = plain(matrix, np.float64)
         self.place = np.arange(len(matrix)) if place is None else place
 
     def fill(
@@ -46,7 +46,7 @@ class StoredGram:
 
     def sums(self, sources: Indices, weights: Floats, targets: Indices, runner: Runner) -> Floats:
         out = np.zeros(len(self.matrix))
-        rows, step = self.place[sources], 1 + 10**7 // len(out)
+        rows, step = self.place[sources], 1 + 10**6 // len(out)
         for at in range(0, len(rows), step):
             runner.check_in()
             pairwise.add_rows(self.matrix, rows[at : at + step], weights[at : at + step], out)

@@ -124,10 +124,12 @@ def check_class_weight(class_weight: Any, classes: Floats, labels: Indices) -> F
 
 def check_gram(K: Any) -> Floats:
     """A kernel matrix that the user has computed. Symmetry is tested on a sample of rows."""
-    if is_sparse(K) or np.ndim(K) != 2 or len(K) != np.shape(K)[1]:
+    if is_sparse(K):
+        raise ValueError("A precomputed kernel cannot be sparse. Pass K.toarray().")
+    if np.ndim(K) != 2 or len(K) != np.shape(K)[1]:
         raise ValueError(
-            f"A precomputed kernel must be a dense square matrix; this {type(K).__name__} has "
-            f"shape {np.shape(K)}. Pass the kernel of the training rows with themselves."
+            f"A precomputed kernel must be a square matrix, not of shape {np.shape(K)}. "
+            "Pass the kernel of the training rows with themselves."
         )
     matrix, step = np.asarray(K, dtype=np.float64), 1 + len(K) // 32
     rows = matrix[::step]
@@ -146,7 +148,8 @@ def resolve_gamma(gamma: float | str, X: Matrix) -> float:
     values = X.data if is_sparse(X) else X.ravel()
     with np.errstate(over="ignore", invalid="ignore"):
         mean = values.sum() / size
-        variance = (np.square(values - mean).sum() + (size - len(values)) * mean**2) / size
+        centred = values - mean
+        variance = (np.einsum("i,i", centred, centred) + (size - len(values)) * mean**2) / size
         if not np.isfinite(variance):
             raise ValueError("The features are too large to compute with. Scale them.")
     constant = math.sqrt(variance) <= 1e-15 * abs(mean)  # what is left is the mean's rounding error

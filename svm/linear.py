@@ -62,13 +62,15 @@ def _solve_in_rounds(
     Z = X if axes is None else X @ axes.T
     sizes = abs(Z).max(axis=0)
     sizes = np.maximum(sizes.toarray().ravel() if is_sparse(Z) else sizes, 1e-150)
-    real = sizes > (1e-150 if axes is None else 1e-14 * sizes.max())  # the rest is rounding error
+    rounding = 0.0 if axes is None else 1e-14 * np.abs(axes) @ np.abs(X).max(axis=0)
+    real = sizes > 1e-150 + rounding
     smallest = sizes[real].min() if real.any() else 1.0
 
     weight = len(dual.rows) / smallest**2 if dual.hard else dual.bound.sum()  # a guess at ‖β‖₁
     w, iterations, local = np.zeros(len(sizes)), 0, np.arange(len(dual.rows))
-    for _ in range(ROUNDS):
-        cap = math.sqrt(HEADROOM * max(tol, 1e-3) / weight)
+    for done in range(ROUNDS):
+        daring = 10 ** min(max(done - 2, 0), 4)  # if w settles slowly, scale down less
+        cap = math.sqrt(daring * HEADROOM * max(tol, 1e-3) / weight)
         # Features of like size share one factor, which keeps the geometry between them.
         d = np.minimum(min(1, cap / min(sizes.max(), 100 * smallest)), cap / sizes) * real
         held = (1 - d * d) * w
@@ -79,8 +81,10 @@ def _solve_in_rounds(
         pull = times(Z.T, beta)
         step = d * d * pull + held - w
         w += step
-        weight = float(np.abs(beta).sum()) or weight
-        settled = (d[real] == 1).all() or np.abs(times(Z, step)).max() < tol / 10
+        guess, weight = weight, float(np.abs(beta).sum()) or weight
+        # A small step proves nothing if w was held back harder than this β calls for.
+        still = np.abs(times(Z, step)).max() < tol / 10 and guess < 10 * weight
+        settled = still or (d[real] == 1).all()
         if settled or not found.converged:
             break
 

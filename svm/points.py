@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from svm.arrays import Floats, Indices, Matrix, aligned, as_matrix, is_sparse, padded
+from svm.arrays import Floats, Indices, Matrix, aligned, as_matrix, is_sparse, padded, plain
 from svm.compiled import pairwise
 from svm.compiled.kernels import KERNELS, Formula
 from svm.runner import Runner
@@ -26,13 +26,13 @@ class Points:
         self.data: pairwise.Points
         self.sparse = is_sparse(X)
         if self.sparse:
-            values = np.require(X.data, dtype, ["C", "W"])
+            values = plain(X.data, dtype)
             self.data = values, X.indices.astype(np.uint32), X.indptr.astype(np.intp)
             rows = np.repeat(np.arange(self.count), np.diff(X.indptr))
             self.lengths = np.bincount(rows, values * values, self.count).astype(dtype)
             self.cost = 20 + 3 * X.nnz / max(1, self.count)
         else:
-            self.data = np.require(X, dtype, ["C", "W"])
+            self.data = plain(X, dtype)
             self.lengths = np.einsum("ij,ij->i", self.data, self.data)
             self.cost = 20 + self.features
 
@@ -85,7 +85,7 @@ class Sources:
         runner: Runner,
     ) -> None:
         """out[slots] = K[sources, targets], with each row padded to whole vectors."""
-        nothing = np.empty((0, 0), to.dtype)
+        nothing = out[:0]
         subtract = self._subtracts(1e-9 if to.dtype == np.float64 else 1e-5, to.dtype)
         self._evaluate(subtract, sources, to, targets, (out, slots, nothing, nothing), runner)
 
@@ -95,28 +95,16 @@ class Sources:
         """weights @ K[sources, targets], without storing K."""
         out = np.zeros((len(weights), len(targets)))
         subtract = self._subtracts(1e-7 / (1 + float(np.abs(weights).sum(axis=1).max())))
-        outputs = out, _NO_SLOTS, np.ascontiguousarray(weights), out
+        outputs = out, _NO_SLOTS, plain(weights), out
+        sources = plain(sources)
         self._evaluate(subtract, sources, to, targets, outputs, runner)
         return out
 
     def square(self, rows: Indices, runner: Runner) -> Floats:
         """K[rows, rows] with padded rows. Half is computed and the other half mirrored."""
-        K, slots = (
-            aligned((len(rows), padded(len(rows))), np.float64, np.empty),
-            np.arange(len(rows)),
-        )
-        own, nothing = self.points, np.empty((0, 0))
-        band = padded(int(min(128, 1 + PIECE / (own.cost * len(rows)))))
-
-        def piece(first: int) -> None:
-            last = min(first + band, len(rows))
-            inputs = own.data, own.lengths, rows[:last], own.data, own.lengths, rows
-            outputs = K, slots, nothing, nothing, own.scratch()
-            pairwise.evaluate(self.formula, self._subtracts(1e-9), *inputs, *outputs, first, last)
-            K[first:last, :first] = K[:first, first:last].T
-            K[first:last, len(rows) :] = 0
-
-        runner.each(piece, range(0, len(rows), band)[::-1], K.size * own.cost > 2 * WORTH_SHARING)
+        K = aligned((len(rows), padded(len(rows))), np.float64, np.empty)
+        outputs = K, np.arange(len(rows)), K[:0], K[:0]
+        self._evaluate(self._subtracts(1e-9), rows, self.points, rows, outputs, runner, True)
         return K
 
     def _subtracts(self, error: float, dtype: Any = np.float64) -> bool:
@@ -132,14 +120,16 @@ class Sources:
         targets: Indices,
         outputs: tuple[Floats, Indices, Floats, Floats],
         runner: Runner,
+        symmetric: bool = False,
     ) -> None:
         own = self.points if to.dtype == np.float64 else self.single
+        how = self.formula, subtract, symmetric
         inputs = own.data, own.lengths, sources, to.data, to.lengths, targets
         count, width = len(targets), padded(1, to.dtype)
 
         def piece(first: int) -> None:
             last = min(first + step, count)
-            pairwise.evaluate(self.formula, subtract, *inputs, *outputs, to.scratch(), first, last)
+            pairwise.evaluate(*how, *inputs, *outputs, to.scratch(), first, last)
 
         cost = own.cost + to.features * subtract
         work = len(sources) * count * cost * 8 / width
@@ -147,9 +137,10 @@ class Sources:
             step = count
             piece(0)
         else:
-            pieces = runner.threads * int(1 + work / PIECE / runner.threads)
+            # The pieces of a triangle differ in size, so it gets more, and the largest go first.
+            pieces = runner.threads * max(int(1 + work / PIECE / runner.threads), 12 * symmetric)
             step = padded(-(-count // pieces), to.dtype)
-            runner.each(piece, range(0, count, step), share=True)
+            runner.each(piece, range(0, count, step)[::-1], share=True)
 
 
 def _mostly_zeros(X: Matrix) -> bool:

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svm.active import ActiveSet
-from svm.arrays import Floats
-from svm.cache import RowCache
+from svm.arrays import Floats, aligned, padded
+from svm.cache import RowCache, fits_at_once
 from svm.compiled.newton import new_ledger
-from svm.compiled.optimality import make_feasible
+from svm.compiled.optimality import make_feasible, survey
 from svm.compiled.pairwise import add_rows
-from svm.compiled.smo import smo
+from svm.compiled.smo import GRADIENT, smo
 from svm.dual import Dual, Machine
 from svm.gram import Gram
 from svm.runner import Runner
@@ -25,8 +25,8 @@ STALLED = (
     "Scale the features, or lower C, γ or the degree."
 )
 INSEPARABLE = (
-    "The classes cannot be separated with this kernel, so there is no hard margin. "
-    "Use a finite C, or a more flexible kernel."
+    "The classes cannot be separated with this kernel, by any margin wide enough to compute, "
+    "so there is no hard margin. Use a finite C, or a more flexible kernel."
 )
 NO_TUBE = "No tube of this width holds every point, as an infinite C demands. Lower C or raise ε."
 
@@ -50,31 +50,75 @@ def solve(
     """
     runner = runner or Runner()
     limit = max_iter if max_iter >= 0 else max(10**7, 100 * len(dual.rows))
-    cache = RowCache(gram, dual.rows, cache_size, runner)
-    return _Solver(gram, dual, cache, runner, problem, float(tol), limit, shrinking).run(start)
+    solver = _Solver(gram, dual, runner, problem, float(tol), limit, shrinking, cache_size)
+    count = len(dual.rows)
+    box = np.array([np.zeros(count) if start is None else start, dual.lower, dual.upper])
+    small = count <= SMALL and fits_at_once(count, gram) and 8 * count**2 < cache_size * 2**20
+    machine = solver.try_directly(box) if small and not dual.hard else None
+    machine = machine or solver.run(box)
+    runner.note(problem, solver.iterations, 0.0, 1.0)
+    return machine
 
 
 @dataclass
 class _Solver:
     gram: Gram
     dual: Dual
-    cache: RowCache
     runner: Runner
     problem: int
     tol: float
     max_iter: int
     shrinking: bool
+    cache_size: float
     iterations: int = 0
     kernel_size: float = 0.0  # the largest K[k, k] in use
 
-    def run(self, start: Floats | None) -> Machine:
-        dual, count = self.dual, len(self.dual.rows)
-        box = np.array([np.zeros(count), dual.lower, dual.upper])
+    def try_directly(self, box: Floats) -> Machine | None:
+        """The whole method in a few lines, which is all that most small problems need.
+
+        Returns None if that was not enough. Its progress is then left in `box`.
+        """
+        dual, count, beta = self.dual, box.shape[1], box[0]
+        K, slot = aligned((count, padded(count)), np.float64, np.empty), np.arange(count)
+        self.gram.fill(dual.rows, dual.rows, K, slot, self.runner)
+        state, urgency, ledger = np.zeros((4, K.shape[1])), np.empty((2, count)), new_ledger()
+        gradient = state[GRADIENT, :count]
+
+        def check() -> tuple[float, float, int, float]:
+            make_feasible(box, self.unseen)
+            gradient[:] = dual.target
+            add_rows(K, slot, -beta, gradient)
+            return survey(gradient, box, dual.epsilon, urgency)
+
+        gradient[:] = dual.target
+        if beta.any():
+            check()
+        goal = 0.9 * self.tol
+        for _ in range(2):
+            budget = min(2000, self.max_iter - self.iterations)
+            steps, self.kernel_size, _last = smo(
+                K, slot, state, box, dual.epsilon, goal, budget, ledger
+            )
+            self.iterations += steps
+            violation, intercept, free, _size = check()
+            if not violation < self.tol:
+                break
+            machine = dual.machine(beta.copy(), gradient, intercept, self.iterations, "")
+            if not (goal := self.tighter_goal(machine, min(goal, violation), free, 0.0)):
+                return machine
+        if not math.isfinite(violation):
+            raise OverflowError
+        return None
+
+    def run(self, box: Floats) -> Machine:
+        """Descend and check in turn, until the check passes or something ends the fit."""
+        dual, count = self.dual, box.shape[1]
         self.whole = whole = ActiveSet(np.arange(count), box, dual.target, dual.epsilon, np.float64)
+        self.cache = RowCache(self.gram, dual.rows, self.cache_size, self.runner)
         self.target_size = float(np.abs(dual.target).max())
         self.ledger = new_ledger()
-        if start is not None:
-            began, box[0] = time.perf_counter(), start
+        if box[0].any():
+            began = time.perf_counter()
             self.check(None)
             self.runner.excuse(time.perf_counter() - began)  # or going on might get nowhere
 
@@ -83,7 +127,8 @@ class _Solver:
         while True:
             if whole.violation < self.tol:
                 accepted = self.result("")
-                if not (goal := self.tighter_goal(accepted, goal)):
+                reached, floor = min(goal, whole.violation), 10 * self.noise(whole)
+                if not (goal := self.tighter_goal(accepted, reached, whole.free, floor)):
                     break
             if reason := STALLED if stalls > 4 else self.limit_reached() if passes else "":
                 accepted = accepted or self.result(reason)
@@ -97,9 +142,6 @@ class _Solver:
             hopeless = whole.violation < 1000 * self.noise(whole) or steps == self.iterations
             stalls += hopeless and whole.violation > best / 2
             best = min(best, whole.violation)
-        self.runner.note(self.problem, self.iterations, whole.violation, 1.0)
-        if accepted.iterations == self.iterations:
-            return accepted
         return replace(accepted, iterations=self.iterations)
 
     def descend(self, goal: float, rough: bool) -> None:
@@ -173,9 +215,7 @@ class _Solver:
         """
         whole, cache, rows = self.whole, self.cache, self.dual.rows
         change, gradient = whole.box[0], self.dual.target
-        # What rounding has left just short of a bound goes onto it, if f cannot tell.
-        unseen = 1e-3 * self.tol / self.kernel_size if self.kernel_size else 0.0
-        make_feasible(whole.box, min(unseen, 1e-10 * float(np.abs(change).max())))
+        make_feasible(whole.box, self.unseen)
         if before and 2 * np.count_nonzero(change != before[0]) < np.count_nonzero(change):
             change, gradient = change - before[0], before[1]
         (moved,) = change.nonzero()
@@ -188,22 +228,26 @@ class _Solver:
         if not math.isfinite(whole.violation):
             raise OverflowError
 
+    @property
+    def unseen(self) -> float:
+        """A change in one β that is too small to show in f."""
+        return 1e-3 * self.tol / self.kernel_size if self.kernel_size else 0.0
+
     def noise(self, active: ActiveSet) -> float:
         """The rounding error to expect in the gradient."""
         size = self.kernel_size * math.sqrt(active.beta_squared) + self.target_size
         return PRECISION[active.state.itemsize] * size
 
-    def tighter_goal(self, machine: Machine, goal: float) -> float:
+    def tighter_goal(self, machine: Machine, reached: float, free: int, floor: float) -> float:
         """A smaller violation to aim for if the duality gap is still wide, and otherwise 0.
 
         The primal multiplies each violation by C, so with a large C, `tol` alone leaves it far off.
         """
-        gap, violation = machine.primal - machine.dual, self.whole.violation
-        allowed = self.tol * abs(machine.dual) * (1 if self.whole.free <= 40 else 100)
-        floor = 10 * self.noise(self.whole)
-        if not gap > allowed or min(goal, violation) <= floor:
-            return 0.0
-        return max(floor, min(goal, violation) * allowed / gap / 10)
+        gap = machine.primal - machine.dual
+        allowed = self.tol * abs(machine.dual) * (1 if free <= 40 else 100)  # few are quick to fix
+        if gap > allowed and reached > floor:
+            return max(floor, reached * allowed / gap / 10)
+        return 0.0
 
     def limit_reached(self) -> str:
         if self.iterations >= self.max_iter:

@@ -29,17 +29,24 @@ def seconds_compiling() -> float:
     return float(_TIMER.duration) if _TIMER.done else 0.0
 
 
-def compiled(function: Function) -> Function:
-    """Compile a function that Python calls. It releases the GIL and is cached on disk.
-
-    numba notices a change to the function's own file only, not to the files of what it calls.
-    A fingerprint of the whole folder in the name, and so in the cache key, covers those too.
-    """
+def _cached(function: Function, nogil: bool) -> Function:
+    # numba notices a change to the function's own file only, not to the files of what it calls.
+    # A fingerprint of the whole folder in the name, and so in the cache key, covers those too.
     function.__qualname__ += f"_{_FINGERPRINT}"
     try:
-        return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+        return cast(Function, numba.njit(cache=True, nogil=nogil, **_OPTIONS)(function))
     except RuntimeError:  # no writable folder for the cache: compile in every process
-        return cast(Function, numba.njit(nogil=True, **_OPTIONS)(function))
+        return cast(Function, numba.njit(nogil=nogil, **_OPTIONS)(function))
+
+
+def compiled(function: Function) -> Function:
+    """Compile a function that Python calls. It releases the GIL and is cached on disk."""
+    return _cached(function, nogil=True)
+
+
+def brief(function: Function) -> Function:
+    """Like `compiled`, but keep the GIL: getting it back would take longer than the call."""
+    return _cached(function, nogil=False)
 
 
 def inner(function: Function) -> Function:

@@ -6,7 +6,7 @@ A `box` has three rows: β, lower and upper.
 import numpy as np
 
 from svm.arrays import Floats, Indices
-from svm.compiled.jit import compiled, inner
+from svm.compiled.jit import brief, inner
 
 LEVELS = 128
 
@@ -27,7 +27,7 @@ def offsets(beta: float, lower: float, upper: float, epsilon: float) -> tuple[fl
     return (-np.inf if beta >= upper else up), (np.inf if beta <= lower else down)
 
 
-@compiled
+@brief
 def survey(
     gradient: Floats, box: Floats, epsilon: float, urgency: Floats
 ) -> tuple[float, float, int, float]:
@@ -55,12 +55,18 @@ def survey(
     return top - bottom + zero, level / free if free else (top + bottom) / 2, free, size
 
 
-@compiled
+@brief
 def make_feasible(box: Floats, dust: float) -> None:
-    """Bring β inside the box, onto any bound or zero that is within `dust`, and to a sum of 0."""
+    """Bring β inside the box and to a sum of 0.
+
+    What rounding has left just short of a bound or of zero goes onto it, if within `dust`.
+    """
     beta, lower, upper = box[0], box[1], box[2]
-    positive = negative = most_room = 0.0
+    positive = negative = most_room = largest = 0.0
     roomiest = 0
+    for k in range(len(beta)):
+        largest = max(largest, abs(beta[k]))
+    dust = min(dust, 1e-10 * largest)
     for k in range(len(beta)):
         room = min(beta[k] - lower[k], upper[k] - beta[k], abs(beta[k]))
         if room <= dust:
@@ -78,7 +84,7 @@ def make_feasible(box: Floats, dust: float) -> None:
                 beta[k] *= min(positive, negative) / max(positive, negative)
 
 
-@compiled
+@brief
 def objectives(
     beta: Floats, target: Floats, values: Floats, bound: Floats, epsilon: float, signed: bool
 ) -> tuple[float, float, float, float]:
@@ -94,7 +100,7 @@ def objectives(
     return pull, reward, loss, worst
 
 
-@compiled
+@brief
 def most_urgent(urgency: Floats, slot: Indices, violation: float, count: int) -> Indices:
     """Up to `count` variables to raise and `count` to lower, among those without a slot.
 

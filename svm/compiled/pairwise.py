@@ -12,11 +12,11 @@ from numba import types
 from numba.extending import overload
 
 from svm.arrays import Floats, Indices
-from svm.compiled.jit import INNER_OPTIONS, compiled, inner
+from svm.compiled.jit import INNER_OPTIONS, brief, compiled, inner
 from svm.compiled.kernels import Formula, apply_kernel
-from svm.compiled.simd import full, lanes, load, maximum, prefetch, store
+from svm.compiled.simd import full, lanes, load, maximum, prefetch, square, store
 
-TILE = 128  # sources in a tile, which then fits in the fastest cache
+TILE = 126  # sources in a tile, which then fits in the fastest cache
 
 Sparse = tuple[Floats, Any, Any]  # CSR values, columns and row starts
 Points = Floats | Sparse
@@ -53,36 +53,41 @@ def _place_sparse(points: Sparse, targets: Indices, panel: Floats, keep: bool) -
             panel[columns[at], lane] = values[at] if keep else 0.0
 
 
+@inner
+def _row(sources: Indices, s: int) -> np.uintp:
+    """Source s, or the last if there are fewer. Unsigned, so numba need not test for wrapping."""
+    return np.uintp(sources[np.uintp(min(s, len(sources) - 1))])
+
+
 def _measure_dense(
     points: Floats, sources: Indices, panel: Floats, subtract: bool, tile: Floats
 ) -> None:
-    """Dot products or squared differences, four sources at a time to reuse each loaded vector."""
-    width, last = lanes(panel), len(sources) - 1
-    for s in range(0, len(sources), 4):
-        a, b = points[np.uintp(sources[s])], points[np.uintp(sources[min(s + 1, last)])]
-        c = points[np.uintp(sources[min(s + 2, last)])]
-        d = points[np.uintp(sources[min(s + 3, last)])]
-        sum_a = sum_b = sum_c = sum_d = full(panel, 0.0)
+    """Dot products or squared differences, for six sources at a time.
+
+    Each loaded vector is then used six times, and the six sums keep the multipliers busy.
+    """
+    width = lanes(panel)
+    for s in range(0, len(sources), 6):
+        a, b = points[_row(sources, s)], points[_row(sources, s + 1)]
+        c, d = points[_row(sources, s + 2)], points[_row(sources, s + 3)]
+        e, f = points[_row(sources, s + 4)], points[_row(sources, s + 5)]
+        A = B = C = D = E = F = full(panel, 0.0)
         if subtract:
-            for feature in range(len(a)):
-                z = load(panel, feature * width)
-                to_a, to_b = z - a[feature], z - b[feature]
-                to_c, to_d = z - c[feature], z - d[feature]
-                sum_a += to_a * to_a
-                sum_b += to_b * to_b
-                sum_c += to_c * to_c
-                sum_d += to_d * to_d
+            for k in range(len(a)):
+                z = load(panel, k * width)
+                A, B, C = A + square(z - a[k]), B + square(z - b[k]), C + square(z - c[k])
+                D, E, F = D + square(z - d[k]), E + square(z - e[k]), F + square(z - f[k])
         else:
-            for feature in range(len(a)):
-                z = load(panel, feature * width)
-                sum_a += z * a[feature]
-                sum_b += z * b[feature]
-                sum_c += z * c[feature]
-                sum_d += z * d[feature]
-        store(tile, s * width, sum_a)
-        store(tile, (s + 1) * width, sum_b)
-        store(tile, (s + 2) * width, sum_c)
-        store(tile, (s + 3) * width, sum_d)
+            for k in range(len(a)):
+                z = load(panel, k * width)
+                A, B, C = A + z * a[k], B + z * b[k], C + z * c[k]
+                D, E, F = D + z * d[k], E + z * e[k], F + z * f[k]
+        store(tile, s * width, A)
+        store(tile, (s + 1) * width, B)
+        store(tile, (s + 2) * width, C)
+        store(tile, (s + 3) * width, D)
+        store(tile, (s + 4) * width, E)
+        store(tile, (s + 5) * width, F)
 
 
 def _measure_sparse(
@@ -101,7 +106,7 @@ def _measure_sparse(
                 if first < end and columns[first] == feature:
                     difference -= values[first]
                     first += np.uintp(1)
-                total += difference * difference
+                total += square(difference)
         else:
             for at in range(first, end):
                 total += load(panel, columns[at] * width) * values[at]
@@ -145,6 +150,7 @@ def _add_weighted(tile: Floats, weights: Floats, out: Floats) -> None:
 def evaluate(
     formula: Formula,
     subtract: bool,
+    symmetric: bool,
     source_points: Points,
     source_lengths: Floats,
     sources: Indices,
@@ -162,16 +168,18 @@ def evaluate(
     """Evaluate K(sources[s], targets[t]) for first ≤ t < last.
 
     If `weights` has rows, add Σₛ weights[m, s] · K to sums[m, t]. Otherwise write K to
-    matrix[slots[s], t], whose rows are padded to whole vectors. `scratch` is zeros, one vector
-    wide, with room for the tile, a spare row and the panel.
+    matrix[slots[s], t], whose rows are padded to whole vectors. If `symmetric`, the sources are
+    the targets, and only one of K[s, t] and K[t, s] is computed. `scratch` is zeros, one
+    vector wide, with room for the tile, a spare row and the panel.
     """
     width = lanes(scratch)
     tile, panel = scratch[: TILE + 1], scratch[TILE + 1 :]
     for t in range(first, last, width):
         end = min(t + width, last)
         _place(target_points, targets[t:end], panel, np.bool_(True))
-        for s in range(0, len(sources), TILE):
-            some = sources[s : s + TILE]
+        count = end if symmetric else len(sources)
+        for s in range(0, count, TILE):
+            some = sources[s : min(s + TILE, count)]
             _measure(source_points, some, panel, subtract, tile)
             if formula[1] and not subtract:
                 _to_distances(tile, source_lengths, some, target_lengths, targets[t:end])
@@ -183,6 +191,10 @@ def evaluate(
                     at = slots[s + k] * matrix.shape[1] + t
                     store(matrix, at, load(tile, k * width))
                     prefetch(matrix, at + width)
+            for lane in range(end - t if symmetric else 0):
+                mirror = matrix[t + lane, s:]
+                for k in range(len(some)):
+                    mirror[k] = tile[k, lane]
         _place(target_points, targets[t:end], panel, np.bool_(False))
 
 
@@ -191,16 +203,18 @@ def gather(matrix: Floats, rows: Indices, columns: Indices, out: Floats, slots: 
     """out[slots[s], t] = matrix[rows[s], columns[t]], and zero in the padding."""
     for s in range(len(rows)):
         row, copy = matrix[rows[s]], out[slots[s]]
+        for t in range(0, len(columns), 4):
+            prefetch(matrix[rows[min(s + 1, len(rows) - 1)]], columns[t])
         for t in range(len(columns)):
             copy[t] = row[np.uintp(columns[t])]
         for t in range(len(columns), len(copy)):
             copy[t] = 0.0
 
 
-@compiled
+@brief
 def add_rows(matrix: Floats, rows: Indices, weights: Floats, out: Floats) -> None:
     """out += Σₛ weights[s] · matrix[rows[s]]."""
     for s in range(len(rows)):
         row, weight = matrix[rows[s]], weights[s]
-        for t in range(len(out)):
+        for t in range(len(out) if weight else 0):
             out[t] += weight * row[t]

@@ -112,6 +112,11 @@ minimum = _lanewise(lambda builder, a, b: _pick(builder, "<", a, b))
 
 
 @intrinsic
+def square(_, vector):
+    return vector(vector), lambda context, builder, _, args: _MULTIPLY(builder, *args, *args)
+
+
+@intrinsic
 def lanes(_, array):
     """How many of the array's elements make one vector."""
     count = Vector(array.dtype).lanes

@@ -1,0 +1,38 @@
+"""Each traced step is what the textbook says it is."""
+
+import numpy as np
+import pytest
+from sklearn.metrics.pairwise import pairwise_kernels
+
+from svm import SVC, trace
+
+
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+def test_steps_follow_the_formulas_and_end_at_the_fit(moons, kernel):
+    X, y = moons[0][:60] + 3, 2.0 * moons[1][:60] - 1
+    model = SVC(kernel=kernel, C=2, gamma=1, tol=1e-6)
+    K = pairwise_kernels(X, metric=kernel, filter_params=True, gamma=1)
+    lower, upper, beta, dual = np.minimum(2 * y, 0), np.maximum(2 * y, 0), np.zeros(60), 0
+    for step in trace(model, X, y):
+        i, j, gradient = step.i, step.j, y - K @ beta
+        assert gradient[i] == pytest.approx(gradient[beta < upper].max())
+        assert step.violation == pytest.approx(gradient[i] - gradient[beta > lower].min(), abs=1e-9)
+        partners = (beta > lower) & (gradient < gradient[i])
+        slope, curvature = gradient[i] - gradient, K[i, i] + K.diagonal() - 2 * K[i]
+        assert step.gain == pytest.approx((slope[partners] ** 2 / curvature[partners]).max() / 2)
+        assert step.unclipped == pytest.approx(slope[j] / curvature[j], abs=1e-9)
+        room = min(upper[i] - beta[i], beta[j] - lower[j])
+        assert step.clipped == pytest.approx(min(step.unclipped, room))
+        assert step.beta == pytest.approx(beta + step.clipped * (np.eye(60)[i] - np.eye(60)[j]))
+        assert step.gradient == pytest.approx(y - K @ step.beta)
+        assert dual - 1e-12 <= step.dual <= step.primal + 1e-12
+        beta, dual = step.beta, step.dual
+    (machine,) = model.fit(X, y).machines_
+    assert step.remaining < 1e-6
+    assert step.intercept == pytest.approx(machine.intercept, abs=1e-4)
+    assert beta == pytest.approx(machine.beta, abs=1e-3)
+
+
+def test_three_classes_are_refused_at_once():
+    with pytest.raises(ValueError, match="two classes"):
+        trace(SVC(), [[0], [1], [2]], [0, 1, 2])
