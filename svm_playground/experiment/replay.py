@@ -10,6 +10,7 @@ from sklearn.base import clone
 import svm
 from svm_playground.experiment import models
 from svm_playground.experiment.arrays import Floats, Report, unwatched
+from svm_playground.experiment.framing import squarer
 from svm_playground.experiment.machines import Machine, machines_of
 from svm_playground.experiment.pairs import two_classes
 from svm_playground.experiment.picture import Picture, picture_of
@@ -129,7 +130,5 @@ def replay(experiment: Experiment, report: Report = unwatched) -> Replay:
         )
         beta, gradient = step.beta, step.gradient
         report(len(moves) / MOST_STEPS, "Recording the steps")
-    plane = plane_of(replace(split, reference=split.train), experiment.settings)
-    low, high = plane.extent[1]  # taller, since the plot is, and the pair's labels need room
-    up = low - 0.08 * (high - low), high + 0.12 * (high - low)
-    return Replay(result, replace(plane, extent=(plane.extent[0], up)), tuple(moves))
+    alone = replace(split, reference=split.train)
+    return Replay(result, squarer(plane_of(alone, experiment.settings), alone), tuple(moves))

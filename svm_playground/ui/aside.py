@@ -8,6 +8,7 @@ from urllib.parse import parse_qsl, urlencode
 import streamlit as st
 
 from svm_playground import assets
+from svm_playground.lessons.lesson import ADJUSTABLE
 from svm_playground.settings import KINDS, Settings
 from svm_playground.ui.desk import Desk
 from svm_playground.ui.live import complain
@@ -21,10 +22,10 @@ def aside(name: str, start: Settings) -> Desk:
     linked = guest.desk.settings.aside
     owner, _, query = linked.partition(":")
     if linked != st.session_state.get("aside", ""):  # a link or a file has set it
-        texts = {key: text for key, text in parse_qsl(query, True) if key in KINDS}
+        texts = {key: text for key, text in parse_qsl(query, True) if key in ADJUSTABLE}
         texts = texts if owner == name else {}
         try:
-            desk.adopt(start.parsed(**texts | {"data": start.data}))
+            desk.adopt(start.parsed(**texts))
         except ValueError as problem:
             complain(f"Part of this link is damaged and was left out. {problem}")
     changed = {

@@ -1,0 +1,69 @@
+"""Lessons: a short course, one live plot at a time."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from svm_playground.lessons import course
+from svm_playground.text import markdown
+from svm_playground.ui import classroom, controls, html
+from svm_playground.ui.aside import aside, style
+from svm_playground.ui.live import complain, live
+from svm_playground.ui.shell import page_file
+from svm_playground.ui.sidebar import sharing
+from svm_playground.ui.visitor import visitor
+
+main, offered = visitor().desk, course(classroom.VOCABULARY)
+lessons, was_presenting = offered.lessons, main.settings.present
+style()
+
+
+def turn_to(place: int) -> None:
+    main.change(lesson=lessons[place].name)
+    for desk in visitor().desks.values():
+        desk.jobs.drop_running(keep=lambda slot: False)
+
+
+def header(place: int) -> None:
+    titles = {k: f"{k + 1}. {lesson.title}" for k, lesson in enumerate(lessons)}
+    with st.container(key="turner", horizontal=True, vertical_alignment="center"):
+        html.heading(titles[place], "")
+        controls.dropdown("Lesson", "lesson", titles, place, turn_to, label_visibility="collapsed")
+        st.button("Previous", disabled=not place, on_click=turn_to, args=(place - 1,))
+        st.button("Next", disabled=place + 1 == len(lessons), on_click=turn_to, args=(place + 1,))
+
+
+@live
+def screen() -> None:
+    names, wanted = [lesson.name for lesson in lessons], main.settings.lesson
+    place = names.index(wanted) if wanted in names else 0
+    header(place)
+    with st.container(key="lesson-problems"):
+        if wanted and wanted not in names:
+            st.warning(markdown(f"There is no lesson “{wanted[:40]}” here, so this is the first."))
+        for problem in offered.problems:
+            complain(problem)
+        lesson = lessons[place]
+        desk = aside(lesson.name, lesson.settings)
+
+    with st.container(key="lesson"):
+        with st.container(key="lesson-text"):
+            st.markdown(lesson.text)
+        with st.container(key="lesson-exhibit"):
+            classroom.exhibit(lesson, desk)
+        with st.container(key="lesson-quiz"):
+            with st.container(key="question", border=True):
+                classroom.quiz(lesson, desk)
+            help = "Take this scene there, with every control. It replaces your current scene."
+            label = f"Open in {lesson.page.capitalize()} →"
+            if st.button(label, type="tertiary", help=help):
+                kept = {name: getattr(main.settings, name) for name in ("present", "lesson")}
+                main.open(main.files, replace(desk.settings, **kept, answer=0))
+                st.switch_page(page_file(lesson.page))
+            with st.container(key="details"):
+                sharing(main)
+    if main.settings.present != was_presenting:
+        st.rerun()  # the whole page, for its styles
+
+
+screen()

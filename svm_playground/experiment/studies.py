@@ -1,0 +1,132 @@
+"""Small studies that refit a scene many times: by γ, by fold, by model and by size."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cache, partial
+
+import numpy as np
+
+from svm_playground.experiment import grids, models
+from svm_playground.experiment.arrays import Floats, Report, thinned, unwatched
+from svm_playground.experiment.probabilities import calibrate
+from svm_playground.experiment.result import Result, fit
+from svm_playground.experiment.sources import Source
+from svm_playground.experiment.split import Rows, Split, split
+from svm_playground.experiment.stages import Experiment
+from svm_playground.experiment.tuning import Tuning, coarse_axes
+from svm_playground.experiment.validation import validation
+from svm_playground.settings import Settings
+
+GAMMAS = np.geomspace(0.001, 100, 21)
+RIVALS = {models.LOGISTIC: "Logistic regression", "linear": "Linear SVM", "rbf": "RBF SVM"}
+SIZES = (250, 500, 1000, 2000, 4000, 8000)
+PREDICTED_ROWS = 5_000
+REPEATS = 3
+TIME_LIMIT = 5.0
+# A thread's own time leaves out other visitors' work, but on Windows it ticks too slowly.
+CLOCK = time.perf_counter if sys.platform == "win32" else time.thread_time
+
+
+@dataclass(frozen=True)
+class Cost:
+    """One model at one size. Times are in seconds, the best of `REPEATS`."""
+
+    kernel: str
+    rows: int
+    fitting: float
+    predicting: float
+    support: int
+
+
+def by_gamma(whole: Split, settings: Settings, report: Report = unwatched) -> list[Result]:
+    return [
+        fit(whole, replace(settings, gamma=float(gamma)), report, time_limit=TIME_LIMIT)
+        for gamma in GAMMAS
+    ]
+
+
+def folds(whole: Split, settings: Settings, *, leaky: bool = False) -> Iterator[Split]:
+    """The training rows cut five ways. A `leaky` fold is scaled by what all the rows say."""
+    data = whole.train.data
+    for kept, held in validation(whole, replace(settings, folds=5)).folds:
+        if leaky:
+            train, test = (Rows(data.take(rows), whole.train.Z[rows]) for rows in (kept, held))
+            yield replace(whole, train=train, test=test, reference=train, available=len(train))
+        else:
+            yield split(Source(data.take(kept), data.take(held)), settings)
+
+
+def fold_scores(settings: Settings, report: Report = unwatched, *, leaky: bool = False) -> Floats:
+    """Each fold's held-out score, on built-in data."""
+    parts = folds(Experiment(settings).split(), settings, leaky=leaky)
+    results = (fit(part, settings, report, time_limit=TIME_LIMIT) for part in parts)
+    return np.array([result.test.score for result in results if result.test])
+
+
+def unit_box(result: Result, origin: Floats, axes: Floats) -> Floats:
+    """The corners, on the plot, of what this result's scaler maps to −1 … 1."""
+    corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)])
+    if result.split.train.Z.shape[1] != 2 or result.settings.scaling == "none":
+        return np.empty((0, 2))
+    return np.asarray((corners - origin) @ np.linalg.pinv(axes))
+
+
+def plateau(whole: Split, settings: Settings, report: Report = unwatched) -> Tuning:
+    """The Tune page's coarse pass."""
+    watch = lambda so_far: report(so_far.fraction, "Searching the grid")  # noqa: E731
+    found = grids.search(validation(whole, settings), coarse_axes(whole, settings), watch)
+    return Tuning(settings, found)
+
+
+def platt_curve(result: Result, report: Report = unwatched) -> Floats:
+    """f(x), in rising order, and the second class's calibrated probability: two rows."""
+    if len(result.split.classes) != 2:
+        raise ValueError("The probability curve needs two classes.")
+    f = result.train.f[:, 0]
+    rows = np.argsort(f)[np.union1d(thinned(len(f), 500), [0, len(f) - 1])]
+    chances = calibrate(result, report).predict_proba(result.split.train.data.take(rows).X)
+    return np.array([f[rows], chances[:, 1]])
+
+
+def rivals(settings: Settings, report: Report = unwatched) -> list[float]:
+    """The cross-validated score of each of `RIVALS`, with nothing tuned."""
+    untuned = replace(settings, C=1.0, gamma="scale", hard=False, holdout=0.0)
+    return [float(fold_scores(replace(untuned, kernel=k), report).mean()) for k in RIVALS]
+
+
+@cache
+def rivals_on(example: str) -> list[float]:
+    """The same for every visitor, so worked out once."""
+    return rivals(Settings.of(example))
+
+
+def costs(settings: Settings, report: Report = unwatched) -> list[Cost]:
+    """Time each of `RIVALS` on more and more of a toy's points, on one core."""
+    if not settings.is_toy or Experiment(settings).split().is_regression:
+        raise ValueError("Costs are measured on toy classes, which come in any size.")
+    found = []
+    for rows in SIZES:
+        part = Experiment(replace(settings, size=rows, holdout=0.0, hard=False)).split()
+        new = np.resize(part.train.Z, (PREDICTED_ROWS, part.train.Z.shape[1]))
+        codes = np.unique(part.train.data.y, return_inverse=True)[1]
+        for kernel in RIVALS:
+            report(rows / SIZES[-1] / 2, f"Timing {rows:,} rows")
+            model = models.estimator_of(replace(settings, kernel=kernel), part, TIME_LIMIT)
+            if kernel != models.LOGISTIC:
+                model.set_params(n_jobs=1, tol=models.TOL)
+            fitting = _best_time(partial(model.fit, part.train.Z, codes))
+            predicting = _best_time(partial(model.decision_function, new))
+            support = len(getattr(model, "support_", ()))
+            found.append(Cost(kernel, rows, fitting, predicting, support))
+    return found
+
+
+def _best_time(work: Callable[[], object]) -> float:
+    times = []
+    for _ in range(REPEATS):
+        began = CLOCK()
+        work()
+        times.append(CLOCK() - began)
+    return min(times)

@@ -1,0 +1,97 @@
+"""A lesson on screen: its controls, its plots and its question."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+import streamlit as st
+
+from svm_playground.experiment import Result, Split
+from svm_playground.experiment.framing import reframed
+from svm_playground.fields import Choice, Flag
+from svm_playground.lessons import Lesson, Vocabulary
+from svm_playground.lessons.measures import MEASURES
+from svm_playground.settings import KINDS
+from svm_playground.ui import controls, html, stage
+from svm_playground.ui.classroom.panels import PANELS
+from svm_playground.ui.classroom.scene import Scene
+from svm_playground.ui.classroom.views import VIEWS
+from svm_playground.ui.desk import Desk
+from svm_playground.ui.live import complain
+from svm_playground.ui.shell import SECTIONS
+
+PAGES = tuple(name for names in SECTIONS.values() for name in names if name != "lessons")
+VOCABULARY = Vocabulary(tuple(VIEWS), tuple(PANELS), PAGES)
+RESERVED = 235  # pixels above and below the main plot
+BELOW = {"costs": 215}  # and for each panel under it
+SOME_ROWS = 110
+
+
+def exhibit(lesson: Lesson, desk: Desk) -> None:
+    top, problems = st.container(), st.container(key="problems")
+    with problems:
+        picture = stage.current_picture(desk)
+    with top:
+        _controls(desk, lesson.controls, picture.split if picture else None)
+    if picture is None:
+        return
+    view = VIEWS[lesson.view]
+    reserved = RESERVED + sum(BELOW.get(name, SOME_ROWS) for name in lesson.below)
+    scene = Scene(desk, reframed(picture) if view.square else picture, reserved)
+    left, right = st.columns([view.width, 1], gap="medium")
+    with left:
+        _draw(scene, [view.draw])
+    with right:
+        stage.remarks(desk, picture)
+        if picture.result:
+            _facts(lesson.facts, picture.result)
+            _draw(scene, (PANELS[name] for name in lesson.beside))
+    if picture.result:
+        _draw(scene, (PANELS[name] for name in lesson.below))
+
+
+def quiz(lesson: Lesson, desk: Desk) -> None:
+    """The question and, once it has been answered, the reveal."""
+    question, answer = lesson.question, desk.settings.answer
+    st.markdown(f"**{question.ask.strip()}**")
+    if not answer:
+        for k, text in enumerate(question.answers, 1):
+            pick = partial(desk.change, answer=k)
+            st.button(text, key=f"answer-{k}", width="stretch", on_click=pick)
+        return
+    right = question.answers[question.right - 1]
+    verdict = ":green[**Right:**]" if answer == question.right else ":orange[**No, the answer is:**]"
+    st.markdown(f"{verdict} *{right}.* {question.reveal.strip()}")
+    with st.container(horizontal=True):
+        if question.show:
+            st.button("Show me", type="primary", on_click=lambda: desk.change(**question.show))
+        st.button("Start over", on_click=lambda: desk.adopt(lesson.settings))
+
+
+def _controls(desk: Desk, names: tuple[str, ...], split: Split | None) -> None:
+    sliders = [name for name in names if not isinstance(KINDS[name], Choice | Flag)]
+    with st.container(key="knobs", horizontal=True, vertical_alignment="bottom", gap="medium"):
+        for name in names:
+            if isinstance(KINDS[name], Flag):
+                controls.toggle(desk, name)
+            elif isinstance(KINDS[name], Choice):
+                controls.segments(desk, name)
+            elif name == "seed":
+                controls.whole_number(desk, name)
+        controls.numbers(desk, "numbers", [name for name in sliders if name != "seed"], split)
+
+
+def _facts(names: tuple[str, ...], result: Result) -> None:
+    if measures := [MEASURES[name] for name in names]:
+        html.facts(
+            html.Fact(each.label.format(metric=result.metric), each.text(each.of(result)))
+            for each in measures
+        )
+
+
+def _draw(scene: Scene, parts: Iterable[Callable[[Scene], None]]) -> None:
+    """A part that does not suit the lesson's data says so, and the others are still drawn."""
+    for part in parts:
+        try:
+            part(scene)
+        except ValueError as problem:
+            complain(str(problem))

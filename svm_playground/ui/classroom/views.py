@@ -1,0 +1,128 @@
+"""A lesson's main plot, by the name that its file gives as `view`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import streamlit as st
+
+from svm_playground.experiment import models, studies
+from svm_playground.experiment.picture import picture_of
+from svm_playground.experiment.plane import plane_of
+from svm_playground.experiment.result import fit
+from svm_playground.experiment.street import Street, handles_of, shaken
+from svm_playground.fields import Point
+from svm_playground.figures import boundary, maps
+from svm_playground.figures.plot import Overlay, plot
+from svm_playground.figures.street import street_plot
+from svm_playground.figures.studies import RIVAL_COLOURS
+from svm_playground.figures.style import HIGHLIGHT, MUTED, line
+from svm_playground.ui import lift, stage, stepper, widget
+from svm_playground.ui.chart import Tool, chart
+from svm_playground.ui.classroom.scene import Scene
+from svm_playground.ui.live import follow
+
+
+@dataclass(frozen=True)
+class View:
+    draw: Callable[[Scene], None]
+    width: float = 1.75  # as a multiple of what stands beside it
+    square: bool = True  # or else as wide as the Playground's
+
+
+def fixed(scene: Scene) -> None:
+    stage.main_plot(scene.desk, scene.picture, reserved=scene.reserved, with_tools=False)
+
+
+def editable(scene: Scene) -> None:
+    stage.main_plot(scene.desk, scene.picture, reserved=scene.reserved + 50)
+
+
+def street(scene: Scene) -> None:
+    desk, picture, settings = scene.desk, scene.picture, scene.desk.settings
+
+    def receive(event: widget.Event) -> None:
+        if event["kind"] == "move":
+            moved = Point(int(event["id"]), round(event["x"], 3), round(event["y"], 3), 0)
+            others = (each for each in desk.settings.line if each.id != moved.id)
+            desk.change(line=(*others, moved))
+
+    handles = handles_of(picture, settings.line)
+    best = Street.widest(picture) if settings.best else None
+    copies = shaken(picture.xy, settings.jitter) if settings.jitter else None
+    chart(
+        street_plot(picture, Street.through(handles, picture), handles, best, copies),
+        scene.key("plot"),
+        "Two classes, and your line with a handle at each end",
+        height=scene.height(),
+        on_event=receive,
+        tools=[Tool("hold", drags=True, zooms=True)],
+    )
+
+
+def smo(scene: Scene) -> None:
+    if steps := stepper.recorded(scene.desk):
+        moment = steps.at(scene.desk.settings.step)
+        stepper.transport(scene.desk, steps, moment, height=scene.height(125))
+
+
+def lifted(scene: Scene) -> None:
+    if films := follow(lift.films(scene.desk, scene.desk.experiment)):
+        lift.show(scene.desk, films[0], height=scene.height(70))
+
+
+def fold(scene: Scene) -> None:
+    """One fold's model, with the box that its scaler has learned and the one that would leak."""
+    settings, whole = scene.result.settings, scene.picture
+    parts = list(studies.folds(whole.split, settings))
+    part = parts[(scene.desk.settings.fold - 1) % len(parts)]
+    result, plane = fit(part, settings, time_limit=studies.TIME_LIMIT), plane_of(part, settings)
+    drawn = plot(picture_of(result, plane), Overlay(scale=0.85))
+    drawn["data"] = [each for each in drawn["data"] if "support vector" not in each["name"]]
+    for where, name, colour, dash in (
+        (whole.plane, "±1 by all rows", MUTED, {"dash": "dot"}),
+        (plane, "±1 by this fold's scaler", HIGHLIGHT, {}),
+    ):
+        x, y = studies.unit_box(result, where.origin, where.axes).T
+        drawn["data"] += [line(x, y, colour, name, **dash)] * bool(len(x))
+    chart(drawn, scene.key("plot"), "One fold's model and held-out rows", height=scene.height(20))
+
+
+def plateau(scene: Scene) -> None:
+    desk, split, settings = scene.desk, scene.picture.split, scene.result.settings
+    key = replace(settings, C=1.0, gamma=1.0).key("data", "split", "edit", "model")
+    tuning = scene.study("plateau", key, lambda report: studies.plateau(split, settings, report))
+    if tuning is None:
+        return
+    sheet = tuning.coarse.sheets[0]
+
+    def receive(event: widget.Event) -> None:
+        if cell := maps.cell_at(sheet, 0, event["x"], event["y"]):
+            desk.change(**cell.values)
+
+    chosen = next((c for c in tuning.coarse.cells() if c.applied(settings) == settings), None)
+    figure, alt = maps.score_map(tuning, selected=chosen), "Cross-validated score by C and γ"
+    chart(figure, scene.key("map"), alt, height=scene.height(30), on_event=receive)
+    st.caption(f"Cross-validated {tuning.coarse.validation.metric.title}. Click a cell to fit it.")
+
+
+def against_logistic(scene: Scene) -> None:
+    picture = scene.picture
+    rival = fit(picture.split, replace(scene.result.settings, kernel=models.LOGISTIC))
+    drawn = plot(picture, Overlay(scale=0.7))
+    drawn["data"] = [each | {"showlegend": False} for each in drawn["data"]]
+    if path := boundary.boundary(picture_of(rival, picture.plane)):
+        drawn["data"].append(line(*path, RIVAL_COLOURS[models.LOGISTIC], width=3))
+    alt = "The SVM's boundary, and logistic regression's straight one"
+    chart(drawn, scene.key("plot"), alt, height=scene.height())
+
+
+VIEWS = {
+    "plot": View(fixed),
+    "editable": View(editable),
+    "street": View(street, 2),
+    "smo": View(smo, 1),
+    "lift": View(lifted, 1.15),
+    "fold": View(fold),
+    "plateau": View(plateau, 1.05),
+    "logistic": View(against_logistic, 1, square=False),
+}
