@@ -101,6 +101,11 @@ class App:
     def text(self):
         return self.page.get_by_test_id("stMain").inner_text()
 
+    def link(self, holding):
+        """The address bar's path and query, once it holds that text."""
+        self.page.wait_for_function("text => location.search.includes(text)", arg=holding)
+        return self.page.evaluate("location.pathname + location.search")
+
     def facts(self):
         """The figures on screen, by label."""
         entries = self.page.locator(".facts > div").all_inner_texts()
@@ -171,6 +176,15 @@ class App:
 
     def tap(self, x, y, key="main-plot"):
         self.page.mouse.click(*self.pixel(x, y, key))
+        return self.settle()
+
+    def swipe(self, *places, key="main-plot"):
+        """Draw a finger through these places of a chart."""
+        device = self.context.new_cdp_session(self.page)
+        for k, place in enumerate([*places, None]):
+            kind = "touchEnd" if place is None else "touchMove" if k else "touchStart"
+            touches = [dict(zip("xy", self.pixel(*place, key), strict=True))] if place else []
+            device.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches})
         return self.settle()
 
     def drag(self, start, end, key="main-plot"):
