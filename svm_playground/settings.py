@@ -165,7 +165,7 @@ class Settings:
         "Four-point example", "Small enough to check by hand. Your own scene stays as it is."))
     trick: str = setting("page", "lift", Choice(
         "View", "Four ways to see what a kernel does.",
-        options={"lift": "The lift", "similarity": "Similarity", "surface": "Decision surface",
+        options={"lift": "Lift", "similarity": "Similarity", "surface": "Surface",
                  "features": "Explicit features"}))
     lifted: str = setting("page", "xor", Choice(
         "Points to lift", "Two classic cases, or the data chosen in the sidebar.",

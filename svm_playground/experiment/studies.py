@@ -114,7 +114,9 @@ def costs(settings: Settings, report: Report = unwatched) -> list[Cost]:
         for kernel in RIVALS:
             report(rows / SIZES[-1] / 2, f"Timing {rows:,} rows")
             model = models.estimator_of(replace(settings, kernel=kernel), part, TIME_LIMIT)
-            if kernel != models.LOGISTIC:
+            if kernel == models.LOGISTIC:
+                model.set_params(solver="liblinear")  # which keeps to one thread
+            else:
                 model.set_params(n_jobs=1, tol=models.TOL)
             fitting = _best_time(partial(model.fit, part.train.Z, codes))
             predicting = _best_time(partial(model.decision_function, new))

@@ -25,7 +25,7 @@ from svm_playground.figures.style import (
 
 WIRES = 11
 WIRE = "#9a9aa4"
-NEUTRAL = "#e9e6ee"
+NEUTRAL = "#b4b2bc"  # mid-grey, so that lines show on it in either theme
 
 
 def lift_plot(lifted: Lifted, title: str) -> Figure:
@@ -75,8 +75,8 @@ def landscape(picture: Picture, result: Result, mesh: Mesh, pair: int) -> Figure
         surface,
         _curve(Path(*sea.T), np.zeros(len(sea)), ACCENT, "f = 0", width=3),
         _curve(shore, 0 * shore.x + clear, INK, "boundary", width=4),
-        _curve(above, 0 * above.x + 1 + clear, "#6b6b74", "margins, f = ±1", width=2.5),
-        _curve(below, 0 * below.x - 1 + clear, "#6b6b74", width=2.5),
+        _curve(above, 0 * above.x + 1 + clear, "#55555e", "margins, f = ±1", width=2.5),
+        _curve(below, 0 * below.x - 1 + clear, "#55555e", width=2.5),
         *_points(result.split, np.column_stack([picture.xy, heights])),
     ]
     across, up = (*picture.plane.titles, "")[:2]

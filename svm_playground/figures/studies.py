@@ -72,7 +72,9 @@ def fold_chart(scores: Mapping[str, Floats], fold: int) -> Figure:
         [
             bars | {"marker": {"color": tint(ACCENT, 0.35)}, "hoverinfo": "skip"},
             marks(dots.ravel(), places.repeat(dots.shape[1]), {"color": MUTED}, "one fold"),
-            marks(dots[:, fold % dots.shape[1]], places, {"color": HIGHLIGHT, "size": 10}, "this fold"),
+            marks(
+                dots[:, fold % dots.shape[1]], places, {"color": HIGHLIGHT, "size": 10}, "this fold"
+            ),
         ],
         xaxis=axis("cross-validated accuracy", range=(0, 1.04), fixedrange=True, showgrid=False),
         yaxis=axis(visible=False, range=(places[-1] - 0.35, 0.65), fixedrange=True),

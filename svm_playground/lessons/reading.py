@@ -11,7 +11,15 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from svm_playground.fields import Choice, Flag, Names, Number
-from svm_playground.lessons.lesson import ADJUSTABLE, TRENDS, Changes, Claim, Lesson, Question, changed
+from svm_playground.lessons.lesson import (
+    ADJUSTABLE,
+    TRENDS,
+    Changes,
+    Claim,
+    Lesson,
+    Question,
+    changed,
+)
 from svm_playground.lessons.measures import MEASURES
 from svm_playground.settings import KINDS, UPLOAD, Settings
 

@@ -59,7 +59,9 @@ def quiz(lesson: Lesson, desk: Desk) -> None:
             st.button(text, key=f"answer-{k}", width="stretch", on_click=pick)
         return
     right = question.answers[question.right - 1]
-    verdict = ":green[**Right:**]" if answer == question.right else ":orange[**No, the answer is:**]"
+    verdict = (
+        ":green[**Right:**]" if answer == question.right else ":orange[**No, the answer is:**]"
+    )
     st.markdown(f"{verdict} *{right}.* {question.reveal.strip()}")
     with st.container(horizontal=True):
         if question.show:
