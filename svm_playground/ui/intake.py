@@ -62,7 +62,7 @@ def _paste(desk: Desk) -> None:
         cells = st.text_area("Cells copied from a spreadsheet", key="pasted", height=200)
         submitted = st.form_submit_button("Read these cells")
     if submitted:
-        uploads.open_table(desk, Incoming("pasted cells", cells.encode(errors="replace")))
+        uploads.open_table(desk, Incoming(uploads.PASTED, cells.encode(errors="replace")))
 
 
 def _test_file(desk: Desk) -> None:

@@ -18,6 +18,7 @@ from svm_playground.ui.visitor import Incoming, visitor
 T = TypeVar("T")
 
 SMALL_BYTES = 2_000_000
+PASTED = "pasted cells"  # the name of a table that came from no file
 PRIVACY = "It stays in the server's memory, for you alone, until you leave."
 
 
