@@ -5,7 +5,7 @@ import streamlit as st
 from svm_playground.experiment.prediction import Prediction
 from svm_playground.ui import drift, html, new_rows, predictions
 from svm_playground.ui.live import live
-from svm_playground.ui.panels import export, quality
+from svm_playground.ui.panels import export
 from svm_playground.ui.sidebar import sidebar
 
 desk = sidebar()
@@ -22,9 +22,8 @@ def report(prediction: Prediction) -> None:
             drift.evidence(desk, prediction, found)
     with st.container(key="section-refit"):
         drift.refitted(desk, prediction)
-    if (scored := prediction.scored) and not prediction.result.split.is_regression:
-        with st.container(key="section-classes"):
-            quality.class_report(prediction.as_held_out, scored, "New")
+    with st.container(key="section-classes"):
+        predictions.by_class(desk, prediction)
 
 
 @live

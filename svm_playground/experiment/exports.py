@@ -1,6 +1,7 @@
 """The files that leave the app: the fitted pipeline, and rows as CSV."""
 
 import codecs
+import copy
 import io
 import math
 from operator import methodcaller
@@ -18,7 +19,7 @@ from datasets import Dataset
 from datasets.dataset import NO_CATEGORY
 from svm import KERNELS
 from svm_playground.experiment import models
-from svm_playground.experiment.arrays import Labels
+from svm_playground.experiment.arrays import Estimator, Labels
 from svm_playground.experiment.prediction import Prediction, answers
 from svm_playground.experiment.quality import beside, original_rows, row_facts
 from svm_playground.experiment.result import Result
@@ -41,12 +42,22 @@ def parameters(result: Result) -> dict[str, float]:
 
 def model_file(result: Result) -> bytes:
     """The fitted pipeline for `joblib.load`. It holds nothing of `datasets` or of this package."""
-    steps = result.pipeline.steps
+    steps = result.pipeline.set_params(model=_without_time_limit(result.model)).steps
     if labels := _labels_as_pandas_reads_them(result.split.train.data):
         steps.insert(0, ("labels", FunctionTransformer(methodcaller("replace", labels))))
     file = io.BytesIO()
     joblib.dump(Pipeline(steps), file, compress=3)
     return file.getvalue()
+
+
+def _without_time_limit(model: Estimator) -> Estimator:
+    """The limit keeps a page alive. It must not cut short a refit of the saved model."""
+    model = copy.copy(model)
+    if hasattr(model, "estimator"):
+        model.estimator = _without_time_limit(model.estimator)
+    elif hasattr(model, "time_limit"):
+        model.time_limit = None
+    return model
 
 
 def _labels_as_pandas_reads_them(data: Dataset) -> dict[str, dict[Any, str]]:

@@ -1,6 +1,7 @@
 """A fitted model's answers for new rows, which are matched to its features by column name."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -31,7 +32,7 @@ class Prediction:
     def predicted(self) -> Labels:
         return self.rows.data.y
 
-    @property
+    @cached_property
     def scored(self) -> Scored | None:
         if self.labelled is None:
             return None

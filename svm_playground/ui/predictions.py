@@ -18,6 +18,8 @@ from svm_playground.ui.desk import Desk
 from svm_playground.ui.html import Fact
 from svm_playground.ui.live import follow
 from svm_playground.ui.panels.export import download
+from svm_playground.ui.panels.quality import class_report
+from svm_playground.ui.visitor import visitor
 
 MOST_ROWS_SHOWN = 1_000
 MOST_CELLS_SHOWN = 50_000
@@ -81,10 +83,18 @@ def model_caption(result: Result) -> None:
     )
 
 
+def by_class(desk: Desk, prediction: Prediction) -> None:
+    if (scored := prediction.scored) is None or prediction.result.split.is_regression:
+        return
+    # Every look at a running job redraws the page, and a large ROC curve would slow that job.
+    if is_small(desk, prediction.table) or not visitor().waiting_for:
+        class_report(prediction.as_held_out, scored, "New")
+
+
 def answers(desk: Desk, prediction: Prediction) -> None:
     """The first rows, and a button for all of them."""
     # The table's own toolbar appears over the right end of this row, so that stays empty.
-    heading, button, switch = st.columns([1, 2.2, 4], gap="medium", vertical_alignment="center")
+    heading, button, switch = st.columns([1, 1.9, 4.3], gap="medium", vertical_alignment="center")
     with heading:
         html.subheading("Predictions")
     extra: dict[str, np.ndarray] | None = {}

@@ -3,6 +3,7 @@ import csv
 import io
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import joblib
@@ -15,6 +16,11 @@ from svm_playground.experiment.exports import csv_file, fitted_rows, model_file
 from tests.helpers import experiment, table_text, uploaded
 
 ROOT = Path(__file__).parents[2]
+SHOP = table_text(
+    ["size", "colour", "grade", "price"],
+    [(k * 0.37 % 3, ("red", "blue", "")[k % 3], "ABC"[k % 5 % 3], k * 7.5 % 40) for k in range(30)],
+)
+SAVED = {"classes": {"target": "grade"}, "number": {"target": "price", "kernel": "linear"}}
 
 
 def test_the_rows_carry_alpha_group_slack_and_prediction():
@@ -92,3 +98,26 @@ for k in range({len(scenes)}):
 """
     done = subprocess.run([sys.executable, "-c", program, tmp_path], cwd=ROOT, capture_output=True)
     assert done.stdout.split() == [b"True"] * len(scenes), done.stderr
+
+
+def test_a_saved_model_can_be_refitted_without_the_pages_time_limit():
+    result = replace(experiment("iris", strategy="ovr"), time_limit=20.0).result()
+    assert joblib.load(io.BytesIO(model_file(result)))[-1].estimator.time_limit is None
+    assert result.model.estimator.time_limit == 20
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_a_model_saved_by_version_1_still_opens(name):
+    """Users hold files like these. Mend the code if this fails; never write the fixtures again."""
+    saved = joblib.load(Path(__file__).parent / "fixtures" / f"version_1_{name}.joblib")
+    result, rows = (
+        uploaded(SHOP, holdout=0.0, **SAVED[name]).result(),
+        pd.read_csv(io.StringIO(SHOP)),
+    )
+    if name == "classes":
+        assert list(saved.predict(rows)) == list(result.train.predicted)
+        expected = result.pipeline.decision_function(result.split.train.data.X)
+        assert saved.decision_function(rows) == pytest.approx(expected, abs=0.01)
+    else:
+        assert saved.predict(rows) == pytest.approx(result.train.predicted, abs=0.1)
+        assert saved[-1].coef_ == pytest.approx(result.model.coef_, abs=0.1)

@@ -10,17 +10,23 @@ from svm_playground.experiment.script import script_of
 from svm_playground.settings import UPLOAD
 from svm_playground.text import markdown
 from svm_playground.ui.desk import Desk
+from svm_playground.ui.uploads import PASTED
+
+PASTED_FILE = "pasted_cells.txt"
 
 
 def show(desk: Desk, result: Result) -> None:
     source = result.split.source
-    names = " and ".join(data.name for data in (source.data, source.test) if data)
-    where = f" Run it in the folder that holds {names}." if result.settings.data == UPLOAD else ""
+    names = [PASTED_FILE if d.name == PASTED else d.name for d in (source.data, source.test) if d]
+    is_upload = result.settings.data == UPLOAD
+    where = f" Run it in the folder that holds {' and '.join(names)}." * is_upload
     facts = "α, group, slack and prediction" if result.machines else "prediction"
     script, model, rows = st.columns(3, gap="medium")
     with script:
-        download(desk, "Python script", "svm_model.py", lambda: script_of(result).encode())
+        download(desk, "Python script", "svm_model.py", lambda: script_of(result, names).encode())
         st.caption(markdown(f"Repeats this fit with pandas and scikit-learn alone.{where}"))
+        if source.data.name == PASTED and (pasted := desk.files.train):
+            download(desk, "Pasted cells", PASTED_FILE, lambda: pasted.content)
     with model:
         download(desk, "Fitted model", "svm_model.joblib", lambda: model_file(result))
         st.caption("The preparation and the SVM as one joblib file.")
