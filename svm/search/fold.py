@@ -24,6 +24,7 @@ class Outcome(NamedTuple):
     score: float
     n_support: int
     converged: bool
+    out_of_time: bool = False
 
 
 FAILED = Outcome(np.nan, 0, False)
@@ -53,15 +54,15 @@ class Fold:
             svm_in(model).set_params(**cell)
             line = {name: value for name, value in cell.items() if name != "C"}
             if line == given_up or not self._fit(model, last, check_in):
-                outcomes.append(FAILED)
+                outcomes.append(FAILED._replace(out_of_time=line == given_up))
                 continue
             parts = getattr(model, "estimators_", [model])
             support = np.unique(np.concatenate([getattr(part, "support_", []) for part in parts]))
             converged = all(map(_has_converged, parts))
-            outcomes.append(Outcome(self._score(model), len(support), converged))
+            late = any("time limit" in getattr(part, "stop_reason_", "") for part in parts)
+            outcomes.append(Outcome(self._score(model), len(support), converged, late))
             last = model if converged else None
-            if any("time limit" in getattr(part, "stop_reason_", "") for part in parts):
-                given_up = line
+            given_up = line if late else None
         return outcomes
 
     def _fit(self, model: Any, start: Any, check_in: Callable[..., None]) -> bool:

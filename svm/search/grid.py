@@ -20,7 +20,7 @@ from svm.base import BaseSVM
 from svm.inputs import check_parameters
 from svm.runner import REPORT_EVERY
 from svm.search import scores, stored
-from svm.search.fold import Fold, Outcome, Params, prepare, svm_in
+from svm.search.fold import FAILED, Fold, Outcome, Params, prepare, svm_in
 from svm.search.stored import StoredFold
 
 FEWEST_CELLS = 8  # in a task, so that most fits have a solution to start from
@@ -98,7 +98,7 @@ def grid_search(
     workers, threads = _share_out(folds, params, len(runs), n_jobs)
 
     tasks = (
-        joblib.delayed(_work)(fold, [params[cell] for cell in run], watch, (run, column))
+        joblib.delayed(_work)(fold, {k: params[k] for k in run}, watch, (run, column))
         for run in runs
         for column, fold in enumerate(workers)
     )
@@ -107,7 +107,8 @@ def grid_search(
     try:
         for where, outcomes in finished:
             with watch.lock:
-                for array, values in zip(arrays, [*zip(*outcomes, strict=True), True], strict=True):
+                *columns, _ = zip(*outcomes, strict=True)
+                for array, values in zip(arrays, [*columns, True], strict=True):
                     array[where] = values
             watch.check_in()
     except BaseException as error:
@@ -118,9 +119,14 @@ def grid_search(
 
 
 def _work(
-    fold: Fold | StoredFold, cells: list[Params], watch: "_Watch", where: Any
+    fold: Fold | StoredFold, cells: dict[int, Params], watch: "_Watch", where: Any
 ) -> tuple[Any, list[Outcome]]:
-    return where, fold.fit_each(cells, watch.check_in)
+    wanted = [k for k in cells if k not in watch.hopeless]
+    found = dict(
+        zip(wanted, fold.fit_each([cells[k] for k in wanted], watch.check_in), strict=True)
+    )
+    watch.hopeless.update(k for k, outcome in found.items() if outcome.out_of_time)
+    return where, [found.get(k, FAILED) for k in cells]
 
 
 class _Watch:
@@ -128,6 +134,7 @@ class _Watch:
 
     def __init__(self, progress: Any = None, so_far: Any = None) -> None:
         self.lock = threading.Lock()
+        self.hopeless: set[int] = set()  # cells that ran out of time on one fold skip the others
         self._progress, self._so_far = progress, so_far
         self._due = 0.0
         self._reason: BaseException | None = None
@@ -170,7 +177,7 @@ def _share_out(
     """How each fold is to be worked, and by how many workers, within the SVM's `cache_size`."""
     backend, configured = joblib.parallel.get_active_backend(prefer="threads")
     workers = int(backend.effective_n_jobs(n_jobs or configured or -1))
-    svm, is_local = svm_in(folds[0].model), backend.supports_sharedmem
+    svm, is_local = svm_in(folds[0].model), getattr(backend, "supports_sharedmem", False)
     if not isinstance(svm, BaseSVM):
         return folds, workers if is_local else -1
     threads = min(workers, runs * len(folds)) if is_local else 1

@@ -21,7 +21,7 @@ from svm_playground.settings import Settings
 RIVALS = ("linear", "rbf")
 CONFIDENCE = 0.95
 MOST_ROWS = 2_000
-FEW_ROWS = 500  # up to here the folds are cut twice, which narrows the interval
+FEW_ROWS, FEW_FOLDS = 500, 5  # up to here the folds are cut twice, which narrows the interval
 FEWEST_ROWS = 10
 LOG_C = tuple(range(-5, 10, 2))
 LOG_GAMMA = tuple(range(-6, 7, 2))  # about "scale"
@@ -104,7 +104,7 @@ def verdict(split: Split, settings: Settings, report: Report = unwatched) -> Ver
         raise NeedsPoints(f"A verdict needs {FEWEST_ROWS} training rows or more.")
     outer = validation(split, settings, MOST_ROWS)
     folds = list(outer.folds)
-    if len(outer.data.y) <= FEW_ROWS:
+    if len(outer.data.y) <= FEW_ROWS and len(folds) <= FEW_FOLDS:
         folds += validation(split, replace(settings, seed=settings.seed ^ 1)).folds
     scores = []
     for k, fold in enumerate(folds):

@@ -107,7 +107,10 @@ def sweep(experiment: Experiment, report: Report = unwatched) -> Sweep:
 
     values, stills = _values(name, settings, split)
     metric = metric_of(settings, split.train.data)
-    stops, problem, last = [], None, None
+    seconds = max(1.0, time_limit(split.train.data))
+    stops: list[Stop] = []
+    problem: ValueError | None = None
+    last: Result | None = None
     for k, value in enumerate(values):
 
         def on_the_way(fraction: float = 0.0, status: str = "", k: int = k) -> None:
@@ -116,19 +119,19 @@ def sweep(experiment: Experiment, report: Report = unwatched) -> Sweep:
         on_the_way()
         here = settings.parsed(**{name: repr(value)})
         try:
-            last = fit(split, here, on_the_way, time_limit=time_limit(split.train.data), start=last)
+            last = fit(split, here, on_the_way, time_limit=seconds, start=last)
         except ValueError as error:
-            problem, last = error, None
+            problem, last = problem or error, None
             continue
         if last.stop_reason:
-            problem, last = ValueError(last.stop_reason), None
+            problem, last = problem or ValueError(last.stop_reason), None
             if name == "C":  # the rest are harder still
                 break
             continue
         trained = metric.of(last.model, last.train.y, last.train.f)
         stops.append(Stop(value, picture_of(last, plane, COLUMNS), last, trained))
     if problem and not stops:
-        raise problem
+        raise ValueError(f"No value of the sweep has a finished fit. {problem}")
     if problem:
         lost = count(len(values) - len(stops), "value")
         notes.append(f"Left out: {lost} with no finished fit. {problem}")

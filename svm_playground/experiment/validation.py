@@ -1,12 +1,10 @@
 """Cross-validation on training rows, as sweeps, tuning and the verdict all do it."""
 
-import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from sklearn.model_selection import KFold, StratifiedKFold
 from sklearn.pipeline import Pipeline
 
 import svm
@@ -32,10 +30,8 @@ METRICS = {  # by task, the first being the default: the setting's key and sciki
 }
 TITLES = {"balanced": "balanced accuracy", "f1": "F1", "auc": "AUC", "r2": "R²", "mse": "MSE"}
 FEWEST_ROWS = 4
+MOST_INNER_FOLDS = 4
 MOST_NAMED = 3
-
-# A class with fewer rows than folds is just missing from some folds' test rows, which is harmless.
-warnings.filterwarnings("ignore", "The least populated class in y")
 
 
 @dataclass(frozen=True)
@@ -121,13 +117,14 @@ class Validation:
         )
 
     def within(self, rows: Ints) -> "Validation":
-        """The same on some of these rows, with folds of their own."""
-        return _cut(self.split, self.settings, self.data.take(rows), self.metric, ())
+        """The same on some of these rows, with a few folds of their own."""
+        settings = replace(self.settings, folds=min(self.settings.folds, MOST_INNER_FOLDS))
+        return _cut(self.split, settings, self.data.take(rows), self.metric, ())
 
 
 def time_limit(data: Dataset) -> float:
     """The seconds allowed to one fit among many: far more than a sensible setting needs."""
-    return 1 + (len(data.y) / 3000) ** 2
+    return 0.2 + len(data.y) / 500 + (len(data.y) / 3000) ** 2
 
 
 def standard_error(found: svm.Search) -> Floats:
@@ -154,11 +151,11 @@ def _cut(
 ) -> Validation:
     rows, lone, notes = np.arange(len(data.y)), np.arange(0), []
     if split.is_regression:
-        strata, most, kind = np.zeros(len(rows)), len(rows) // 2, KFold
+        strata, most = np.zeros(len(rows), np.intp), len(rows) // 2
     else:
         labels, codes, sizes = np.unique(data.y, return_inverse=True, return_counts=True)
         rows, lone = rows[sizes[codes] > 1], rows[sizes[codes] == 1]
-        strata, kind = codes[rows], StratifiedKFold
+        strata = codes[rows]
         # F1 and AUC mean nothing on a fold whose test rows are all of one class.
         most = np.sort(sizes)[-2 if metric.key in ("f1", "auc") else -1]
         if len(lone):
@@ -173,11 +170,10 @@ def _cut(
     k = int(min(settings.folds, most))
     if k < settings.folds:
         notes.append(f"There are rows enough for only {k} folds.")
-    cutter = kind(k, shuffle=True, random_state=settings.seed)
-    folds = [
-        (np.concatenate([rows[train], lone]), rows[test])
-        for train, test in cutter.split(rows, strata)
-    ]
+    # Deal the rows out like cards: shuffled, but one class after another.
+    pack = rows[np.lexsort((np.random.default_rng(settings.seed).random(len(rows)), strata))]
+    tests = [np.sort(pack[hand::k]) for hand in range(k)]
+    folds = [(np.setdiff1d(np.append(rows, lone), test), test) for test in tests]
     notes[:0] = [f"Cross-validated on {what}." for what in sampled]
     return Validation(split, settings, data, metric, folds, tuple(notes))
 

@@ -15,6 +15,7 @@ from svm_playground.ui import controls, html, searching, summary
 from svm_playground.ui.chart import Tool, chart
 from svm_playground.ui.desk import Desk
 from svm_playground.ui.live import complain
+from svm_playground.ui.panels import export
 from svm_playground.ui.panels.quality import class_report
 from svm_playground.ui.widget import Event
 
@@ -183,3 +184,5 @@ def final_score(desk: Desk, picture: Picture | None) -> None:
         chart(residual_chart(result, None), "residuals", "Residuals against predictions")
     else:
         class_report(result, result.test, "Held-out")
+    html.subheading("Take the recommended model away")
+    export.show(desk, result)

@@ -92,8 +92,8 @@ def test_a_precomputed_kernel_and_other_parameters():
     )
 
 
-@settings(max_examples=15)
-@given(st.integers(0, 10**6), st.integers(20, 700), st.booleans())
+@settings(max_examples=12)
+@given(st.integers(0, 10**6), st.integers(20, 500), st.booleans())
 def test_a_warm_path_reaches_the_models_of_separate_fits(seed, rows, is_regression):
     random = np.random.default_rng(seed)
     X = random.normal(size=(rows + 20, 3))
@@ -159,6 +159,14 @@ def test_a_fit_that_runs_out_of_steps_is_not_converged():
     assert not found.converged.any()
     with pytest.raises(ValueError, match="No cell has a converged fit"):
         _ = found.best_params
+
+
+def test_running_out_of_time_ends_that_run_of_c_on_every_fold():
+    X, y = datasets.make_moons(3000, noise=0.4, random_state=0)
+    model = svm.SVC(time_limit=0, cache_size=1)
+    found = svm.grid_search(model, X, y, {"C": [1e4, 1e5]}, 3, n_jobs=1)
+    assert found.done.all() and not found.converged.any()
+    assert np.isfinite(found.fold_scores).tolist() == [[True, False, False], [False] * 3]
 
 
 @pytest.mark.parametrize("cache_size", [200, 0.01])

@@ -1,0 +1,50 @@
+import numpy as np
+import pytest
+
+from svm_playground.experiment import comparison
+from svm_playground.experiment.validation import Metric
+from tests.helpers import experiment, table_text, uploaded
+
+
+def verdict(trial):
+    return comparison.verdict(trial.split(), trial.settings)
+
+
+def test_rbf_wins_on_circles():
+    found = verdict(experiment("circles", size=100))
+    assert found.winner == "rbf"
+    assert found.sentence.startswith("RBF is better than linear")
+
+
+def test_no_difference_is_detected_where_a_line_separates():
+    points = np.random.default_rng(0).normal(size=(100, 2))
+    rows = [(u + np.sign(u + v) * 0.3, v, int(u + v > 0)) for u, v in points]
+    found = verdict(uploaded(table_text("uvy", rows)))
+    assert found.linear.mean() > 0.97
+    assert found.sentence.startswith("No difference can be detected")
+
+
+def test_tuning_inside_the_folds_learns_nothing_from_noise():
+    """Picking the best of 56 cells on the rows that score it would give about 0.6."""
+    means = []
+    for seed in range(3):
+        X = np.random.default_rng(seed).normal(size=(60, 2))
+        trial = uploaded(table_text("uvy", [(*x, k % 2) for k, x in enumerate(X)]), folds=3)
+        means.append(verdict(trial).rbf.mean())
+    assert np.mean(means) < 0.56
+
+
+def test_the_interval_allows_for_overlapping_folds():
+    gains = np.array([0.0, 0.01, 0.02, 0.03, 0.04])  # mean 0.02, s² = 0.00025
+    metric = Metric("accuracy", "accuracy", "accuracy")
+    found = comparison.Verdict(metric, np.zeros(5), gains, 5, ())
+    reach = 2.7764 * np.sqrt(0.00025 * (1 / 5 + 1 / 4))
+    assert found.interval == pytest.approx((0.02 - reach, 0.02 + reach), abs=1e-5)
+    assert found.winner is None  # the uncorrected interval starts just above 0
+    assert comparison.Verdict(metric, gains + 0.02, np.zeros(5), 5, ()).winner == "linear"
+
+
+def test_moving_gamma_leaves_the_linear_fit_alone():
+    before, after = experiment(gamma=1.0), experiment(gamma=2.0)
+    assert comparison.model_key(before, "linear") == comparison.model_key(after, "linear")
+    assert comparison.model_key(before, "rbf") != comparison.model_key(after, "rbf")
