@@ -77,8 +77,8 @@ def page(desk: Desk) -> None:
     found = replace(found, settings=desk.settings)
     best = None if job.running else found.recommended
     cell = grid.selected_cell(desk, found) or best
-    final = best and grid.picture_of(desk, best, "recommended")
-    picture = final if cell == best else cell and grid.picture_of(desk, cell, "selected")
+    final = grid.picture_of(desk, best, "recommended")
+    picture = final if cell == best else grid.picture_of(desk, cell, "selected")
     grid.maps_and_boundary(desk, found, picture, cell)
 
     left, right = st.columns([2, 1])

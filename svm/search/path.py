@@ -43,7 +43,7 @@ def _move_to(C: float, line: Floats, pull: Floats) -> None:
     for k in range(line.shape[1]):
         held += abs(line[BETA, k]) >= min(before, C) * line[WEIGHT, k]
         support += line[BETA, k] != 0
-    follows = held > (support / 10 if C > before else 0)
+    follows = held > (support / 10 if before < C else 0)
     factor = C / before if follows else 1.0
     for k in range(line.shape[1]):
         beta, bound = line[BETA, k], C * line[WEIGHT, k]

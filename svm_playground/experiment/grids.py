@@ -91,15 +91,15 @@ class Sheet:
     converged: Flags
     done: Flags
 
-    @property
+    @cached_property
     def usable(self) -> Flags:
         return self.converged & np.isfinite(self.score)
 
     def cell(self, c: int, e: int, g: int) -> Cell:
         kernel, Cs, gammas, epsilons = self.axes
-        numbers = (float(array[c, e, g]) for array in (self.score, self.error, self.support))
+        score, error, support = (float(a[c, e, g]) for a in (self.score, self.error, self.support))
         place = Cs[c], gammas[g] if gammas else None, epsilons[e] if epsilons else None
-        return Cell(kernel, *place, *numbers, bool(self.usable[c, e, g]))  # type: ignore[call-arg]
+        return Cell(kernel, *place, score, error, support, bool(self.usable[c, e, g]))
 
 
 @dataclass(frozen=True, eq=False)

@@ -97,7 +97,7 @@ class Validation:
         if any("C" in grid for grid in grids):
             settings = replace(settings, hard=False)
         model = models.estimator_of(settings, self.split, time_limit(self.data))
-        inner = getattr(model, "estimator", model)
+        inner: Any = getattr(model, "estimator", model)
         if getattr(inner, "class_weight", None):
             inner.set_params(class_weight="balanced")  # from each fold's own rows
         if isinstance(inner, svm.SVC | svm.SVR):

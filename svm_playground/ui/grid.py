@@ -104,8 +104,10 @@ def maps_and_boundary(
                 st.warning(markdown(f"Unfinished. {picture.result.stop_reason}"))
 
 
-def picture_of(desk: Desk, cell: Cell, slot: str) -> Picture | None:
+def picture_of(desk: Desk, cell: Cell | None, slot: str) -> Picture | None:
     """The cell's model, fitted on all the training rows."""
+    if cell is None:
+        return None
     experiment = replace(desk.experiment, settings=cell.applied(desk.settings))
     job = desk.jobs.run(
         slot,

@@ -54,7 +54,7 @@ def test_the_default_grid_and_a_finer_pass_around_its_choice():
     (coarse,), (fine,) = found.coarse.sheets, found.fine.sheets
     assert coarse.axes == Axes("rbf", tuple(range(-5, 16, 2)), tuple(range(-15, 4, 2)))
     centre = found.coarse.recommended
-    assert fine.axes.C == tuple(range(centre.log_C - 2, centre.log_C + 3))
+    assert tuple(range(centre.log_C - 2, centre.log_C + 3)) == fine.axes.C
     assert found.peak.score - found.peak.error <= found.recommended.score <= found.peak.score
     assert (found.tuned.C, found.tuned.kernel) == (2**found.recommended.log_C, "rbf")
     drawn = maps.score_map(found)
