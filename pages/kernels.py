@@ -37,12 +37,9 @@ def the_lift() -> None:
     def pick(name: str) -> None:
         desk.change(lifted=name, lift_by=CLASSICS.get(name, desk.settings).lift_by)
 
-    classic, titles = CLASSICS.get(desk.settings.lifted), controls.options_of("lifted")
+    classic = CLASSICS.get(desk.settings.lifted)
     with st.container(horizontal=True, gap="medium"):
-        binding = controls.bound("lifted", desk.settings.lifted, pick)
-        st.segmented_control(
-            "Points to lift", list(titles), format_func=titles.__getitem__, required=True, **binding
-        )
+        controls.segments(desk, "lifted", on_change=pick)
         controls.segments(desk, "lift_by")
     job = lift.films(desk, Experiment(classic) if classic else desk.experiment)
     if isinstance(job.error, ValueError):

@@ -4,10 +4,12 @@ from dataclasses import replace
 
 import streamlit as st
 
-from svm_playground.lessons import course
+from svm_playground.experiment import Files
+from svm_playground.lessons import Lesson, course
 from svm_playground.text import markdown
 from svm_playground.ui import classroom, controls, html
 from svm_playground.ui.aside import aside, style
+from svm_playground.ui.desk import Desk
 from svm_playground.ui.live import complain, live
 from svm_playground.ui.shell import page_file
 from svm_playground.ui.sidebar import sharing
@@ -33,6 +35,18 @@ def header(place: int) -> None:
         st.button("Next", disabled=place + 1 == len(lessons), on_click=turn_to, args=(place + 1,))
 
 
+def ways_on(lesson: Lesson, desk: Desk) -> None:
+    with st.container(horizontal=True, horizontal_alignment="distribute"):
+        st.button(
+            "Start over", type="tertiary", on_click=desk.open, args=(Files(), lesson.settings)
+        )
+        help = "Take this scene there, with every control. It replaces your current scene."
+        if st.button(f"Open in {lesson.page.capitalize()} →", type="tertiary", help=help):
+            kept = {name: getattr(main.settings, name) for name in ("present", "lesson")}
+            main.open(main.files, replace(desk.settings, **kept, answer=0))
+            st.switch_page(page_file(lesson.page))
+
+
 @live
 def screen() -> None:
     names, wanted = [lesson.name for lesson in lessons], main.settings.lesson
@@ -54,12 +68,7 @@ def screen() -> None:
         with st.container(key="lesson-quiz"):
             with st.container(key="question", border=True):
                 classroom.quiz(lesson, desk)
-            help = "Take this scene there, with every control. It replaces your current scene."
-            label = f"Open in {lesson.page.capitalize()} →"
-            if st.button(label, type="tertiary", help=help):
-                kept = {name: getattr(main.settings, name) for name in ("present", "lesson")}
-                main.open(main.files, replace(desk.settings, **kept, answer=0))
-                st.switch_page(page_file(lesson.page))
+            ways_on(lesson, desk)
             with st.container(key="details"):
                 sharing(main)
     if main.settings.present != was_presenting:

@@ -33,15 +33,13 @@ style()
 
 @live
 def screen() -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(key="title", horizontal=True, vertical_alignment="center"):
         html.heading("Inside SMO", "The solver improves two α at a time, until no pair can.")
         controls.toggle(main, "four")
     desk = aside("four", FOUR_POINTS) if main.settings.four else main
     top, problems = st.container(), st.container(key="problems")
     with problems:
-        steps = None if desk.task == "regression" else stepper.recorded(desk)
-        if desk.task == "regression":
-            st.info("This target is a number, and stepping through SMO needs two classes.")
+        steps = stepper.recorded(desk)
         if not steps and desk is main and not visitor().waiting_for:
             st.button("Show the four-point example", on_click=lambda: main.change(four=True))
     with top:

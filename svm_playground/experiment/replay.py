@@ -12,10 +12,10 @@ from svm_playground.experiment import models
 from svm_playground.experiment.arrays import Floats, Report, unwatched
 from svm_playground.experiment.framing import squarer
 from svm_playground.experiment.machines import Machine, machines_of
-from svm_playground.experiment.pairs import two_classes
+from svm_playground.experiment.pairs import class_pairs, two_classes
 from svm_playground.experiment.picture import Picture, picture_of
 from svm_playground.experiment.plane import Plane, plane_of
-from svm_playground.experiment.result import Result, fit, without_noise
+from svm_playground.experiment.result import NeedsPoints, Result, fit, without_noise
 from svm_playground.experiment.stages import Experiment
 from svm_playground.fields import Point
 from svm_playground.settings import Settings
@@ -110,9 +110,13 @@ def replay(experiment: Experiment, report: Report = unwatched) -> Replay:
     """Raises ValueError if these rows cannot be fitted."""
     report(0.0, "Preparing the data")
     whole = experiment.split()
+    if whole.is_regression:
+        raise NeedsPoints("This target is a number, and stepping through SMO needs two classes.")
+    if whole.train is not whole.reference and not class_pairs(whole):
+        raise NeedsPoints("SMO needs points of two classes. Add some in the Playground.")
     gamma = models.gamma_of(experiment.settings, whole)
     kernel = "linear" if experiment.settings.large == "linear" else experiment.settings.kernel
-    settings = replace(experiment.settings, kernel=kernel, gamma=gamma, large="all")
+    settings = replace(experiment.settings, kernel=kernel, gamma=gamma, large="all", strategy="ovo")
     split = two_classes(whole, settings.pair)
     result = fit(split, settings, report, time_limit=experiment.time_limit)
 

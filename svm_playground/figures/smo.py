@@ -111,16 +111,18 @@ def alpha_bars(moment: Moment) -> Figure:
 def objective_chart(replay: Replay, moment: Moment) -> Figure:
     """The primal from above and the dual from below, closing on `SVC`'s optimum."""
     last, best = len(replay.moves), replay.result.machines[0].dual
-    steps = np.unique(np.geomspace(1, max(moment.count, 1), MOST_DRAWN_STEPS).round()).astype(int)
-    steps = steps[steps <= moment.count]
+    some = np.append(np.geomspace(1, last, MOST_DRAWN_STEPS).round(), max(moment.count, 1))
+    steps = np.unique(some).astype(int)
+    done = steps <= moment.count
     traces: list[Trace] = []
     for name, colour in (("primal", COLOURS[6]), ("dual", COLOURS[2])):
         values = np.array([getattr(replay.moves[k - 1], name) for k in steps])
         values = np.where(np.isfinite(values) & (values > 0), values, np.nan)
         if name == "dual" or moment.machine.is_inner_product:
             traces += [
-                line(steps, values, colour, name),
-                marks(steps[-1:], values[-1:], {"color": colour, "size": 8}),
+                line(steps, values, tint(colour, 0.25), width=1.5),  # what is still to come
+                line(steps[done], values[done], colour, name),
+                marks(steps[done][-1:], values[done][-1:], {"color": colour, "size": 8}),
             ]
     seen = [replay.moves[0].dual, best, *(move.primal for move in replay.moves[:200])]
     levels = np.log10([value for value in seen if 0 < value < np.inf] or [1.0])

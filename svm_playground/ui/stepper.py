@@ -13,7 +13,7 @@ from svm_playground.figures import smo
 from svm_playground.figures.style import look_of
 from svm_playground.jobs import Job
 from svm_playground.settings import KINDS
-from svm_playground.text import count, number
+from svm_playground.text import count, markdown, number
 from svm_playground.ui import html, widget
 from svm_playground.ui.chart import Tool, chart
 from svm_playground.ui.desk import Desk
@@ -37,7 +37,7 @@ def recorded(desk: Desk) -> Replay | None:
         small=experiment.is_small,
     )
     if isinstance(job.error, NeedsPoints):
-        st.info("SMO needs points of two classes. Add some in the Playground.")
+        st.info(markdown(str(job.error)))
         return None
     return follow(job)
 
@@ -167,11 +167,12 @@ def by_hand(moment: Moment) -> None:
 def _ending(steps: Replay, moment: Moment) -> str:
     best = steps.result.machines[0]
     theirs = f"**SVC** reaches {number(best.dual, 6)} in {count(best.solved.iterations, 'step')}."
+    if steps.result.stop_reason:
+        theirs += " That fit is itself unfinished."
     ours = f"The dual is {number(moment.machine.dual, 6)}"
     if not steps.finished:
-        return (
-            f"**Not finished.** The recording stops here; a smaller C is quicker. {ours}; {theirs}"
-        )
+        advice = "Scaled features and a smaller C need fewer steps."
+        return f"**Not finished:** the recording stops here. {advice} {ours}; {theirs}"
     if not best.is_inner_product:
         theirs += " This kernel is not an inner product, so the two may stop at different points."
     if best.is_flat:

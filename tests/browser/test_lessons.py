@@ -47,3 +47,6 @@ def test_a_finger_drags_the_line_and_the_link_brings_it_back(tab):
     after = app.facts()["Yours, of the widest"]
     assert int(after[:-1]) > int(before[:-1])
     assert app.open(app.link(holding="line%3D")).facts()["Yours, of the widest"] == after
+    assert app.click("Start over").facts()["Yours, of the widest"] == before
+    app.page.get_by_text("Present and share").tap()
+    assert "Leave presentation" in app.click("Presentation mode").text

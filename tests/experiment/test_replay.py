@@ -63,9 +63,10 @@ def test_a_large_table_is_thinned_and_keeps_its_rare_class():
     assert "of 3,000" in split.notes[0]
 
 
-def test_an_empty_canvas_asks_for_points():
-    with pytest.raises(NeedsPoints):
-        replay(experiment(removed=frozenset(range(200))))
+@pytest.mark.parametrize("scene", [experiment(removed=frozenset(range(200))), experiment("sine")])
+def test_data_without_two_classes_asks_for_them(scene):
+    with pytest.raises(NeedsPoints, match="two classes"):
+        replay(scene)
 
 
 @pytest.mark.parametrize(
@@ -73,6 +74,7 @@ def test_an_empty_canvas_asks_for_points():
     [
         experiment("messages"),
         experiment(size=5),
+        experiment("wine", strategy="ovr"),
         experiment(kernel="sigmoid", gamma=2.0, coef0=0.0),
         experiment("separable", hard=True, kernel="linear"),
         experiment("imbalanced", balanced=True),

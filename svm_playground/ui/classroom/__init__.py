@@ -63,10 +63,8 @@ def quiz(lesson: Lesson, desk: Desk) -> None:
         ":green[**Right:**]" if answer == question.right else ":orange[**No, the answer is:**]"
     )
     st.markdown(f"{verdict} *{right}.* {question.reveal.strip()}")
-    with st.container(horizontal=True):
-        if question.show:
-            st.button("Show me", type="primary", on_click=lambda: desk.change(**question.show))
-        st.button("Start over", on_click=lambda: desk.adopt(lesson.settings))
+    if question.show:
+        st.button("Show me", type="primary", on_click=lambda: desk.change(**question.show))
 
 
 def _controls(desk: Desk, names: tuple[str, ...], split: Split | None) -> None:
