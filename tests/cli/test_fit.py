@@ -5,6 +5,7 @@ from pathlib import Path
 import joblib
 import pandas as pd
 import pytest
+from distributed import LocalCluster
 
 from svm_playground.cli import options
 from svm_playground.experiment import Experiment
@@ -135,6 +136,7 @@ def test_drift_is_reported(command):
         ("fit train.csv --rows rows.xlsx", "CSV"),
         ("fit train.csv --script m.py --save absent/m.joblib", "no folder"),
         ("fit train.csv --save .", "directory"),
+        ("fit train.csv --probabilities", "--predict"),
         ("--port 70000", "65535"),
     ],
 )
@@ -169,3 +171,12 @@ def test_the_help_lists_every_choice_that_the_settings_have(command, capsys):
     help = capsys.readouterr().out
     for name in ("kernel", "scaling", "large", "strategy", "task", "metric"):
         assert all(key in help for key in KINDS[name].options), name
+
+
+def test_a_search_on_a_dask_scheduler_finds_the_same(command):
+    line = "fit train.csv --json --tune --log2c 1 3 --log2g -1 -1 --folds 2"
+    local = {"processes": False, "protocol": "tcp://", "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(n_workers=1, host="127.0.0.1", **local) as cluster:
+        found = command(line, "--scheduler", cluster.scheduler_address).json
+        assert cluster.scheduler.n_tasks
+    assert found["tuning"] == command(line).json["tuning"]
