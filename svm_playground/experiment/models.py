@@ -55,7 +55,7 @@ def svm_of(settings: Settings, split: Split, time_limit: float | None = None) ->
 
 
 def estimator_of(settings: Settings, split: Split, time_limit: float | None = None) -> Estimator:
-    weights = _class_weight(settings, split)
+    weights = "balanced" if settings.balanced else None  # scikit-learn's models work out their own
     if settings.kernel == LOGISTIC:
         return LogisticRegression(C=settings.C, class_weight=weights, max_iter=1000)
     if settings.large == "linear" and split.is_regression:
@@ -70,7 +70,7 @@ def estimator_of(settings: Settings, split: Split, time_limit: float | None = No
         return LinearSVC(C=settings.C, class_weight=weights, dual=False)
     model = svm_of(settings, split, time_limit)
     if settings.strategy == "ovr" and len(split.classes) > 2:
-        return OneVsRestClassifier(model.set_params(class_weight=weights and "balanced"))
+        return OneVsRestClassifier(model.set_params(class_weight=weights))
     return model
 
 

@@ -63,7 +63,7 @@ def tint(colour: str, opacity: float) -> str:
 def axis(title: str = "", **options: Any) -> dict[str, Any]:
     """An axis. `title` may be the user's text."""
     return {
-        "title": {"text": markup(title), "standoff": 6},
+        "title": {"text": markup(title), "standoff": 6, "font": {"size": 13}},
         "gridcolor": GRID,
         "linecolor": GRID,
         "zeroline": False,

@@ -59,7 +59,6 @@ export class Chart {
     if (was?.height !== message.height) this.plot.style.height = message.height;
     this.plot.setAttribute("aria-label", message.alt);
     this.plot.classList.toggle("stale", message.stale);
-    this.plot.classList.toggle("minor", message.lazy);
     if (message.tool && message.tool !== was?.tool) this.gestures.tool = message.tools.find(({ id }) => id === message.tool);
     this.drawTools();
     this.player.load(message.figure.film);
