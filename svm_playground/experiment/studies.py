@@ -92,6 +92,8 @@ def platt_curve(result: Result, report: Report = unwatched) -> Floats:
 
 def rivals(settings: Settings, report: Report = unwatched) -> list[float]:
     """The cross-validated score of each of `RIVALS`, with nothing tuned."""
+    if Experiment(settings).split().is_regression:
+        raise ValueError("Logistic regression is for classes, and this target is a number.")
     untuned = replace(settings, C=1.0, gamma="scale", hard=False, holdout=0.0)
     return [float(fold_scores(replace(untuned, kernel=k), report).mean()) for k in RIVALS]
 

@@ -5,13 +5,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 from sklearn.metrics import hinge_loss, log_loss
-from sklearn.model_selection import StratifiedKFold, cross_val_score
+from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from svm_playground.experiment import Experiment, studies
 from svm_playground.experiment.street import Street, shaken
+from svm_playground.experiment.validation import validation
 from svm_playground.figures.studies import three_losses
 from svm_playground.lessons import course
 from svm_playground.lessons.reading import EXTRA_FOLDER
@@ -116,9 +117,8 @@ def test_the_loss_curves_are_scikit_learns():
 def test_folds_are_scaled_by_their_own_rows():
     settings = replace(LESSONS["scaling"].settings, scaling="standard")
     whole = Experiment(settings).split()
-    model, cutter = make_pipeline(StandardScaler(), SVC()), StratifiedKFold(5, shuffle=True)
-    cutter.random_state = settings.seed
-    wanted = cross_val_score(model, whole.train.data.X, whole.train.data.y, cv=cutter)
+    model, cuts = make_pipeline(StandardScaler(), SVC()), validation(whole, settings).folds
+    wanted = cross_val_score(model, whole.train.data.X, whole.train.data.y, cv=cuts)
     assert studies.fold_scores(settings) == pytest.approx(wanted)
     honest, leaky = (next(studies.folds(whole, settings, leaky=k)) for k in (False, True))
     assert np.abs(honest.train.Z.mean(axis=0)).max() < 1e-12 < np.abs(leaky.train.Z.mean(0)).min()
