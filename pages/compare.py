@@ -31,7 +31,7 @@ def fitting(desk: Desk, experiment: Experiment, kernel: str) -> Job[Picture]:
 
 
 def model_controls(desk: Desk, kernels: list[str], picture: Picture | None) -> None:
-    left, right = st.columns([1, 1.6], gap="medium")
+    left, right = st.columns([1, 1.95])
     with left:
         extras = dict(controls.options_of("models"))
         if desk.task == "regression":

@@ -29,7 +29,7 @@ def sweep_controls(desk: Desk, name: str, shown: SweepFigures | None) -> None:
 
 
 def film_and_curves(desk: Desk, shown: SweepFigures, stale: bool) -> None:
-    height = f"max(220px, 70vh - {275 + 25 * desk.settings.present}px)"
+    height = f"max(220px, min(70vh - {275 + 25 * desk.settings.present}px, 70vw))"
     half = f"calc({height} / {2 if shown.counts else 1} + 24px)"
     left, right = st.columns([1.1, 1], gap="medium")
     with left:
@@ -51,7 +51,7 @@ def stills(desk: Desk, shown: SweepFigures, stale: bool) -> None:
     with right, st.container(horizontal=True, key="stills"):
         for k, (stop, figure) in enumerate(shown.stills.items()):
             alt = f"The model at {sweep.title(stop)}"
-            chart(figure, f"still-{k}", alt, height="max(130px, 19vh)", stale=stale)
+            chart(figure, f"still-{k}", alt, height="max(130px, min(19vh, 12vw))", stale=stale)
 
 
 def table(shown: SweepFigures) -> None:

@@ -70,7 +70,7 @@ def support_map(
 ) -> Figure:
     """The mean number of support vectors in a fold's model."""
     values = np.where(np.isfinite(sheet.score), sheet.support, np.nan)[:, layer]
-    colours = {"colorscale": WARM, "zmin": 0, "zmax": len(shown.validation.folds[0][0])}
+    colours = {"colorscale": WARM}
     return without_legend(_map(tuning, shown, sheet, layer, selected, values, colours))
 
 

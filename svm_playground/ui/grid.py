@@ -108,7 +108,7 @@ def picture_of(desk: Desk, cell: Cell | None, slot: str) -> Picture | None:
     """The cell's model, fitted on all the training rows."""
     if cell is None:
         return None
-    experiment = replace(desk.experiment, settings=cell.applied(desk.settings))
+    experiment = replace(desk.experiment, settings=replace(cell.applied(desk.settings), curve=True))
     job = desk.jobs.run(
         slot,
         experiment.key("model", "view"),
@@ -121,7 +121,7 @@ def picture_of(desk: Desk, cell: Cell | None, slot: str) -> Picture | None:
 def cell_table(desk: Desk, tuning: Tuning) -> None:
     metric = tuning.coarse.validation.metric
     cells = {
-        "★ Recommended": tuning.recommended,
+        "★\N{NO-BREAK SPACE}Recommended": tuning.recommended,
         "▲ Peak": tuning.peak,
         "◯ Selected": selected_cell(desk, tuning),
     }
@@ -153,6 +153,9 @@ def use_button(desk: Desk, cell: Cell, is_recommended: bool) -> None:
         on_click=lambda: desk.change(**cell.values),
         width="stretch",
     )
+    if not is_recommended:
+        back = lambda: desk.change(grid_cell="")  # noqa: E731
+        st.button("Back to the recommendation", type="tertiary", on_click=back, width="stretch")
 
 
 def edge_notice(desk: Desk, tuning: Tuning) -> None:

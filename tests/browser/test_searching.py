@@ -1,0 +1,93 @@
+"""Sweeps, Compare and Tune, as a person uses them."""
+
+import pytest
+
+from tests.browser import driver
+
+
+def rows(app):
+    table = app.page.locator("table.plain tbody").first
+    return [row.split("\t") for row in table.locator("tr").all_inner_texts()]
+
+
+def in_view(app, selector):
+    boxes = [each.bounding_box() for each in app.page.locator(selector).all()]
+    return boxes and all(box["y"] + box["height"] <= 720 for box in boxes)
+
+
+def test_the_gamma_sweep_scrubs_and_plays_without_the_server(app):
+    sent = []
+    app.page.on("websocket", lambda socket: socket.on("framesent", lambda f: sent.append(f)))
+    app.open("/sweeps")
+    assert [[row[0], row[1], *row[3:]] for row in rows(app)] == [
+        ["0.01", "0.845", "73", "3", "70"],
+        ["0.1", "0.920", "61", "5", "56"],
+        ["1", "0.995", "21", "13", "8"],
+        ["100", "1.000", "188", "188", "0"],
+    ]
+    assert in_view(app, ".plot")
+
+    sent.clear()
+    assert "γ = 0.1\n\n5 free, 56 bound" in app.scrub(12, "film")
+    app.page.get_by_label("Swept value").first.press("End")
+    app.settle()
+    assert len(app.traces("film")["free support vector"]["x"]) == 188
+    assert app.traces("scores")["3"]["x"] == [100, 100]  # the cursor
+    app.page.get_by_role("button", name="Play", exact=True).click()
+    app.page.wait_for_function(
+        "() => /γ = 0.0[1-9]/.test(document.querySelector('.player').innerText)"
+    )
+    app.page.get_by_role("button", name="Pause").click()
+    assert not sent
+
+    box = app.page.get_by_label("Small plots at", exact=True)
+    for text, expected in (("0.5, 0", "γ must be a number above 0"), ("0.25 4", "γ = 0.25")):
+        box.fill(text)
+        box.press("Enter")
+        assert expected in app.settle().text
+    assert [row[0] for row in rows(app)] == ["0.25", "4"]
+
+
+def test_the_epsilon_sweep_on_a_phone(tab):
+    app = tab(driver.PHONE).open("/sweeps?data=parabola&sweep=epsilon&C=100&gamma=0.1")
+    assert [row[-3] for row in rows(app)] == ["91", "82", "25", "4"]
+    errors = [float(row[2]) for row in rows(app)]
+    assert errors == pytest.approx([0.1914, 0.1939, 0.1971, 0.2082], abs=2e-4)
+    app.page.get_by_label("Swept value").first.tap()  # in the middle
+    assert "ε = 1.2\n" in app.settle().text
+
+
+@pytest.mark.parametrize("name", ["Social_Network_Ads.csv", "penguins.csv"])
+def test_an_upload_gets_a_comparison_and_a_sweep(app, shared_data, name):
+    app.open("/compare").upload(shared_data / name)
+    for kernel in ("linear", "rbf"):
+        assert app.traces(f"compare-{kernel}")["boundary"]["x"]
+    assert float(app.facts()["Held-out accuracy"]) > 0.75
+    assert "for RBF − linear" in app.text
+    assert "A slice through" in app.text
+    app.go("Sweeps")
+    assert app.traces("film")["boundary"]["x"]
+    assert max(float(row[2]) for row in rows(app)) > 0.88
+
+
+def test_a_cell_is_shown_and_carried_to_the_other_pages(app):
+    app.open("/tune?holdout=0.2&grid_gamma=-15,-5")
+    assert in_view(app, ".st-key-score-map .plot, .st-key-cell-plot .plot, .st-key-use-cell")
+    assert "on the grid's edge" in app.text
+    app.click("Extend the grid")
+    assert float(app.facts()["Held-out accuracy"]) > 0.9
+    app.tap(3, -3, "support-map")
+    assert rows(app)[-1][:2] == ["◯ Selected", "RBF, C = 8, γ = 0.125"]
+    assert app.traces("cell-plot")["boundary"]["x"]
+    app.click("Use the selected cell").go("Compare")
+    assert app.page.get_by_label("γ, typed").input_value() == "0.125"
+    assert "RBF is better than linear" in app.text
+
+
+def test_cancelling_a_search_keeps_what_is_done(app):
+    app.page.goto(app.url + "/tune?size=5000&noise=0.5&folds=3&grid_kernels=rbf,poly,sigmoid")
+    app.page.get_by_role("rowheader", name="Recommended").wait_for()
+    app.click("Cancel")
+    assert "Cancelled at" in app.text
+    assert rows(app)[0][0].endswith("Recommended")
+    assert app.page.get_by_role("button", name="Search again").is_visible()
