@@ -24,7 +24,7 @@ from svm.search.fold import FAILED, Fold, Outcome, Params, prepare, svm_in
 from svm.search.stored import StoredFold
 
 FEWEST_CELLS = 8  # in a task, so that most fits have a solution to start from
-FEWEST_ROWS = 100  # below this, starting threads takes longer than they save
+FEW_ROWS = 250  # up to here, threads cost more than they save, and tasks are five times as long
 TIE = 1e-12  # means closer than this differ only by the order of their sums
 
 
@@ -94,7 +94,7 @@ def grid_search(
     for train, test in splits:
         watch.check_in()
         folds.append(prepare(estimator, model, X, y, train, test, judges))
-    runs = _runs(params)
+    runs = _runs(params, FEWEST_CELLS * (1 if len(folds[0].y) > FEW_ROWS else 5))
     workers, threads = _share_out(folds, params, len(runs), n_jobs)
 
     tasks = (
@@ -174,24 +174,23 @@ def _checked(param_grid: Any, svm: Any) -> list[Params]:
 def _share_out(
     folds: list[Fold], params: Sequence[Params], runs: int, n_jobs: int | None
 ) -> tuple[Sequence[Fold | StoredFold], int]:
-    """How each fold is to be worked, and by how many workers, within the SVM's `cache_size`."""
-    backend, configured = joblib.parallel.get_active_backend(prefer="threads")
-    workers = int(backend.effective_n_jobs(n_jobs or configured or -1))
-    svm, is_local = svm_in(folds[0].model), getattr(backend, "supports_sharedmem", False)
-    if not isinstance(svm, BaseSVM):
-        return folds, workers if is_local else -1
-    threads = min(workers, runs * len(folds)) if is_local else 1
-    matrix = max(map(stored.megabytes, folds))
-    room = int(svm.cache_size / (stored.HEADROOM * matrix))  # for this many tasks at a time
+    """How each fold is to be worked, and joblib's `n_jobs`, within the SVM's `cache_size`."""
+    wanted = n_jobs or joblib.parallel.get_active_backend()[1]
+    backend = joblib.parallel.get_active_backend(prefer="threads")[0]
+    is_local = getattr(backend, "supports_sharedmem", False)  # or else each worker has the budget
+    threads = min(backend.effective_n_jobs(wanted or -1), runs * len(folds)) if is_local else 1
     worked: Sequence[Fold | StoredFold] = folds
-    if folds[0].metric and stored.suits(folds[0].model, params) and 4 * room > threads:
-        threads = min(threads, room, 1 if len(folds[0].y) < FEWEST_ROWS and not n_jobs else room)
-        spare = svm.cache_size - threads * stored.HEADROOM * matrix
-        kept = spare / matrix if is_local and len({_kernel_of(p) for p in params}) > 1 else 0
-        worked = [StoredFold(fold, params, k + 1 <= kept) for k, fold in enumerate(folds)]
-    if threads > 1:
-        svm.cache_size, svm.n_jobs = svm.cache_size / threads, 1
-    return worked, threads if is_local else n_jobs or configured or -1
+    if isinstance(svm := svm_in(folds[0].model), BaseSVM):
+        matrix = max(map(stored.megabytes, folds))
+        room = int(svm.cache_size / (stored.HEADROOM * matrix))  # for this many tasks at a time
+        if folds[0].metric and stored.suits(folds[0].model, params) and 4 * room > threads:
+            threads = min(threads, room if wanted or len(folds[0].y) > FEW_ROWS else 1)
+            spare = svm.cache_size / matrix - threads * stored.HEADROOM
+            keeping = spare if is_local and len(set(map(_kernel_of, params))) > 1 else 0
+            worked = [StoredFold(fold, params, k + 1 <= keeping) for k, fold in enumerate(folds)]
+        if threads > 1:
+            svm.cache_size, svm.n_jobs = svm.cache_size / threads, 1
+    return worked, threads if is_local else wanted or -1
 
 
 def _kernel_of(cell: Params) -> str:
@@ -212,14 +211,14 @@ def _judges(estimator: Any, model: Any, params: Sequence[Params], scoring: Any) 
     return None, check_scoring(estimator, scoring)
 
 
-def _runs(params: Sequence[Params]) -> list[list[int]]:
+def _runs(params: Sequence[Params], fewest: int) -> list[list[int]]:
     """The cells of each task. Those with one kernel matrix stay together, in order of ε, then C."""
     lines: dict[str, list[int]] = {}
     for index, cell in enumerate(params):
         lines.setdefault(_kernel_of(cell), []).append(index)
     runs: list[list[int]] = []
     for line in lines.values():
-        if not runs or len(runs[-1]) >= FEWEST_CELLS:
+        if not runs or len(runs[-1]) >= fewest:
             runs.append([])
         runs[-1] += sorted(
             line, key=lambda k: (-params[k].get("epsilon", 0), params[k].get("C", 0))
