@@ -1,6 +1,6 @@
-"""The data and settings that the fit and prediction benchmarks use."""
+"""The data and settings of the fit, prediction, mesh and memory benchmarks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -29,6 +29,17 @@ class Workload:
         kind = ["SVR"] if self.estimator == "SVR" else []
         words = [*kind, self.parameters.get("kernel", "rbf"), *rest]
         return ", ".join(words).replace("gamma", "γ").replace("rbf", "RBF")
+
+
+def available(workloads: list[Workload]) -> Iterator[tuple[Workload, Data]]:
+    """Each workload with its data. Those whose file is not at hand are named and left out."""
+    for workload in workloads:
+        try:
+            data = workload.load()
+        except FileNotFoundError:
+            print(f"| {workload.name} | left out: needs its file in ../shared/data |")
+        else:
+            yield workload, data
 
 
 def moons(rows: int) -> Data:
@@ -109,4 +120,32 @@ FITS = [
     Workload("generated 5,000 × 20", lambda: generated(5000, 20), SIGMOID),
     Workload("TF-IDF 4,000 × 50,000", lambda: tf_idf(4000, 50_000), _linear(1)),
     Workload("TF-IDF 4,000 × 50,000", lambda: tf_idf(4000, 50_000), _rbf(10, 1)),
+]
+
+PREDICTIONS = [
+    Workload("moons 200", lambda: moons(200), _rbf(10, 1)),
+    Workload("moons 2,000", lambda: moons(2000), _rbf(10, 1)),
+    Workload("generated 2,000 × 20", lambda: generated(2000, 20), _linear(1)),
+    Workload("generated 5,000 × 20", lambda: generated(5000, 20), _rbf(10, 0.05)),
+    Workload("generated 5,000 × 20", lambda: generated(5000, 20), POLY),
+    Workload("generated 2,000 × 20", lambda: generated(2000, 20), SIGMOID),
+    Workload("generated 2,000 × 100", lambda: generated(2000, 100), _rbf(1, 0.01)),
+    Workload("generated 1,000 × 500", lambda: generated(1000, 500), {"C": 1}),
+    Workload("digits, ten classes", lambda: bundled("digits"), {"C": 10}),
+    Workload("abalone", lambda: csv_file("abalone.csv"), _rbf(10, 0.1), "SVR"),
+    Workload("TF-IDF 500 × 50,000", lambda: tf_idf(500, 50_000), _rbf(10, 1)),
+]
+
+MESHES = [
+    Workload("moons 200", lambda: moons(200), _rbf(10, 1)),
+    Workload("moons 2,000", lambda: moons(2000), _rbf(10, 1)),
+    Workload("moons 200", lambda: moons(200), _linear(1)),
+    Workload("slice of generated 1,000 × 20", lambda: generated(1000, 20), _rbf(10, 0.05)),
+    Workload("moons 200", lambda: moons(200), {"kernel": "poly", "coef0": 1}),
+]
+
+LARGE = [
+    Workload("moons 100,000", lambda: moons(100_000), _rbf(1, 1)),
+    Workload("generated 100,000 × 20", lambda: generated(100_000, 20), {"cache_size": 50}),
+    Workload("TF-IDF 10,000 × 50,000", lambda: tf_idf(10_000, 50_000), _rbf(10, 1)),
 ]
