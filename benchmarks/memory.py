@@ -3,11 +3,10 @@
 import time
 import tracemalloc
 
-from scipy import sparse
-
 from benchmarks.measure import print_header, print_row
 from benchmarks.peers import estimator
 from benchmarks.workloads import LARGE, available
+from svm.arrays import is_sparse
 
 MB = 2**20
 COPIES, PER_ROW = 4, 400  # allowed beyond the cache: copies of the data, and bytes a row
@@ -18,7 +17,7 @@ def main() -> bool:
     met = True
     for workload, (X, y) in available(LARGE):
         model = estimator("ours", workload).fit(X[:1500], y[:1500])
-        size = X.data.nbytes + X.indices.nbytes if sparse.issparse(X) else X.nbytes
+        size = X.data.nbytes + X.indices.nbytes if is_sparse(X) else X.nbytes
         tracemalloc.start()
         started = time.perf_counter()
         model.fit(X, y)

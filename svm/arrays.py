@@ -47,6 +47,11 @@ def padded(count: int, dtype: Any = np.float64) -> int:
 def aligned(shape: tuple[int, int], dtype: Any, make: Any = np.zeros) -> Floats:
     """An array that starts on a cache line, so that no vector in it straddles two."""
     if shape[0] * shape[1] < 4096:  # not worth the microsecond
-        return np.zeros(shape, dtype)
+        return np.asarray(make(shape, dtype))
     raw = make(shape[0] * shape[1] + VECTOR_BYTES, dtype)
     return np.ndarray(shape, dtype, raw, -raw.ctypes.data % VECTOR_BYTES)
+
+
+def empty_square(count: int) -> Floats:
+    """Room for a float64 kernel matrix with padded rows."""
+    return aligned((count, padded(count)), np.float64, np.empty)

@@ -13,12 +13,8 @@ from svm.gram import Gram
 from svm.runner import Runner
 
 FEWEST_ROWS = 8  # held whatever the budget
+ALL_AT_ONCE = 4e6  # a matrix of less arithmetic is quicker to compute than to choose from
 CHEAP = 60  # a kernel value of less arithmetic costs about as much as a trip to memory
-
-
-def fits_at_once(count: int, gram: Gram) -> bool:
-    """Is it quicker to compute all the rows of so many variables than to choose among them?"""
-    return count * count * gram.cost < 4e6
 
 
 class RowCache:
@@ -51,7 +47,7 @@ class RowCache:
         self.K = memory[: capacity * width].reshape(capacity, width)
         self.serving, self._rows = active, self._all_rows[active.members]
         self.slot, self.used = np.full(active.count, -1), 0
-        if capacity == active.count and fits_at_once(capacity, self._gram):
+        if capacity == active.count and capacity**2 * self._gram.cost < ALL_AT_ONCE:
             self._fetch(active, np.arange(capacity), capacity)
         elif active.free:
             self._fetch(active, active.are_free().nonzero()[0][:capacity], capacity)

@@ -81,7 +81,7 @@ class Machine:
     classes: tuple[int, int] | None
     """Indices into `classes_` of the class where f < 0 and where f > 0. None for regression."""
     rows: Indices
-    """The training rows that took part. Rows of zero weight do not."""
+    """The training rows that took part: in order, or class by class if there are over two."""
     beta: Floats
     """For each row y·α, or α − α*. It is exactly 0 or ±bound when at a bound."""
     bound: Floats

@@ -81,12 +81,15 @@ class SVC(ClassifierMixin, BaseSVM):  # type: ignore[misc]
                 f"There is {'only one' if names else 'no'} class{weighted}{names}. "
                 "Add rows of a second class, or choose another target."
             )
-        duals, sides = [], list(members[present])
+        if len(self.classes_) == 2:
+            (rows,) = weights.nonzero()
+            return [Dual.classification(rows, members[present][1, rows], self.C * weights[rows])]
+        duals, sides = [], [side.nonzero()[0] for side in members[present]]
         for pair in class_pairs(len(sides)):
-            (rows,) = (sides[pair[0]] | sides[pair[1]]).nonzero()
-            duals.append(
-                Dual.classification(rows, sides[pair[1]][rows], self.C * weights[rows], pair)
-            )
+            negative, positive = sides[pair[0]], sides[pair[1]]
+            rows = np.concatenate([negative, positive])  # class by class, as PairGram expects
+            second = np.arange(len(rows)) >= len(negative)
+            duals.append(Dual.classification(rows, second, self.C * weights[rows], pair))
         return duals
 
     def _publish(self, machines: tuple[Machine, ...], count: int) -> tuple[Group, ...]:

@@ -4,7 +4,7 @@ from typing import Protocol
 
 import numpy as np
 
-from svm.arrays import Floats, Indices, Matrix, plain, times
+from svm.arrays import Floats, Indices, Matrix, empty_square, plain, times
 from svm.compiled import pairwise
 from svm.compiled.kernels import LINEAR, Formula
 from svm.points import NEAR, Sources
@@ -19,10 +19,13 @@ class Gram(Protocol):
     suits_float32: bool
     """Do its values keep their meaning when computed in single precision?"""
 
+    def square(self, rows: Indices, runner: Runner) -> Floats:
+        """K[rows, rows] in float64, each row padded to whole vectors with finite values."""
+
     def fill(
         self, sources: Indices, targets: Indices, out: Floats, slots: Indices, runner: Runner
     ) -> None:
-        """out[slots] = K[sources, targets], each row padded with finite values."""
+        """out[slots] = K[sources, targets], padded likewise."""
 
     def sums(self, sources: Indices, weights: Floats, targets: Indices, runner: Runner) -> Floats:
         """weights @ K[sources, targets], in float64."""
@@ -34,23 +37,26 @@ class StoredGram:
     cost = 10.0
     suits_float32 = True
 
-    def __init__(self, matrix: Floats, place: Indices | None = None) -> None:
-        """Training row r is row and column `place[r]` of the matrix; by default, r."""
+    def __init__(self, matrix: Floats) -> None:
         self.matrix = plain(matrix, np.float64)
-        self.place = np.arange(len(matrix)) if place is None else place
+
+    def square(self, rows: Indices, runner: Runner) -> Floats:
+        K = empty_square(len(rows))
+        self.fill(rows, rows, K, np.arange(len(rows)), runner)
+        return K
 
     def fill(
         self, sources: Indices, targets: Indices, out: Floats, slots: Indices, runner: Runner
     ) -> None:
-        pairwise.gather(self.matrix, self.place[sources], self.place[targets], out, slots)
+        pairwise.gather(self.matrix, sources, targets, out, slots)
 
     def sums(self, sources: Indices, weights: Floats, targets: Indices, runner: Runner) -> Floats:
         out = np.zeros(len(self.matrix))
-        rows, step = self.place[sources], 1 + 10**6 // len(out)
-        for at in range(0, len(rows), step):
+        step = 1 + 10**6 // len(out)
+        for at in range(0, len(sources), step):
             runner.check_in()
-            pairwise.add_rows(self.matrix, rows[at : at + step], weights[at : at + step], out)
-        return out[self.place[targets]]
+            pairwise.add_rows(self.matrix, sources[at : at + step], weights[at : at + step], out)
+        return out[targets]
 
 
 class PointGram:
@@ -61,9 +67,8 @@ class PointGram:
         self.cost = self.sources.points.cost
         self.suits_float32 = self.sources.reach < NEAR
 
-    def stored(self, order: Indices, runner: Runner) -> StoredGram:
-        """The whole matrix, laid out in this order: rows that are used together belong together."""
-        return StoredGram(self.sources.square(order, runner), np.argsort(order))
+    def square(self, rows: Indices, runner: Runner) -> Floats:
+        return self.sources.square(rows, runner)
 
     def fill(
         self, sources: Indices, targets: Indices, out: Floats, slots: Indices, runner: Runner
@@ -77,3 +82,26 @@ class PointGram:
             return times(X, times(X[sources].T, weights))[targets]
         points = self.sources.points
         return np.asarray(self.sources.sums(sources, weights[None], points, targets, runner)[0])
+
+
+class PairGram(PointGram):
+    """For pairs of small classes. A class's values with itself serve all its pairs, so keep them.
+
+    `square` takes all the rows of one class, followed by all those of another.
+    """
+
+    def __init__(self, gram: PointGram, classes: list[Indices], runner: Runner) -> None:
+        self.sources, self.suits_float32, self.cost = gram.sources, gram.suits_float32, gram.cost
+        self._own: dict[int, Floats] = {}  # by the class's first row
+
+        def compute(rows: Indices) -> None:
+            self._own[int(rows[0])] = gram.square(rows, runner)
+
+        runner.each(compute, classes, share=True)
+
+    def square(self, rows: Indices, runner: Runner) -> Floats:
+        first = self._own[int(rows[0])]
+        K, split = empty_square(len(rows)), len(first)
+        self.fill(rows[split:], rows[:split], K, np.arange(split, len(rows)), runner)
+        pairwise.complete(K, first, self._own[int(rows[split])])
+        return K

@@ -50,7 +50,10 @@ class LinearSpace(Space):
         return self.finish(_solve_in_rounds(solver, self.X[dual.rows], dual, start, tol))
 
     def finish(self, machine: Machine) -> Machine:
-        w = times(self.X[machine.rows].T, machine.beta) if machine.w is None else machine.w
+        w = machine.w
+        if w is None:
+            (support,) = machine.beta.nonzero()
+            w = times(self.X[machine.rows[support]].T, machine.beta[support])
         return replace(machine, w=w, intercept=machine.intercept - float((w * self.centre).sum()))
 
 

@@ -6,7 +6,17 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from svm.arrays import Floats, Indices, Matrix, aligned, as_matrix, is_sparse, padded, plain
+from svm.arrays import (
+    Floats,
+    Indices,
+    Matrix,
+    aligned,
+    as_matrix,
+    empty_square,
+    is_sparse,
+    padded,
+    plain,
+)
 from svm.compiled import pairwise
 from svm.compiled.kernels import KERNELS, Formula
 from svm.runner import Runner
@@ -37,7 +47,9 @@ class Points:
             self.cost = 20 + self.features
 
     def scratch(self) -> Floats:
-        return aligned((pairwise.TILE + 1 + self.features, padded(1, self.dtype)), self.dtype)
+        return aligned(
+            (pairwise.TILE + 1 + self.features, padded(1, self.dtype)), self.dtype, np.empty
+        )
 
 
 class Sources:
@@ -102,7 +114,7 @@ class Sources:
 
     def square(self, rows: Indices, runner: Runner) -> Floats:
         """K[rows, rows] with padded rows. Half is computed and the other half mirrored."""
-        K = aligned((len(rows), padded(len(rows))), np.float64, np.empty)
+        K = empty_square(len(rows))
         outputs = K, np.arange(len(rows)), K[:0], K[:0]
         self._evaluate(self._subtracts(1e-9), rows, self.points, rows, outputs, runner, True)
         return K
@@ -133,7 +145,7 @@ class Sources:
 
         cost = own.cost + to.features * subtract
         work = len(sources) * count * cost * 8 / width
-        if work < WORTH_SHARING:
+        if work < WORTH_SHARING * (1 + symmetric) or (runner.busy and work < PIECE):
             step = count
             piece(0)
         else:

@@ -57,6 +57,7 @@ class Runner:
         wanted = -1 if n_jobs is None else n_jobs
         self.threads = max(1, min(wanted, _cores()) if wanted > 0 else _cores() + 1 + wanted)
         self.time_limit = math.inf if time_limit is None else time_limit
+        self.busy = False  # are the helpers already at work?
         self._progress = progress
         self._problems = problems
         self._standing: dict[int, tuple[int, float, float]] = {}
@@ -77,8 +78,8 @@ class Runner:
 
     def note(self, problem: int, iterations: int, violation: float, fraction: float) -> None:
         """Record where one of the fit's dual problems stands."""
-        fraction = max(fraction, self._standing.get(problem, (0, 0.0, 0.0))[2])
-        self._standing[problem] = iterations, violation, fraction
+        before = self._standing.get(problem, (0, 0.0, 0.0))  # a dual may be solved in rounds
+        self._standing[problem] = max(iterations, before[0]), violation, max(fraction, before[2])
         self.check_in()
 
     def check_in(self) -> None:
@@ -101,7 +102,8 @@ class Runner:
         The caller always works and never waits for a helper to start, so calls may nest, and a
         pool that is busy with other fits delays nobody.
         """
-        queue = iter(list(items))
+        items = list(items)
+        queue = iter(items)
 
         def drain() -> None:
             try:
@@ -111,6 +113,7 @@ class Runner:
             except BaseException as error:
                 self._failure = self._failure or error
 
+        was_busy, self.busy = self.busy, self.busy or (share and len(items) >= self.threads)
         helpers = [_pool(os.getpid()).submit(drain) for _ in range(share * (self.threads - 1))]
         drain()
         running = [helper for helper in helpers if not helper.cancel()]
@@ -120,5 +123,6 @@ class Runner:
                 self.check_in()
             except BaseException as error:
                 self._failure = self._failure or error
+        self.busy = was_busy
         if self._failure is not None:
             raise self._failure

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svm.active import ActiveSet
-from svm.arrays import Floats, aligned, padded
-from svm.cache import RowCache, fits_at_once
+from svm.arrays import Floats
+from svm.cache import RowCache
 from svm.compiled.newton import new_ledger
 from svm.compiled.optimality import make_feasible, survey
 from svm.compiled.pairwise import add_rows
@@ -53,11 +53,16 @@ def solve(
     solver = _Solver(gram, dual, runner, problem, float(tol), limit, shrinking, cache_size)
     count = len(dual.rows)
     box = np.array([np.zeros(count) if start is None else start, dual.lower, dual.upper])
-    small = count <= SMALL and fits_at_once(count, gram) and 8 * count**2 < cache_size * 2**20
-    machine = solver.try_directly(box) if small and not dual.hard else None
+    machine = solver.try_directly(box) if is_small(dual, gram, cache_size) else None
     machine = machine or solver.run(box)
-    runner.note(problem, solver.iterations, 0.0, 1.0)
+    runner.note(problem, solver.iterations, solver.violation, 1.0)
     return machine
+
+
+def is_small(dual: Dual, gram: Gram, cache_size: float) -> bool:
+    """Is it quicker to compute the dual's whole kernel matrix than to choose among its rows?"""
+    values = len(dual.rows) ** 2
+    return values <= min(700**2, 3e7 / gram.cost, cache_size * 2**20 / 8) and not dual.hard
 
 
 @dataclass
@@ -71,6 +76,7 @@ class _Solver:
     shrinking: bool
     cache_size: float
     iterations: int = 0
+    violation: float = math.inf  # at the last check
     kernel_size: float = 0.0  # the largest K[k, k] in use
 
     def try_directly(self, box: Floats) -> Machine | None:
@@ -79,9 +85,10 @@ class _Solver:
         Returns None if that was not enough. Its progress is then left in `box`.
         """
         dual, count, beta = self.dual, box.shape[1], box[0]
-        K, slot = aligned((count, padded(count)), np.float64, np.empty), np.arange(count)
-        self.gram.fill(dual.rows, dual.rows, K, slot, self.runner)
-        state, urgency, ledger = np.zeros((4, K.shape[1])), np.empty((2, count)), new_ledger()
+        K, slot = self.gram.square(dual.rows, self.runner), np.arange(count)
+        # np.zeros would hand the GIL to another pair's thread, which costs more than this does.
+        state = np.ndarray((4, K.shape[1]), buffer=bytearray(32 * K.shape[1]))
+        urgency, ledger = np.empty((2, count)), new_ledger()
         gradient = state[GRADIENT, :count]
 
         def check() -> tuple[float, float, int, float]:
@@ -95,18 +102,19 @@ class _Solver:
             check()
         goal = 0.9 * self.tol
         for _ in range(2):
-            budget = min(2000, self.max_iter - self.iterations)
+            budget = min(5000, self.max_iter - self.iterations)
             steps, self.kernel_size, _last = smo(
                 K, slot, state, box, dual.epsilon, goal, budget, ledger
             )
             self.iterations += steps
             violation, intercept, free, _size = check()
+            self.violation = violation
             if not violation < self.tol:
                 break
             machine = dual.machine(beta.copy(), gradient, intercept, self.iterations, "")
             if not (goal := self.tighter_goal(machine, min(goal, violation), free, 0.0)):
                 return machine
-        if not math.isfinite(violation):
+        if not math.isfinite(violation + self.kernel_size):
             raise OverflowError
         return None
 
@@ -120,12 +128,17 @@ class _Solver:
         if box[0].any():
             began = time.perf_counter()
             self.check(None)
+            if (box[0] * (dual.target + whole.gradient)).sum() < 0:  # a worse start than β = 0
+                box[0] = 0
+                self.check(None)
             self.runner.excuse(time.perf_counter() - began)  # or going on might get nowhere
 
         goal, best, stalls, passes = 0.9 * self.tol, math.inf, 0, 0
         accepted: Machine | None = None
         while True:
             if whole.violation < self.tol:
+                if accepted is None:  # what follows is a bonus, so it gets a share of the effort
+                    self.max_iter = min(self.max_iter, 4 * self.iterations + 10_000)
                 accepted = self.result("")
                 reached, floor = min(goal, whole.violation), 10 * self.noise(whole)
                 if not (goal := self.tighter_goal(accepted, reached, whole.free, floor)):
@@ -135,7 +148,9 @@ class _Solver:
                 break
             before, steps = (box[0].copy(), whole.gradient.copy()), self.iterations
             trusted = self.noise(whole) < 1e-4 * self.tol
-            rough = not passes and count > SMALL and self.gram.suits_float32 and not dual.hard
+            rough = (
+                not passes and SMALL < count < 2**24 and self.gram.suits_float32 and not dual.hard
+            )
             self.descend(goal, rough)
             self.check(before if trusted else None)
             passes += 1
@@ -179,8 +194,9 @@ class _Solver:
                 and not noise < 0.02 * self.target_size
             ):
                 raise ValueError(INSEPARABLE if self.dual.classes else NO_TUBE)
-            if not math.isfinite(active.violation):  # float64 may still cope; the check will tell
-                if rough:
+            if not math.isfinite(active.violation + self.kernel_size):
+                if rough:  # float64 may still cope
+                    self.kernel_size = 0.0
                     return
                 raise OverflowError
             stuck = active.violation > 0.9 * best and (active.violation < 1000 * noise or not steps)
@@ -225,6 +241,7 @@ class _Solver:
         else:
             whole.gradient -= self.gram.sums(rows[moved], change[moved], rows, self.runner)
         whole.survey()
+        self.violation = whole.violation
         if not math.isfinite(whole.violation):
             raise OverflowError
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from svm.arrays import Floats
 from svm.dual import Dual, Machine
-from svm.gram import Gram, PointGram
+from svm.gram import Gram, PairGram, PointGram, StoredGram
 from svm.runner import Runner
-from svm.solver import solve
+from svm.solver import is_small, solve
 
 Solver = Callable[[Gram, Dual, Floats | None], Machine]
 
@@ -29,25 +29,23 @@ class Space:
         return machine
 
     def store_if_quicker(self, duals: list[Dual], megabytes: float, runner: Runner) -> float:
-        """Compute the whole matrix now, if it fits and most of it will be needed.
-
-        Symmetry then halves the work, and pairs of classes share it. Returns the megabytes used.
-        """
-        if not isinstance(self.gram, PointGram):
+        """Compute now what most of the work will need, if it fits. Returns the megabytes used."""
+        gram, budget = self.gram, 2 / 3 * megabytes
+        if not isinstance(gram, PointGram):
             return 0.0
-        count = self.gram.sources.points.count
-        size: float = count * count * 8 / 2**20
-        if size > 2 / 3 * megabytes:
-            return 0.0
-        small_pairs = len(duals) > 3 and max(len(dual.rows) for dual in duals) < 500
-        if not (small_pairs or (self.gram.cost > COSTLY and self._mostly_support(duals[0]))):
-            return 0.0
-        label = np.zeros(count, np.intp)
-        for dual in duals:
-            if dual.classes:
-                label[dual.rows] = np.where(dual.target > 0, *dual.classes[::-1])
-        self.gram = self.gram.stored(label.argsort(kind="stable"), runner)
-        return size
+        if len(duals) > 3 and all(is_small(dual, gram, megabytes / 8) for dual in duals):
+            # The first pairs are (0, 1), (0, 2) and so on, so they hold every class.
+            others = [d.rows[d.target > 0] for d in duals if d.classes and d.classes[0] == 0]
+            classes = [duals[0].rows[duals[0].target < 0], *others]
+            if (size := sum(len(rows) ** 2 for rows in classes) * 8 / 2**20) < budget:
+                self.gram = PairGram(gram, classes, runner)
+                return float(size)
+        count = gram.sources.points.count
+        size = count * count * 8 / 2**20
+        if size < budget and gram.cost > COSTLY and self._mostly_support(duals[0]):
+            self.gram = StoredGram(gram.square(np.arange(count), runner))  # half is mirrored
+            return float(size)
+        return 0.0
 
     def _mostly_support(self, dual: Dual) -> bool:
         """In a trial on a sample of the rows, do nearly all become support vectors?"""

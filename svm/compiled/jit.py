@@ -1,6 +1,8 @@
 """How the functions of this folder are compiled and cached."""
 
 import hashlib
+import threading
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -20,13 +22,31 @@ _SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.g
 _FINGERPRINT = hashlib.sha256(_SOURCES).hexdigest()[:12]
 
 
-_TIMER: Any = event.TimingListener()  # type: ignore[no-untyped-call]
-event.register("numba:compiler_lock", _TIMER)  # type: ignore[no-untyped-call]
+class _Stopwatch(event.Listener):
+    """Runs while any thread is compiling, or loading compiled code."""
+
+    def __init__(self) -> None:
+        self._lock, self._depth, self._total = threading.Lock(), 0, 0.0
+
+    def on_start(self, _: object) -> None:
+        with self._lock:
+            self._total -= 0 if self._depth else time.perf_counter()
+            self._depth += 1
+
+    def on_end(self, _: object) -> None:
+        with self._lock:
+            if self._depth:  # 0 if this began before anyone was listening
+                self._depth -= 1
+                self._total += 0 if self._depth else time.perf_counter()
+
+    def seconds(self) -> float:
+        with self._lock:
+            return self._total + (time.perf_counter() if self._depth else 0)
 
 
-def seconds_compiling() -> float:
-    """The time this process has spent on compiling, or on loading compiled code."""
-    return float(_TIMER.duration) if _TIMER.done else 0.0
+_STOPWATCH = _Stopwatch()
+event.register("numba:compiler_lock", _STOPWATCH)  # type: ignore[no-untyped-call]
+seconds_compiling = _STOPWATCH.seconds
 
 
 def _cached(function: Function, nogil: bool) -> Function:

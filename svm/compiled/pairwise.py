@@ -169,10 +169,12 @@ def evaluate(
 
     If `weights` has rows, add Σₛ weights[m, s] · K to sums[m, t]. Otherwise write K to
     matrix[slots[s], t], whose rows are padded to whole vectors. If `symmetric`, the sources are
-    the targets, and only one of K[s, t] and K[t, s] is computed. `scratch` is zeros, one
+    the targets, and only one of K[s, t] and K[t, s] is computed. `scratch` is one
     vector wide, with room for the tile, a spare row and the panel.
     """
     width = lanes(scratch)
+    for at in range(0, scratch.size, width):
+        store(scratch, at, full(scratch, 0.0))
     tile, panel = scratch[: TILE + 1], scratch[TILE + 1 :]
     for t in range(first, last, width):
         end = min(t + width, last)
@@ -209,6 +211,22 @@ def gather(matrix: Floats, rows: Indices, columns: Indices, out: Floats, slots: 
             copy[t] = row[np.uintp(columns[t])]
         for t in range(len(columns), len(copy)):
             copy[t] = 0.0
+
+
+@brief
+def complete(K: Floats, first: Floats, second: Floats) -> None:
+    """Given a symmetric K's lower left block, fill in the rest from its two diagonal blocks."""
+    split, count = len(first), len(K)
+    for s in range(count):
+        own, row = (first[s], K[s]) if s < split else (second[s - split], K[s, split:])
+        for t in range(split if s < split else count - split):
+            row[t] = own[t]
+        for t in range(count, K.shape[1]):
+            K[s, t] = 0.0
+    for s in range(split):
+        row, below = K[s, split:], K[split:]
+        for t in range(count - split):
+            row[t] = below[t, s]
 
 
 @brief

@@ -137,7 +137,7 @@ def smo(
     steps = i = j = 0
     step = work = 0.0
     last = (i, j, 0.0, 0.0, 0.0)
-    K_i = K_j = K[0]
+    K_i = K_j = K[0]  # any row will do for a step of 0
     while True:
         # Choose a pair. The last step's update of the gradient shares the search for i.
         i, top, bottom = update_gradient_and_choose_i(state, K_i, K_j, step)
@@ -146,6 +146,9 @@ def smo(
         K_i = K[slot[i]]
         flat = precision * abs(K_i[i]) + tiny  # less curvature is rounding error, or indefinite K
         j = choose_j(state, K_i, i, top, flat)
+        scale = max(scale, abs(K_i[i]))
+        if j >= len(slot) or not top > state[GRADIENT, j] + state[DOWN, j]:
+            return steps, scale, last  # overflow or underflow has hidden every gain
         K_j = K[slot[j]]
         steps += 1
 
@@ -164,7 +167,7 @@ def smo(
             state[UP, k], state[DOWN, k] = offsets(new, lower[k], upper[k], epsilon)
 
         last = (i, j, slope, curvature, step)
-        scale = max(scale, abs(K_i[i]), abs(K_j[j]))
+        scale = max(scale, abs(K_j[j]))
         work += 2 * row_cost + 300
         ledger[SMO_COST] += 2 * row_cost + 300
         ledger[SMO_GAIN] += step * (slope - step * curvature / 2)

@@ -131,3 +131,9 @@ def test_a_sparse_matrix_is_never_made_dense():
     X = sparse.random_array((600, 2**22), density=5e-6, format="csr", rng=0)
     y = np.arange(600) % 2
     assert peak_megabytes(lambda: SVC(gamma=0.1).fit(X, y).predict(X)) < 20
+
+
+def test_a_wild_start_does_not_rule_out_a_hard_margin(moons):
+    X, y = moons
+    start = SVC(kernel="sigmoid", gamma=2, C=1e14).fit(X, y)
+    assert SVC(C=np.inf, gamma=1).fit(X, y, start=start).score(X, y) == 1

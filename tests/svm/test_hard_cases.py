@@ -244,3 +244,11 @@ def test_tied_votes_go_to_the_summed_values():
     assert len(set(model.predict(points[tied]))) == 3
     assert (model.predict(points) == scores.argmax(axis=1)).all()
     assert not model.set_params(break_ties=False).predict(points[tied]).any()
+
+
+@pytest.mark.parametrize("count", [3, 900])
+def test_overflow_in_a_single_row_is_noticed(count):
+    X, y = column(*np.linspace(0, 1, count)), np.arange(count) % 2
+    X[1] = 1e30
+    with pytest.raises(ValueError, match="overflows"):
+        SVC(kernel="poly", degree=6, gamma=1).fit(X, y)
