@@ -94,7 +94,7 @@ def by_class(desk: Desk, prediction: Prediction) -> None:
 def answers(desk: Desk, prediction: Prediction) -> None:
     """The first rows, and a button for all of them."""
     # The table's own toolbar appears over the right end of this row, so that stays empty.
-    heading, button, switch = st.columns([1, 1.9, 4.3], gap="medium", vertical_alignment="center")
+    heading, button, switch = st.columns([1, 1.9, 4.3], vertical_alignment="center")
     with heading:
         html.subheading("Predictions")
     extra: dict[str, np.ndarray] | None = {}
