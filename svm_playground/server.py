@@ -18,6 +18,7 @@ SWEEP_SECONDS = 15
 
 solver_ready = threading.Event()
 _started = threading.Lock()
+_stopping = threading.Event()
 _last_seen: dict[str, float] = {}  # by session
 
 
@@ -26,6 +27,7 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     warm_up()
     sweeping = asyncio.create_task(_sweep())
     yield
+    _stopping.set()
     sweeping.cancel()
     jobs.cancel_all()
 
@@ -44,6 +46,9 @@ def _first_picture() -> None:
 
         Experiment(Settings()).picture()
         importlib.import_module("svm_playground.ui.shell")
+    except Exception:
+        if not _stopping.is_set():  # imports fail once Python has begun to exit
+            raise
     finally:
         solver_ready.set()
         gc.enable()
