@@ -8,6 +8,7 @@ import tempfile
 import time
 
 import numpy as np
+import psutil
 
 from benchmarks.measure import milliseconds, print_header, print_row, ratio
 from benchmarks.servers import OURS, PLAIN, Visitor, running
@@ -133,10 +134,13 @@ def first_pictures() -> bool:
         for title, target in (("very first start", 20), ("later starts", 3)):
             page = App(browser, "").page
             started = time.perf_counter()
-            with serve(env=os.environ | {"NUMBA_CACHE_DIR": cache}) as (url, _):
+            with serve(env=os.environ | {"NUMBA_CACHE_DIR": cache}) as (url, server):
                 page.goto(url)
                 page.locator(BOUNDARY[OURS]).first.wait_for(state="attached")
                 seconds = time.perf_counter() - started
+                page.wait_for_timeout(1500)
+                for compiler in psutil.Process(server.pid).children():
+                    compiler.kill()  # it would compete with the next start
             page.context.close()
             print_row([title, f"{seconds:.1f}" + " (miss)" * (seconds > target), target])
             met &= seconds <= target

@@ -3,10 +3,13 @@
 import asyncio
 import gc
 import importlib
+import subprocess
+import sys
 import threading
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 from streamlit.runtime import Runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -15,6 +18,7 @@ from svm_playground import jobs
 
 GRACE_SECONDS = 90  # for a visitor to reconnect; under Streamlit's own disconnectedSessionTTL
 SWEEP_SECONDS = 15
+LOADING_SECONDS = 3  # any longer, and numba was compiling rather than loading its cache
 
 solver_ready = threading.Event()
 _started = threading.Lock()
@@ -25,10 +29,11 @@ _last_seen: dict[str, float] = {}  # by session
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     warm_up()
-    sweeping = asyncio.create_task(_sweep())
+    chores = [asyncio.create_task(chore()) for chore in (_compile_the_rest, _sweep)]
     yield
     _stopping.set()
-    sweeping.cancel()
+    for chore in chores:
+        chore.cancel()
     jobs.cancel_all()
 
 
@@ -52,6 +57,22 @@ def _first_picture() -> None:
     finally:
         solver_ready.set()
         gc.enable()
+
+
+async def _compile_the_rest() -> None:
+    """On the very first start, get the solver ready for large, sparse and searched data too."""
+    while not solver_ready.is_set():
+        await asyncio.sleep(1)
+    from svm.compiled.jit import seconds_compiling
+
+    if seconds_compiling() > LOADING_SECONDS:
+        command = sys.executable, "-m", "svm_playground.precompile"
+        compiler = subprocess.Popen(command, cwd=Path(__file__).parents[1])
+        try:
+            while compiler.poll() is None:
+                await asyncio.sleep(1)
+        finally:
+            compiler.kill()
 
 
 def note_visitor() -> None:

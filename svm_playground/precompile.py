@@ -1,0 +1,31 @@
+"""Fill numba's disk cache with what the first picture did not need.
+
+The server runs this in a process of its own, because compiling holds the GIL and would stall pages.
+"""
+
+import os
+
+import numpy as np
+from scipy import sparse
+
+import svm
+
+
+def main() -> None:
+    random = np.random.default_rng(0)
+    X = random.normal(size=(2_000, 4))
+    y = X[:, 0] + random.normal(size=len(X)) > 0
+    wide = sparse.random_array((len(X), 5_000), density=0.002, format="csr", rng=random)
+    svm.grid_search(svm.SVC(), X[:100], y[:100], {"C": [1, 10]})
+    list(svm.trace(svm.SVC(), X[:20], y[:20]))
+    for data in (X, wide):
+        for kernel in ("rbf", "linear", "poly"):
+            for rows in (100, len(X)):
+                svm.SVC(kernel=kernel).fit(data[:rows], y[:rows]).decision_function(data)
+    svm.grid_search(svm.SVR(), X, X[:, 0], {"C": [1, 10]}, cv=2)
+
+
+if __name__ == "__main__":
+    if hasattr(os, "nice"):
+        os.nice(10)
+    main()
