@@ -118,7 +118,7 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
             X, y = validate_data(self, X, y, accept_sparse="csr", dtype=np.float64, order="C")
             X = as_matrix(X)
         self.shape_fit_ = X.shape
-        self.gamma_ = resolve_gamma(self.gamma, X)
+        self.gamma_ = 0.0 if self.kernel == "precomputed" else resolve_gamma(self.gamma, X)
         return X, self._duals(y, check_weights(sample_weight, X.shape[0]))
 
     def _space(self, X: Matrix) -> Space:

@@ -152,5 +152,6 @@ def resolve_gamma(gamma: float | str, X: Matrix) -> float:
         variance = (np.einsum("i,i", centred, centred) + (size - len(values)) * mean**2) / size
         if not np.isfinite(variance):
             raise ValueError("The features are too large to compute with. Scale them.")
-    constant = math.sqrt(variance) <= 1e-15 * abs(mean)  # what is left is the mean's rounding error
+    # Equal values can leave a variance, made of the mean's rounding error.
+    constant = variance == 0 or (math.sqrt(variance) < 1e-12 * abs(mean) and np.ptp(values) == 0)
     return 1.0 if constant else float(1 / (X.shape[1] * variance))

@@ -51,6 +51,7 @@ def solve(
     runner = runner or Runner()
     limit = max_iter if max_iter >= 0 else max(10**7, 100 * len(dual.rows))
     solver = _Solver(gram, dual, runner, problem, float(tol), limit, shrinking, cache_size)
+    solver.target_size = float(np.abs(dual.target).max()) if dual.classes is None else 1.0
     count = len(dual.rows)
     box = np.array([np.zeros(count) if start is None else start, dual.lower, dual.upper])
     machine = solver.try_directly(box) if is_small(dual, gram, cache_size) else None
@@ -78,6 +79,7 @@ class _Solver:
     iterations: int = 0
     violation: float = math.inf  # at the last check
     kernel_size: float = 0.0  # the largest K[k, k] in use
+    target_size: float = 1.0
 
     def try_directly(self, box: Floats) -> Machine | None:
         """The whole method in a few lines, which is all that most small problems need.
@@ -107,9 +109,9 @@ class _Solver:
                 K, slot, state, box, dual.epsilon, goal, budget, ledger
             )
             self.iterations += steps
-            violation, intercept, free, _size = check()
+            violation, intercept, free, beta_squared = check()
             self.violation = violation
-            if not violation < self.tol:
+            if not self.passes_check(beta_squared):
                 break
             machine = dual.machine(beta.copy(), gradient, intercept, self.iterations, "")
             if not (goal := self.tighter_goal(machine, min(goal, violation), free, 0.0)):
@@ -123,8 +125,7 @@ class _Solver:
         dual, count = self.dual, box.shape[1]
         self.whole = whole = ActiveSet(np.arange(count), box, dual.target, dual.epsilon, np.float64)
         self.cache = RowCache(self.gram, dual.rows, self.cache_size, self.runner)
-        self.target_size = float(np.abs(dual.target).max())
-        self.ledger = new_ledger()
+        self.ledger, self.violation = new_ledger(), whole.violation
         if box[0].any():
             began = time.perf_counter()
             self.check(None)
@@ -133,79 +134,74 @@ class _Solver:
                 self.check(None)
             self.runner.excuse(time.perf_counter() - began)  # or going on might get nowhere
 
+        suits_float32 = SMALL < count < 2**24 and self.gram.suits_float32 and not dual.hard
         goal, best, stalls, passes = 0.9 * self.tol, math.inf, 0, 0
         accepted: Machine | None = None
         while True:
-            if whole.violation < self.tol:
+            if self.passes_check(whole.beta_squared):
                 if accepted is None:  # what follows is a bonus, so it gets a share of the effort
                     self.max_iter = min(self.max_iter, 4 * self.iterations + 10_000)
                 accepted = self.result("")
-                reached, floor = min(goal, whole.violation), 10 * self.noise(whole)
+                reached, floor = min(goal, whole.violation), 10 * self.noise(whole.beta_squared)
                 if not (goal := self.tighter_goal(accepted, reached, whole.free, floor)):
                     break
-            if reason := STALLED if stalls > 4 else self.limit_reached() if passes else "":
+            reason = STALLED if stalls > 4 else self.limit_reached()
+            if reason and passes:  # one pass at least, so that going on always gets somewhere
                 accepted = accepted or self.result(reason)
                 break
             before, steps = (box[0].copy(), whole.gradient.copy()), self.iterations
-            trusted = self.noise(whole) < 1e-4 * self.tol
-            rough = (
-                not passes and SMALL < count < 2**24 and self.gram.suits_float32 and not dual.hard
-            )
-            self.descend(goal, rough)
+            trusted = self.noise(whole.beta_squared) < 1e-4 * self.tol
+            self.descend(goal, rough=suits_float32 and not passes)
             self.check(before if trusted else None)
             passes += 1
-            hopeless = whole.violation < 1000 * self.noise(whole) or steps == self.iterations
-            stalls += hopeless and whole.violation > best / 2
+            stuck = self.lost_in_noise(whole) or steps == self.iterations
+            stalls += stuck and not 0 < whole.violation < best / 2
             best = min(best, whole.violation)
+            goal = min(goal, self.tol / 4) if stuck else goal  # leave room for the noise
         return replace(accepted, iterations=self.iterations)
 
     def descend(self, goal: float, rough: bool) -> None:
         """Run SMO until the active variables are optimal. If `rough`, large sets use float32."""
         whole, cache = self.whole, self.cache
-        active = self.shrunk(whole, rough)
+        # A start with many free variables has far to go, so shrinking now would be a guess.
+        active = whole if rough and whole.free > 200 else self.shrunk(whole, rough)
         if rough and active is whole:
             active = whole.subset(whole.members, np.float32)
         best, idle = math.inf, 0
         while active.violation >= goal:
             cache.refill(active)
-            # Only part of the way, if by then other rows will be wanted or the set can shrink.
-            partial = cache.used < active.count or active.count > SMALL
-            aim = max(0.99 * goal, active.violation / 3 if partial else 0)
-            budget = min(max(1000, active.count), self.max_iter - self.iterations)
-            steps, self.kernel_size, _ = smo(
-                cache.K,
-                cache.slot,
-                active.state,
-                active.box,
-                active.epsilon,
-                aim,
-                budget,
-                self.ledger,
-            )
-            self.iterations += steps
-            active.steps += steps
-            active.survey()
-            self.report(active.violation)
-
-            noise = self.noise(active)
-            if (
-                self.dual.hard
-                and self.kernel_size < math.inf
-                and not noise < 0.02 * self.target_size
-            ):
-                raise ValueError(INSEPARABLE if self.dual.classes else NO_TUBE)
+            steps = self.advance(active, goal)
+            noise = self.noise(active.beta_squared, active.state.itemsize)
+            if self.dual.hard and self.kernel_size < math.inf and not noise < self.target_size / 50:
+                raise ValueError(INSEPARABLE if self.dual.classes else NO_TUBE)  # β grows unchecked
             if not math.isfinite(active.violation + self.kernel_size):
-                if rough:  # float64 may still cope
-                    self.kernel_size = 0.0
-                    return
-                raise OverflowError
-            stuck = active.violation > 0.9 * best and (active.violation < 1000 * noise or not steps)
+                if not rough:
+                    raise OverflowError
+                self.kernel_size = 0.0
+                return  # without these steps; float64 may still cope
+
+            stuck = active.violation > 0.9 * best and (self.lost_in_noise(active) or not steps)
             best, idle = min(best, active.violation), idle + 1 if stuck else 0
-            if active.violation < (2 * noise if rough else 0) or idle > 20 or self.limit_reached():
+            if active.violation < max(goal, 2 * noise * rough) or idle > 20 or self.limit_reached():
                 break
-            if active.violation >= goal:
-                active = self.shrunk(active, rough)
+            active = self.shrunk(active, rough)
         whole.box[0, active.members] = active.box[0]
+
+    def advance(self, active: ActiveSet, goal: float) -> int:
+        """One slice of SMO on the variables whose rows are cached. Returns its number of steps."""
+        K, slot = self.cache.K, self.cache.slot
+        # Only part of the way, if by then other rows will be wanted or the set can shrink.
+        partial = self.cache.used < active.count or active.count > SMALL
+        aim = max(0.99 * goal, active.violation / 3 if partial else 0)
+        budget = min(max(1000, active.count), self.max_iter - self.iterations)
+        steps, self.kernel_size, _ = smo(
+            K, slot, active.state, active.box, active.epsilon, aim, budget, self.ledger
+        )
+        self.iterations += steps
+        active.steps += steps
+        active.survey()
+        self.report(active.violation)
+        return steps
 
     def shrunk(self, active: ActiveSet, rough: bool) -> ActiveSet:
         """Set aside the variables that are firmly at a bound, once that is worth new rows."""
@@ -250,10 +246,17 @@ class _Solver:
         """A change in one β that is too small to show in f."""
         return 1e-3 * self.tol / self.kernel_size if self.kernel_size else 0.0
 
-    def noise(self, active: ActiveSet) -> float:
+    def noise(self, beta_squared: float, float_bytes: int = 8) -> float:
         """The rounding error to expect in the gradient."""
-        size = self.kernel_size * math.sqrt(active.beta_squared) + self.target_size
-        return PRECISION[active.state.itemsize] * size
+        size = self.kernel_size * math.sqrt(beta_squared) + self.target_size
+        return PRECISION[float_bytes] * size
+
+    def lost_in_noise(self, active: ActiveSet) -> bool:
+        return active.violation < 1000 * self.noise(active.beta_squared, active.state.itemsize)
+
+    def passes_check(self, beta_squared: float) -> bool:
+        """Was the last check's violation below `tol`, and not by the luck of rounding?"""
+        return self.violation < self.tol and self.noise(beta_squared) < 10 * self.tol
 
     def tighter_goal(self, machine: Machine, reached: float, free: int, floor: float) -> float:
         """A smaller violation to aim for if the duality gap is still wide, and otherwise 0.

@@ -135,5 +135,6 @@ def test_a_sparse_matrix_is_never_made_dense():
 
 def test_a_wild_start_does_not_rule_out_a_hard_margin(moons):
     X, y = moons
-    start = SVC(kernel="sigmoid", gamma=2, C=1e14).fit(X, y)
+    with pytest.warns(ConvergenceWarning):
+        start = SVC(kernel="sigmoid", gamma=2, C=1e14).fit(X, y)
     assert SVC(C=np.inf, gamma=1).fit(X, y, start=start).score(X, y) == 1

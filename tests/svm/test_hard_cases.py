@@ -252,3 +252,8 @@ def test_overflow_in_a_single_row_is_noticed(count):
     X[1] = 1e30
     with pytest.raises(ValueError, match="overflows"):
         SVC(kernel="poly", degree=6, gamma=1).fit(X, y)
+
+
+def test_rounding_cannot_pass_for_convergence():
+    with pytest.warns(ConvergenceWarning, match="rounding error"):
+        SVC(C=1e17).fit(column(0, 1, 1, 2), [0, 0, 1, 1])
