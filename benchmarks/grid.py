@@ -15,7 +15,7 @@ from benchmarks import workloads
 from benchmarks.measure import best_time, milliseconds, print_header, print_row, ratio
 
 TARGET = 30
-SAME_SCORE = 0.011  # two solvers that stop at the same tol may differ on a borderline row or two
+SAME_SCORE = 0.005  # two solvers that stop at the same tol may differ on a borderline row or two
 GRID = {"C": 2.0 ** np.arange(-5, 16, 2), "gamma": 2.0 ** np.arange(-15, 4, 2)}
 ONE_JOB_ROWS = 200  # only on data this small might one process beat several
 
@@ -54,10 +54,12 @@ def measure(name) -> bool:
     choices = {cores, 1} if len(y) <= ONE_JOB_ROWS else {cores}
     timings = {n: best_time(partial(peer, X, y, n)) for n in choices}
     n_jobs, theirs = min(timings.items(), key=lambda item: item[1].seconds)
-    speed, apart = theirs.seconds / mine.seconds, float(np.abs(mine.result - theirs.result).max())
+    speed, apart = theirs.seconds / mine.seconds, np.abs(mine.result - theirs.result)
+    # Where the kernel matrix is the identity, f(x) can be 0, and rounding picks the class.
+    has_learnt = np.maximum(mine.result, theirs.result) > np.bincount(y).max() / len(y) + 0.05
     times = milliseconds(mine.seconds), milliseconds(theirs.seconds)
-    print_row([name, *times, n_jobs, ratio(speed, TARGET), f"{apart:.4f}"])
-    return speed >= TARGET and apart <= SAME_SCORE
+    print_row([name, *times, n_jobs, ratio(speed, TARGET), f"{apart.max():.4f}"])
+    return speed >= TARGET and bool(apart[has_learnt].max() <= SAME_SCORE)
 
 
 def main() -> bool:
