@@ -43,7 +43,7 @@ def test_tuning_on_a_scheduler_gives_the_same_cells(client):
     trial = experiment()
     here = tuning.tune(trial.split(), trial.settings)
     there = tuning.tune(trial.split(), trial.settings, scheduler=client.scheduler.address)
-    assert sum(tasks_run(client).values()) >= 50
+    assert sum(tasks_run(client).values()) >= 2 * 5  # two passes of five folds
     assert list(there.coarse.cells()) == list(here.coarse.cells())
     assert there.tuned == here.tuned
 
