@@ -45,7 +45,7 @@ def model_controls(desk: Desk, kernels: list[str], picture: Picture | None) -> N
 def model(desk: Desk, kernel: str, picture: Picture, stale: bool) -> None:
     html.subheading(TITLES[kernel])
     figure = small.without_legend(plot(picture, Overlay(desk.settings.pair, scale=0.8)))
-    height = "max(220px, min(100vh - 470px, 32vw))"
+    height = f"max(220px, min(100vh - {470 - 30 * desk.settings.present}px, 32vw))"
     chart(figure, f"compare-{kernel}", f"{TITLES[kernel]}: the model", height=height, stale=stale)
     if result := picture.result:
         html.facts([*summary.scores(result), summary.support_count(result)])

@@ -29,7 +29,7 @@ def sweep_controls(desk: Desk, name: str, shown: SweepFigures | None) -> None:
 
 
 def film_and_curves(desk: Desk, shown: SweepFigures, stale: bool) -> None:
-    height = f"max(220px, min(70vh - {275 + 25 * desk.settings.present}px, 70vw))"
+    height = f"max(220px, min(70vh - {275 - 45 * desk.settings.present}px, 70vw))"
     half = f"calc({height} / {2 if shown.counts else 1} + 24px)"
     left, right = st.columns([1.1, 1], gap="medium")
     with left:
@@ -44,10 +44,13 @@ def film_and_curves(desk: Desk, shown: SweepFigures, stale: bool) -> None:
 
 def stills(desk: Desk, shown: SweepFigures, stale: bool) -> None:
     sweep, kind = shown.sweep, KINDS[shown.sweep.name]
-    left, right = st.columns([1, 4.2])
-    with left:
-        searching.typed(desk, "stills", sweep.stills, lambda all: [kind.parse(str(v)) for v in all])
-        searching.metric_picker(desk)
+    right = st.container()
+    if not desk.settings.present:
+        left, right = right.columns([1, 4.2])
+        with left:
+            check = lambda values: [kind.parse(str(value)) for value in values]  # noqa: E731
+            searching.typed(desk, "stills", sweep.stills, check)
+            searching.metric_picker(desk)
     with right, st.container(horizontal=True, key="stills"):
         for k, (stop, figure) in enumerate(shown.stills.items()):
             alt = f"The model at {sweep.title(stop)}"

@@ -122,10 +122,12 @@ def _along(sweep: Sweep, traces: list[Trace], title: str, low: float, high: floa
         ticks = [10.0**power for power in powers]
         across = {"type": "log", "range": (start, end if end > start else start + 1)}
         across |= {"tickvals": ticks, "ticktext": [number(tick) for tick in ticks]}
+    up = axis(title, range=(low, high), fixedrange=True, nticks=5)
+    up["title"]["text"] = up["title"]["text"].replace(" ", "<br>")  # these charts are low
     layout = {
         "xaxis": axis(sweep.symbol, fixedrange=True, showgrid=False, **across),
-        "yaxis": axis(title, range=(low, high), fixedrange=True, nticks=5),
-        "margin": {"l": 58, "r": 16, "t": 4, "b": 38},
+        "yaxis": up,
+        "margin": {"l": 72, "r": 16, "t": 4, "b": 38},
         "hovermode": "x unified",
     }
     cursors = [line([stop.value] * 2, [low, high], HIGHLIGHT, width=1.5) for stop in sweep.stops]

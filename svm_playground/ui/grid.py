@@ -19,7 +19,6 @@ from svm_playground.ui.panels import export
 from svm_playground.ui.panels.quality import class_report
 from svm_playground.ui.widget import Event
 
-HEIGHT = "max(230px, min(100vh - 470px, 30vw))"
 HELD_OUT = 0.2
 RULE = (
     "The plateau is within one standard error of the peak, so its cells are as good as tied; "
@@ -85,6 +84,7 @@ def maps_and_boundary(
     figures = {f"Cross-validated {view.found.validation.metric.title}": maps.score_map(*drawn)}
     if desk.settings.large != "linear":
         figures["Support vectors, mean of the folds"] = maps.support_map(*drawn)
+    height = f"max(230px, min(100vh - {470 - 50 * desk.settings.present}px, 30vw))"
     *columns, last = st.columns(len(figures) + 1)
     for column, key, (title, figure) in zip(
         columns, ("score", "support"), figures.items(), strict=False
@@ -92,12 +92,12 @@ def maps_and_boundary(
         with column:
             html.subheading(title)
             alt = f"{title}, over C and γ"
-            chart(figure, f"{key}-map", alt, height=HEIGHT, on_event=pick, tools=[Tool("cell")])
+            chart(figure, f"{key}-map", alt, height=height, on_event=pick, tools=[Tool("cell")])
     with last:
         if picture and cell:
             html.subheading(maps.describe(cell))
             figure = small.without_legend(small.frame(picture, desk.settings.pair, scale=0.6))
-            chart(figure, "cell-plot", "The model of the selected cell", height=HEIGHT)
+            chart(figure, "cell-plot", "The model of the selected cell", height=height)
             if picture.problem:
                 complain(str(picture.problem))
             elif picture.result and picture.result.stop_reason:

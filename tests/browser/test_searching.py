@@ -31,7 +31,7 @@ def test_the_gamma_sweep_scrubs_and_plays_without_the_server(app):
 
     sent.clear()
     assert "γ = 0.1\n\n5 free, 56 bound" in app.scrub(12, "film")
-    app.page.get_by_label("Swept value").first.press("End")
+    app.page.get_by_role("slider", name="Swept value").press("End")
     app.settle()
     assert len(app.traces("film")["free support vector"]["x"]) == 188
     assert app.traces("scores")["3"]["x"] == [100, 100]  # the cursor
@@ -55,7 +55,7 @@ def test_the_epsilon_sweep_on_a_phone(tab):
     assert [row[-3] for row in rows(app)] == ["91", "82", "25", "4"]
     errors = [float(row[2]) for row in rows(app)]
     assert errors == pytest.approx([0.1914, 0.1939, 0.1971, 0.2082], abs=2e-4)
-    app.page.get_by_label("Swept value").first.tap()  # in the middle
+    app.page.get_by_role("slider", name="Swept value").tap()  # in the middle
     assert re.search(r"ε = 1\.[123]\n", app.settle().text)
 
 
@@ -87,7 +87,7 @@ def test_a_cell_is_shown_and_carried_to_the_other_pages(app):
 
 
 def test_cancelling_a_search_keeps_what_is_done(app):
-    app.page.goto(app.url + "/tune?size=5000&noise=0.5&folds=3&grid_kernels=rbf,poly,sigmoid")
+    app.page.goto(app.url + "/tune?size=3000&noise=0.5&folds=3&grid_kernels=rbf,poly,sigmoid")
     app.page.get_by_role("rowheader", name="Recommended").wait_for()
     app.click("Cancel")
     assert "Cancelled at" in app.text
