@@ -56,7 +56,7 @@ class StoredFold:
         self.tol, self.patience = svm.tol, min(PATIENCE, (svm.time_limit or np.inf) / 2)
         unit = type(svm)(**vars(svm) | {"C": 1.0, "gamma": 1.0})
         Z, self.duals = unit._prepare(fold.Z, fold.y, None)
-        self.classes: Any = getattr(unit, "classes_", None)
+        self.classes: Any = getattr(unit, "classes_", ())
         self.votes = len(self.duals) > 1 and svm is fold.model
         if len(self.duals) > 1 and not self.votes:  # one-vs-rest
             self.duals = [unit._prepare(Z, fold.y == own, None)[1][0] for own in self.classes]
