@@ -7,7 +7,7 @@ import numpy as np
 
 from benchmarks.measure import best_time, milliseconds, print_header, print_row, ratio
 from benchmarks.peers import LIBRARIES, PEERS, estimator, values
-from benchmarks.workloads import FITS, available
+from benchmarks.workloads import FITS, Workload, available
 
 SMALL = 0.010  # seconds of LIBSVM; quicker fits have the lower target
 TARGETS = {"LIBSVM": 4.0, "oneDAL": 2.0}
@@ -15,11 +15,12 @@ SMALL_TARGET, MEAN_TARGET = 1.5, 10.0
 SAME = 0.05  # in f, whose margin is at ±1; two fits at tol = 0.001 can be this far apart
 
 
-def main() -> bool:
+def compare(workloads: list[Workload]) -> bool:
+    """Print a table of fits, and say whether they meet the targets."""
     times, ratios = (f"{name} ms" for name in LIBRARIES), (f"× {name}" for name in PEERS)
     print_header(["data", "setting", *times, *ratios, *(f"Δf {name}" for name in PEERS)])
     met, large = True, []
-    for workload, (X, y) in available(FITS):
+    for workload, (X, y) in available(workloads):
         estimator("ours", workload).fit(X, y)  # compiles, or loads compiled code
         fits = {name: best_time(partial(estimator(name, workload).fit, X, y)) for name in LIBRARIES}
         ours, small = fits["ours"], fits["LIBSVM"].seconds < SMALL
@@ -43,3 +44,7 @@ def main() -> bool:
     mean = statistics.geometric_mean(large)
     print(f"\nGeometric mean where LIBSVM needs over 10 ms: {ratio(mean, MEAN_TARGET)}")
     return bool(met and mean >= MEAN_TARGET)
+
+
+def main() -> bool:
+    return compare(FITS)

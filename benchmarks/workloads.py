@@ -42,8 +42,8 @@ def available(workloads: list[Workload]) -> Iterator[tuple[Workload, Data]]:
             yield workload, data
 
 
-def moons(rows: int) -> Data:
-    X, y = datasets.make_moons(rows, noise=0.3, random_state=0)
+def moons(rows: int, noise: float = 0.3) -> Data:
+    X, y = datasets.make_moons(rows, noise=noise, random_state=0)
     return scale(X), y
 
 
@@ -51,6 +51,11 @@ def generated(rows: int, features: int, classes: int = 2) -> Data:
     X, y = datasets.make_classification(
         rows, features, n_informative=10, n_classes=classes, flip_y=0.03, random_state=0
     )
+    return scale(X), y
+
+
+def blobs(rows: int, features: int, classes: int) -> Data:
+    X, y = datasets.make_blobs(rows, features, centers=classes, cluster_std=6, random_state=0)
     return scale(X), y
 
 
@@ -120,6 +125,18 @@ FITS = [
     Workload("generated 5,000 × 20", lambda: generated(5000, 20), SIGMOID),
     Workload("TF-IDF 4,000 × 50,000", lambda: tf_idf(4000, 50_000), _linear(1)),
     Workload("TF-IDF 4,000 × 50,000", lambda: tf_idf(4000, 50_000), _rbf(10, 1)),
+]
+
+SHAPES = [
+    Workload("moons 3,000 × 1", lambda: (moons(3000)[0][:, 1:], moons(3000)[1])),
+    Workload("clean moons 100,000", lambda: moons(100_000, noise=0.1), _rbf(10, 2)),
+    Workload("moons 5,000", lambda: moons(5000), _rbf(1, 100)),
+    Workload("generated 700 × 30", lambda: generated(700, 30)),
+    Workload("generated 2,000 × 1,000", lambda: generated(2000, 1000)),
+    Workload("generated 2,000 × 200", lambda: generated(2000, 200), _linear(0.1)),
+    Workload("generated 3,000 × 50, five classes", lambda: generated(3000, 50, 5), {"C": 10}),
+    Workload("blobs 5,200 × 16, 26 classes", lambda: blobs(5200, 16, 26), {"C": 10}),
+    Workload("digits, ten classes", lambda: bundled("digits"), _linear(1)),
 ]
 
 PREDICTIONS = [

@@ -42,12 +42,12 @@ class Space:
                 return float(size)
         count = gram.sources.points.count
         size = count * count * 8 / 2**20
-        if size < budget and gram.cost > COSTLY and self._mostly_support(duals[0]):
+        if size < budget and gram.cost > COSTLY and self._mostly_support(duals[0], runner):
             self.gram = StoredGram(gram.square(np.arange(count), runner))  # half is mirrored
             return float(size)
         return 0.0
 
-    def _mostly_support(self, dual: Dual) -> bool:
+    def _mostly_support(self, dual: Dual, runner: Runner) -> bool:
         """In a trial on a sample of the rows, do nearly all become support vectors?"""
         if len(dual.rows) < 500 or dual.hard:
             return len(dual.rows) < 500
@@ -58,5 +58,5 @@ class Space:
         if not (lower.any() and upper.any()):
             return False
         trial = Dual(rows, target, lower, upper, dual.epsilon, dual.classes)
-        beta = solve(self.gram, trial, tol=0.1, max_iter=1000).beta
+        beta = solve(self.gram, trial, tol=0.1, max_iter=1000, runner=Runner(runner.threads)).beta
         return bool(np.count_nonzero(beta) > 0.85 * len(beta))

@@ -1,0 +1,8 @@
+"""The fit benchmark on less usual shapes, among them those that suit this solver least."""
+
+from benchmarks.fit import compare
+from benchmarks.workloads import SHAPES
+
+
+def main() -> bool:
+    return compare(SHAPES)
