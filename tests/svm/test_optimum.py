@@ -78,7 +78,7 @@ def test_linear_optimum_with_columns_on_any_scale(oracle, seed, log_C):
 def test_same_objective_and_values_as_libsvm(seed, kernel, regression, csr):
     X, sign, target, weights = random_problem(seed)
     name, y = ("SVR", target) if regression else ("SVC", sign)
-    settings = {"kernel": kernel, "C": 2, "coef0": 1, "degree": 2, "tol": 1e-7}
+    settings = {"kernel": kernel, "C": 2, "coef0": 1, "degree": 2, "tol": 1e-5}  # LIBSVM can hang below
     ours = (SVR if regression else SVC)(**settings).fit(
         sparse.csr_array(X) if csr else X, y, weights
     )
@@ -103,6 +103,17 @@ def test_several_classes_have_libsvms_attributes(kernel):
         ours.decision_function_shape = theirs.decision_function_shape = shape
         theirs.break_ties = shape == "ovr"
         assert ours.decision_function(X) == pytest.approx(theirs.decision_function(X), abs=1e-4)
+
+
+@given(seeds, st.sampled_from(["linear", "rbf"]), st.booleans())
+def test_many_classes_of_any_size_match_libsvm(seed, kernel, csr):
+    random = np.random.default_rng(seed)
+    y = random.permutation(np.repeat(np.arange(5), random.choice([1, 7, 8, 9, 16, 130], 5)))
+    X = random.standard_normal((len(y), 6)) + np.eye(6)[y]
+    settings = {"kernel": kernel, "tol": 1e-4, "decision_function_shape": "ovo"}
+    ours = SVC(**settings).fit(sparse.csr_array(X) if csr else X, y)
+    expected = libsvm.SVC(**settings).fit(X, y).decision_function(X)
+    assert ours.decision_function(X) == pytest.approx(expected, abs=5e-3)
 
 
 def test_machines_are_positive_for_the_second_class_of_their_pair():
