@@ -13,6 +13,7 @@ from svm.compiled.newton import new_ledger
 from svm.compiled.smo import smo
 from svm.estimators import SVC
 from svm.runner import Runner
+from svm.solver import solve
 
 MAX_ROWS = 2000
 
@@ -48,8 +49,8 @@ class Step:
 def trace(estimator: SVC, X: Any, y: Any) -> Iterator[Step]:
     """The plain SMO steps from β = 0 to the optimum of a two-class SVC, which stays untouched.
 
-    Plain SMO can need very many steps, and with a hard margin that cannot be met it never ends,
-    so take as many as you want with `itertools.islice`. `max_iter` also ends it.
+    Plain SMO can need very many steps, so take as many as you want with `itertools.islice`, or
+    set `max_iter`. Whatever `fit` would refuse is refused here, before the first step.
     """
     model = clone(estimator)
     X, duals = model._prepare(X, y, None)
@@ -63,12 +64,17 @@ def trace(estimator: SVC, X: Any, y: Any) -> Iterator[Step]:
     if not np.isfinite(K).all():
         raise ValueError(model._overflow_message())
 
+    if dual.hard:  # raises if there is no solution for the steps to reach
+        space.solve(solve, dual, None, model.tol)
+
     def steps() -> Iterator[Step]:
         box = np.array([np.zeros(count), dual.lower, dual.upper])
         active = ActiveSet(slot, box, dual.target, dual.epsilon, np.float64)
         plain, taken = new_ledger(share=0.0), 0
         while (violation := active.violation) >= model.tol and taken != model.max_iter:
-            _, _, last = smo(K, slot, active.state, box, dual.epsilon, 0.0, 1, plain)
+            moved, _, last = smo(K, slot, active.state, box, dual.epsilon, 0.0, 1, plain)
+            if not moved:  # rounding has hidden every gain
+                return
             i, j, slope, curvature, clipped = last
             active.survey()
             taken += 1

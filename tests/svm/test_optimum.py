@@ -78,7 +78,13 @@ def test_linear_optimum_with_columns_on_any_scale(oracle, seed, log_C):
 def test_same_objective_and_values_as_libsvm(seed, kernel, regression, csr):
     X, sign, target, weights = random_problem(seed)
     name, y = ("SVR", target) if regression else ("SVC", sign)
-    settings = {"kernel": kernel, "C": 2, "coef0": 1, "degree": 2, "tol": 1e-5}  # LIBSVM can hang below
+    settings = {
+        "kernel": kernel,
+        "C": 2,
+        "coef0": 1,
+        "degree": 2,
+        "tol": 1e-5,
+    }  # LIBSVM can hang below
     ours = (SVR if regression else SVC)(**settings).fit(
         sparse.csr_array(X) if csr else X, y, weights
     )

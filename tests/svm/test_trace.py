@@ -36,3 +36,10 @@ def test_steps_follow_the_formulas_and_end_at_the_fit(moons, kernel):
 def test_three_classes_are_refused_at_once():
     with pytest.raises(ValueError, match="two classes"):
         trace(SVC(), [[0], [1], [2]], [0, 1, 2])
+
+
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+@pytest.mark.parametrize("X", [[[0], [0], [0], [0]], [[0], [1], [1], [2]]])
+def test_a_hard_margin_that_cannot_be_met_is_refused(kernel, X):
+    with pytest.raises(ValueError, match="cannot be separated"):
+        trace(SVC(kernel=kernel, C=np.inf), X, [0, 0, 1, 1])
