@@ -45,7 +45,7 @@ class LinearSpace(Space):
     def solve(self, solver: Solver, dual: Dual, start: Floats | None, tol: float) -> Machine:
         if not math.isfinite(self.largest):
             raise OverflowError
-        if self.largest * dual.bound.sum() < HEADROOM * max(tol, 1e-3) or not self.largest:
+        if not self.largest or self.largest * dual.bound.sum() < HEADROOM * max(tol, 1e-3):
             return super().solve(solver, dual, start, tol)
         return self.finish(_solve_in_rounds(solver, self.X[dual.rows], dual, start, tol))
 
