@@ -1,5 +1,6 @@
 """The two apps under test, and a visitor that speaks Streamlit's protocol without a browser."""
 
+import asyncio
 import json
 import shutil
 import sys
@@ -10,6 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from subprocess import Popen
 from typing import Any, Self
+from urllib.request import urlopen
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
@@ -36,49 +38,52 @@ def running(app: str) -> Iterator[tuple[str, Popen[bytes]]]:
 
 
 class Visitor:
-    """Opens the first page of either app, and moves its C."""
+    """Opens the first page of either app, and moves its C as the browser would."""
 
-    def __init__(self, socket: ClientConnection) -> None:
-        self.socket, self.moves = socket, 0
+    def __init__(self, url: str, socket: ClientConnection) -> None:
+        self.url, self.socket, self.moves, self.token = url, socket, 0, ""
         self.slider: Any = None
 
     @classmethod
     async def arrive(cls, url: str, query: str = "") -> Self:
         address = url.replace("http", "ws") + "/_stcore/stream"
-        socket = await connect(
-            address, max_size=None, ping_interval=None, open_timeout=120, proxy=None
-        )
-        visitor = cls(socket)
+        patient = {"max_size": None, "ping_interval": None, "open_timeout": 120, "proxy": None}
+        visitor = cls(url, await connect(address, **patient))
         await visitor.run(BackMsg(rerun_script={"query_string": query}))
         return visitor
 
     async def move(self, C: float) -> float:
-        """Seconds from sending the new C until the whole answer has arrived."""
+        """Seconds from sending the new C until the whole page's answer has arrived."""
         self.moves += 1
-        element = self.slider.new_element
+        element, started = self.slider.new_element, time.perf_counter()
         if element.HasField("slider"):
             state = {"id": element.slider.id, "double_array_value": {"data": [C]}}
         else:
-            event = {"kind": "set", "name": "C", "text": str(C), "n": self.moves}
-            batch = {"batch": {"client": "benchmark", "events": [event]}}
+            events = [{"kind": "set", "name": "C", "text": str(C), "n": self.moves}]
+            await asyncio.to_thread(self.preview, events)
+            batch = {"batch": {"client": "benchmark", "events": events}}
             state = {"id": element.bidi_component.id, "json_value": json.dumps(batch)}
         rerun = {"widget_states": {"widgets": [state]}, "fragment_id": self.slider.fragment_id}
-        started = time.perf_counter()
         await self.run(BackMsg(rerun_script=rerun))
         return time.perf_counter() - started
 
+    def preview(self, events: list[dict[str, Any]]) -> None:
+        request = json.dumps({"desk": self.token, "events": events}).encode()
+        with urlopen(f"{self.url}/preview", request) as answer:
+            answer.read()
+
     async def run(self, request: BackMsg) -> None:
         await self.socket.send(request.SerializeToString())
-        drawn = False
-        while not (answer := ForwardMsg.FromString(await self.socket.recv())).HasField(
-            "script_finished"
-        ):
+        drawn, answer = False, ForwardMsg()
+        while not answer.HasField("script_finished"):
+            answer = ForwardMsg.FromString(await self.socket.recv())
             element = answer.delta.new_element
-            if element.HasField("slider") or element.bidi_component.id.endswith("main-model"):
+            ours = element.bidi_component
+            if element.HasField("slider") or ours.id.endswith("main-model"):
                 self.slider = answer.delta
-            is_ours = element.bidi_component.id.endswith("main-plot")
-            drawn |= element.HasField("plotly_chart") or (
-                is_ours and b'"stale":false' in element.bidi_component.bytes
-            )
+            elif ours.id.endswith("main-plot"):
+                chart = json.loads(ours.bytes)
+                drawn, self.token = not chart["stale"], chart["preview"]
+            drawn |= element.HasField("plotly_chart")
         if not drawn:
             raise RuntimeError("The app answered without a finished picture.")

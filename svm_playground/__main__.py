@@ -10,9 +10,9 @@ ROOT = HERE / "root" if (HERE / "root").is_dir() else HERE.parent
 
 def main() -> None:
     sys.path.insert(0, str(ROOT))  # ahead of any other package called `datasets`
-    from svm_playground import cli
+    from svm_playground.cli import run
 
-    sys.exit(cli.run(sys.argv[1:], ROOT))
+    sys.exit(run(sys.argv[1:], ROOT))
 
 
 if __name__ == "__main__":

@@ -99,6 +99,10 @@ class Jobs:
         job = self._slots.get(slot)
         return job if job and job.key == key else None
 
+    def is_running(self, slot: str) -> bool:
+        job = self._slots.get(slot)
+        return job is not None and job.running
+
     def drop(self, slot: str) -> None:
         if job := self._slots.pop(slot, None):
             job.cancel()

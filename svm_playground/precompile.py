@@ -4,6 +4,7 @@ The server runs this in a process of its own, because compiling holds the GIL an
 """
 
 import os
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -18,7 +19,8 @@ def main() -> None:
     wide = sparse.random_array((len(X), 5_000), density=0.002, format="csr", rng=random)
     svm.grid_search(svm.SVC(), X[:100], y[:100], {"C": [1, 10]})
     list(svm.trace(svm.SVC(), X[:20], y[:20]))
-    for data in (X, wide):
+    tables: list[Any] = [X, wide]
+    for data in tables:
         for kernel in ("rbf", "linear", "poly"):
             for rows in (100, len(X)):
                 svm.SVC(kernel=kernel).fit(data[:rows], y[:rows]).decision_function(data)

@@ -11,6 +11,10 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
 from streamlit.runtime import Runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
@@ -18,6 +22,7 @@ from svm_playground import jobs
 
 GRACE_SECONDS = 90  # for a visitor to reconnect; under Streamlit's own disconnectedSessionTTL
 SWEEP_SECONDS = 15
+MOST_PREVIEW_BYTES = 20_000
 LOADING_SECONDS = 3  # any longer, and numba was compiling rather than loading its cache
 
 solver_ready = threading.Event()
@@ -73,6 +78,20 @@ async def _compile_the_rest() -> None:
                 await asyncio.sleep(1)
         finally:
             compiler.kill()
+
+
+async def _preview(request: Request) -> Response:
+    size = request.headers.get("content-length", "")
+    if not (solver_ready.is_set() and size.isdecimal() and int(size) <= MOST_PREVIEW_BYTES):
+        return Response(status_code=204)
+    from svm_playground.ui import preview
+
+    figure = await run_in_threadpool(preview.answer, await request.body())
+    headers = {"Content-Encoding": "identity"}  # compressing it would take longer than sending it
+    return Response(figure, 200 if figure else 204, headers, "application/json")
+
+
+PREVIEW_ROUTE = Route("/preview", _preview, methods=["POST"])
 
 
 def note_visitor() -> None:

@@ -33,6 +33,6 @@ def stacked(upper: Matrix, lower: Matrix) -> Matrix:
     """The rows of one frame, array or sparse matrix, and then those of another."""
     if isinstance(upper, pd.DataFrame):
         return pd.concat([upper, lower], ignore_index=True)
-    if sparse.issparse(upper):
-        return sparse.vstack([upper, lower], format="csr")
-    return np.vstack([upper, lower])
+    if isinstance(upper, np.ndarray):
+        return np.vstack([upper, lower])
+    return sparse.vstack([upper, lower], format="csr")

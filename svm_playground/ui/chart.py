@@ -37,11 +37,13 @@ def chart(
     actions: Sequence[Tool] = (),
     lazy: bool = False,
     stale: bool = False,
+    preview: str = "",
 ) -> None:
     """Draw `figure`, described by `alt` for those who cannot see it.
 
     The zoom is kept until the axes' titles or ranges change. A change of `tool` picks that tool.
-    A `lazy` chart skips frames while the hand moves; a `stale` one is dimmed.
+    A `lazy` chart skips frames while the hand moves; a `stale` one is dimmed. `preview` is the
+    token of the desk whose plot this is, if that can be redrawn at once.
     """
     layout = figure["layout"]
     axes = [layout.get(name, {}) for name in ("xaxis", "yaxis")]
@@ -56,5 +58,6 @@ def chart(
         "actions": [vars(each) for each in actions],
         "lazy": lazy,
         "stale": stale,
+        "preview": preview,
     }
     widget.mount("chart", key, data, on_event)

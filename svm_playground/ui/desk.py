@@ -1,10 +1,11 @@
 """One scene as somebody works on it: its settings and files, its edits, and its running fit."""
 
+import secrets
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from datasets import TOYS, Task
-from svm_playground.experiment import Experiment, Files, Picture
+from svm_playground.experiment import Experiment, Files, Picture, explain
 from svm_playground.experiment.stages import Memory
 from svm_playground.jobs import Job, Jobs
 from svm_playground.settings import UPLOAD, Settings
@@ -25,10 +26,12 @@ class Desk:
     history: list[Settings] = field(default_factory=list)
     remembered: dict[str, Settings] = field(default_factory=dict)  # by data set, latest last
     extensions: int = 0
+    token: str = field(default_factory=secrets.token_urlsafe)  # known to its own browser tab alone
 
     shown: Picture | None = None  # the latest finished picture
     ghost: Picture | None = None  # the one from before the last edit
     pruned: bool = False  # whether that edit kept only the support vectors
+    drag: float = 0  # identifies the latest drag of a point
     selected: int | None = None
     probe: tuple[float, float] | None = None
     complaints: dict[str, str] = field(default_factory=dict)  # about input, by control
@@ -36,6 +39,10 @@ class Desk:
     @property
     def experiment(self) -> Experiment:
         return Experiment(self.settings, self.files, TIME_LIMIT, self.extensions, self.memory)
+
+    @property
+    def plot_key(self) -> str:
+        return f"{self.name}-plot"
 
     @property
     def has_table(self) -> bool:
@@ -108,6 +115,10 @@ class Desk:
         if not job.running:
             self.shown = job.value
         return job
+
+    def probe_in(self, picture: Picture) -> explain.Probe | None:
+        machine = picture.result and picture.result.machine(self.settings.pair)
+        return explain.probe(picture, machine, *self.probe) if machine and self.probe else None
 
     def _start(self, settings: Settings) -> None:
         self.adopt(settings)

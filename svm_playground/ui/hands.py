@@ -76,10 +76,10 @@ def _edit(desk: Desk, event: Event) -> None:
         new = editing.remove(settings, _idle_points(desk))
     elif point is None:
         return
-    elif kind == "grab":
-        desk.checkpoint()  # once for the whole drag
-        return
     elif kind == "move":
+        if desk.drag != event["drag"]:
+            desk.drag = event["drag"]
+            desk.checkpoint()  # once for the whole drag
         desk.adopt(editing.place(settings, Point(point.id, *_rounded(event), point.label)))
         return
     elif kind == "relabel":

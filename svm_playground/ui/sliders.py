@@ -45,6 +45,7 @@ def sliders(
     data = {
         "sliders": [_described(slider) for slider in row],
         "error": desk.complaints.get(key, ""),
+        "plot": "" if on_change else desk.plot_key,
     }
     widget.mount("sliders", key, data, receive)
 

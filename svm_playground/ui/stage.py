@@ -8,10 +8,9 @@ from svm_playground.experiment import Machine, Picture, Result, editing, explain
 from svm_playground.experiment.result import NeedsPoints
 from svm_playground.figures.alphas import alpha_chart
 from svm_playground.figures.explain import pull_chart
-from svm_playground.figures.plot import Overlay, plot
 from svm_playground.figures.points import MOST_POINTS
 from svm_playground.text import markdown, number
-from svm_playground.ui import controls, hands, html, summary
+from svm_playground.ui import controls, hands, html, preview, summary
 from svm_playground.ui.chart import SELECT, chart
 from svm_playground.ui.desk import Desk
 from svm_playground.ui.live import complain, follow
@@ -25,13 +24,10 @@ def current_picture(desk: Desk) -> Picture | None:
 
 def main_plot(desk: Desk, picture: Picture, *, reserved: int, with_tools: bool = True) -> None:
     """The plot fills the window's height, less `reserved` pixels."""
-    settings = desk.settings
-    probe = probe_of(desk, picture)
-    overlay = Overlay(settings.pair, desk.selected, desk.ghost, probe, settings.slack)
-    editable = with_tools and editing.is_editable(settings, picture.split)
+    editable = with_tools and editing.is_editable(desk.settings, picture.split)
     chart(
-        plot(picture, overlay),
-        f"{desk.name}-plot",
+        preview.figure_of(desk, picture),
+        desk.plot_key,
         "The model and its points",
         height=f"max(300px, 100vh - {reserved}px)",
         on_event=partial(hands.handle, desk),
@@ -39,6 +35,7 @@ def main_plot(desk: Desk, picture: Picture, *, reserved: int, with_tools: bool =
         tool="add0" if editable and not len(picture.xy) else "",
         actions=hands.ACTIONS if editable else (),
         stale=desk.picture().running,
+        preview=preview.offer(desk, picture),
     )
 
 
@@ -93,7 +90,7 @@ def side_panel(desk: Desk, picture: Picture, result: Result) -> None:
     with st.container():
         if len(result.split.classes) > 2 and machine:
             pair_picker(desk, result)
-    if probe := probe_of(desk, picture):
+    if probe := desk.probe_in(picture):
         _probe_panel(desk, result, probe)
     elif machine:
         alphas(desk, result, machine, height=220 if len(result.machines) == 1 else 150)
@@ -118,11 +115,6 @@ def alphas(desk: Desk, result: Result, machine: Machine, height: int) -> None:
         on_event=partial(hands.handle, desk),
         lazy=True,
     )
-
-
-def probe_of(desk: Desk, picture: Picture) -> explain.Probe | None:
-    machine = picture.result and picture.result.machine(desk.settings.pair)
-    return explain.probe(picture, machine, *desk.probe) if machine and desk.probe else None
 
 
 def _probe_panel(desk: Desk, result: Result, probe: explain.Probe) -> None:

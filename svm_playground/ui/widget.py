@@ -43,8 +43,11 @@ def mount(view: str, key: str, data: dict[str, Any], on_event: Handler | None = 
                     on_event(event)
 
     message = {"view": view, "ack": answered.get(key, ("", 0)), **data}
-    payload = json.dumps(message, default=_packed, separators=(",", ":"), allow_nan=False)
-    _component(key=key, data=payload.encode(), on_batch_change=receive)
+    _component(key=key, data=encode(message), on_batch_change=receive)
+
+
+def encode(message: dict[str, Any]) -> bytes:
+    return json.dumps(message, default=_packed, separators=(",", ":"), allow_nan=False).encode()
 
 
 def _packed(value: np.ndarray | np.generic) -> Any:

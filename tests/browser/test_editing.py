@@ -84,10 +84,7 @@ def test_touch_adds_and_drags_on_a_curve(tab):
     assert point(app.settle(), "training", -1) == pytest.approx((-2, 8), abs=0.1)
 
     app.page.get_by_role("button", name="Move", exact=True).tap()
-    device = app.context.new_cdp_session(app.page)
-    for kind, place in (("Start", (-2, 8)), ("Move", (-1.5, 7)), ("Move", (0, 6)), ("End", None)):
-        touches = [dict(zip("xy", app.pixel(*place), strict=True))] if place else []
-        device.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": touches})
+    app.swipe((-2, 8), (-1.5, 7), (0, 6))
     assert point(app.settle(), "training", -1) == pytest.approx((0, 6), abs=0.1)
 
 
@@ -116,3 +113,39 @@ def test_a_damaged_link_gives_a_message_and_a_working_page(app):
     assert app.page.get_by_label("γ, typed").input_value() == "2"
     assert "characters long" in app.open("/?placed=" + "1" * 41_000).text
     assert sizes(app) == [100, 100]
+
+
+def test_the_boundary_moves_ahead_of_the_page_and_ends_where_a_redraw_puts_it(app):
+    def boundary():
+        return (
+            app.plot()
+            .locator(".scatterlayer")
+            .evaluate(
+                """layer => [...layer.querySelectorAll('.js-line')]
+                .filter(path => path.style.strokeWidth === '2.2px')
+                .reduce((sum, path) => sum + path.getTotalLength(), 0)"""
+            )
+        )
+
+    before, start = (app.open(), boundary())[1], app.pixel(*point(app, FREE))
+    app.page.evaluate(  # hold back the reruns, so that only previews can move the plot
+        """() => {
+            const channel = document.querySelector('.st-key-main-plot .chart').parentElement.channel;
+            channel.transmit = () => {};
+            window.resume = () => delete channel.transmit && channel.flush();
+        }"""
+    )
+    app.page.mouse.move(*start)
+    app.page.mouse.down()
+    with app.page.expect_response("**/preview"):
+        app.page.mouse.move(*app.pixel(2.0, 1.4))
+    app.page.get_by_text("before the edit").wait_for()
+    with app.page.expect_response("**/preview"):
+        app.page.mouse.move(*app.pixel(1.0, -0.9))
+    app.page.mouse.up()
+    app.page.wait_for_timeout(500)
+    sketched = boundary()
+    assert abs(sketched - before) > 20
+    app.page.evaluate("resume()")
+    app.settle()
+    assert boundary() == pytest.approx(sketched, rel=0.01)

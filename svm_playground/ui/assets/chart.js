@@ -3,6 +3,7 @@ import { element, fill } from "./dom.js";
 import { Gestures } from "./gestures.js";
 import { drawLegend } from "./legend.js";
 import { Player } from "./player.js";
+import { Preview } from "./preview.js";
 import { outline, sketch } from "./sketch.js";
 import { paletteOf, themed } from "./theme.js";
 
@@ -46,7 +47,8 @@ export class Chart {
     this.plot = element("div", { class: "plot", role: "figure" });
     this.player = new Player(() => this.show(), channel);
     host.append(element("div", { class: "chart" }, this.tools, this.plot, this.legend, this.player.bar));
-    this.gestures = new Gestures(this.plot, channel, () => this.figure.data);
+    this.preview = new Preview(() => this.show());
+    this.gestures = new Gestures(this.plot, channel, this.preview, () => this.figure.data);
     this.sizes = new ResizeObserver(() => this.message && this.drawnSize !== this.size && this.schedule());
     this.sizes.observe(this.plot);
     // A change of theme reaches the component only as new CSS variables; this makes it an event.
@@ -62,7 +64,9 @@ export class Chart {
     if (message.tool && message.tool !== was?.tool) this.gestures.tool = message.tools.find(({ id }) => id === message.tool);
     this.drawTools();
     this.player.load(message.figure.film);
-    this.show(message.lazy && was);
+    this.preview.desk = message.preview;
+    this.preview.dropIfSettled();
+    if (!this.preview.figure) this.show(message.lazy && was);
   }
 
   // As soon as can be: by a sketch if only places have changed, else by a redraw.
@@ -72,6 +76,7 @@ export class Chart {
     const { figure } = this;
     const sketched = this.outline && this.outline === outline(figure) && this.zoom === this.message.zoom && sketch(this.plot, figure.data);
     if (!sketched && !lazy) return this.schedule();
+    if (this.preview.figure) return; // the page's own figure is on its way
     this.due = sketched ? undefined : (this.due ?? performance.now() + LATEST_MS);
     const wait = Math.min(SETTLE_MS, (this.due ?? Infinity) - performance.now());
     this.timer = setTimeout(() => this.schedule(), wait);
@@ -119,7 +124,7 @@ export class Chart {
 
   // The figure at the player's frame.
   get figure() {
-    const { data, layout, film } = this.message.figure;
+    const { data, layout, film } = this.preview.figure ?? this.message.figure;
     const { frame } = this.player;
     if (!frame) return { data, layout };
     return { data: data.map((trace, k) => frame.data[film.traces.indexOf(k)] ?? trace), layout: { ...layout, ...frame.layout } };

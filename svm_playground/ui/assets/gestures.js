@@ -1,12 +1,13 @@
 // Turns mouse and touch on a flat plot into events: {kind, x, y, id}. The server gives them meaning.
-// A tap sends the current tool's id. A tool that `drags` also sends grab, then move, for a point.
+// A tap sends the current tool's id. A tool that `drags` also sends moves, numbered by their drag.
 import { element } from "./dom.js";
 
 const REACH = { mouse: 11, touch: 22, pen: 14 }; // pixels within which a point is hit
 const TAP = { mouse: 3, touch: 8, pen: 5 }; // and within which a press is still a tap
 
 export class Gestures {
-  constructor(plot, channel, traces) {
+  constructor(plot, channel, preview, traces) {
+    this.preview = preview;
     this.traces = traces;
     this.plot = plot;
     this.channel = channel;
@@ -71,9 +72,8 @@ export class Gestures {
     const move = (event) => {
       if (!moved && Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) <= TAP[down.pointerType]) return;
       if (this.claimed === "drag") {
-        if (!moved) this.channel.send({ kind: "grab", id });
         const to = this.pixels(event).at;
-        this.channel.send({ kind: "move", id, ...this.place(to) }, "move");
+        this.channel.send({ kind: "move", id, drag: down.timeStamp, ...this.place(to) }, down.timeStamp, this.preview);
         handle.style.translate = to.map((pixel, k) => `${pixel + this.axes[k]._offset}px`).join(" ");
         if (!moved) this.plot.append(handle);
       }

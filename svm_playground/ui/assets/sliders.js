@@ -9,8 +9,8 @@ export class Sliders {
     host.append(this.row, this.error);
   }
 
-  update({ sliders, error }) {
-    this.sliders = sliders;
+  update({ sliders, error, plot }) {
+    [this.sliders, this.plot] = [sliders, plot];
     const names = sliders.map(({ name, label }) => [name, label]);
     fill(this.row, names, () => sliders.map((slider, k) => this.build(slider, k)));
     this.error.textContent = error;
@@ -25,8 +25,13 @@ export class Sliders {
     });
   }
 
+  // That of the plot which these sliders steer, if it is on this page.
+  get preview() {
+    return this.plot && document.querySelector(`.st-key-${CSS.escape(this.plot)} .chart`)?.parentElement.view.preview;
+  }
+
   build({ name, label, help }, k) {
-    const set = (text) => this.channel.send({ kind: "set", name, text }, name);
+    const set = (text, preview) => this.channel.send({ kind: "set", name, text }, name, preview);
     const box = element("input", {
       type: "text",
       "aria-label": `${label}, typed`,
@@ -44,7 +49,7 @@ export class Sliders {
       type: "range",
       min: 0,
       "aria-label": label,
-      oninput: () => set((box.value = this.sliders[k].stops[range.value])),
+      oninput: () => set((box.value = this.sliders[k].stops[range.value]), this.preview),
     });
     const hint = element("span", { class: "hint", tabindex: 0, role: "img", "aria-label": help }, "?");
     const head = [element("span", {}, label), hint, element("span", { class: "note" }), box];

@@ -1,0 +1,39 @@
+// While the hand moves, a chart asks the server directly for the figure that the unanswered events
+// will lead to. A Streamlit rerun, which re-renders the whole page, then only has to follow now and then.
+import { parse } from "./message.js";
+
+const LINGER_MS = 300; // for the page's own figure to arrive
+
+export class Preview {
+  // `show` draws `figure`, or the chart's own figure when this has none.
+  constructor(show) {
+    this.show = show;
+  }
+
+  // One request is in flight at a time, and it always carries the latest events.
+  async follow(channel) {
+    [this.channel, this.behind] = [channel, true];
+    if (this.asking) return;
+    this.asking = true;
+    while (this.behind && !this.channel.idle) {
+      this.behind = false;
+      const body = JSON.stringify({ desk: this.desk, events: this.channel.queue });
+      const text = await fetch("preview", { method: "POST", body }).then((answer) => answer.ok && answer.text(), () => "");
+      if (!text || this.channel.idle) continue; // the rerun will bring the figure, or has already
+      this.figure = parse(text);
+      this.show();
+    }
+    this.asking = false;
+  }
+
+  // Once the page has caught up with the hand, its figure is the true one.
+  dropIfSettled() {
+    const drops = this.figure && this.channel.idle;
+    if (drops) this.figure = null;
+    return drops;
+  }
+
+  expire() {
+    setTimeout(() => this.dropIfSettled() && this.show(), LINGER_MS);
+  }
+}
