@@ -12,6 +12,7 @@ MOVE = {"kind": "move", "id": 3, "drag": 1.5, "x": 2.0, "y": 1.0}
 @pytest.fixture
 def desk():
     desk = Desk("main", Settings())
+    desk.picture().wait()
     assert preview.offer(desk, desk.picture().value) == desk.token
     return desk
 
@@ -25,6 +26,7 @@ def test_a_preview_is_the_figure_that_the_rerun_will_draw_and_changes_nothing(de
     assert (desk.settings, desk.history, desk.ghost) == (Settings(), [], None)
     hands.handle(desk, MOVE)
     desk.change(C=2.0)
+    desk.picture().wait()
     assert seen == widget.encode(preview.figure_of(desk, desk.picture().value))
 
 
