@@ -12,7 +12,7 @@ import psutil
 
 from benchmarks.measure import milliseconds, print_header, print_row, ratio
 from benchmarks.servers import OURS, PLAIN, Visitor, running
-from tests.browser.driver import App, chromium, serve
+from tests.browser.driver import App, chromium, free_port, serve
 
 MOVES = 30
 DRAG_SECONDS = 4
@@ -126,22 +126,27 @@ async def class_percentile(url: str) -> float:
 
 
 def first_pictures() -> bool:
-    """From launch to a drawn boundary, with an empty numba cache and then a full one."""
-    met = True
+    """From launch to a drawn boundary, as numba's cache and the browser's fill."""
+    met, port = True, free_port()
     print()
-    print_header(["first picture", "seconds", "target"])
+    print_header(["from launch to the first picture", "seconds", "target"])
     with tempfile.TemporaryDirectory() as cache, chromium() as browser:
-        for title, target in (("very first start", 20), ("later starts", 3)):
-            page = App(browser, "").page
+        regular, newcomer = App(browser, "").page, App(browser, "").page
+        for title, page, target in (
+            ("very first start", regular, 20),
+            ("second start", regular, 3),
+            ("third start", regular, 3),
+            ("a later start, in a browser with an empty cache", newcomer, 3),
+        ):
             started = time.perf_counter()
-            with serve(env=os.environ | {"NUMBA_CACHE_DIR": cache}) as (url, server):
+            with serve(env=os.environ | {"NUMBA_CACHE_DIR": cache}, port=port) as (url, server):
                 page.goto(url)
-                page.locator(BOUNDARY[OURS]).first.wait_for(state="attached")
+                page.wait_for_function(f"document.querySelector('{BOUNDARY[OURS]}')")
                 seconds = time.perf_counter() - started
                 page.wait_for_timeout(1500)
                 for compiler in psutil.Process(server.pid).children():
                     compiler.kill()  # it would compete with the next start
-            page.context.close()
+            page.goto("about:blank")
             print_row([title, f"{seconds:.1f}" + " (miss)" * (seconds > target), target])
             met &= seconds <= target
     return met

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from starlette.requests import Request
-from starlette.responses import FileResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
 FOLDER = Path(__file__).parent / "ui" / "assets"
@@ -27,7 +27,7 @@ async def _serve(request: Request) -> Response:
         "Cache-Control": "public, max-age=31536000, immutable",
         "Content-Encoding": "identity",
     }
-    return FileResponse(path, headers=headers, media_type="text/javascript")
+    return Response(path.read_bytes(), headers=headers, media_type="text/javascript")
 
 
 ROUTE = Route(f"/{ADDRESS}/{{name}}", _serve)

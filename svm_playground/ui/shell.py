@@ -6,7 +6,6 @@ import streamlit as st
 
 import datasets
 from svm_playground import assets
-from svm_playground.ui import widget
 from svm_playground.ui.live import complain
 from svm_playground.ui.visitor import visitor
 
@@ -23,7 +22,6 @@ def page_file(name: str) -> Path:
 
 
 def run() -> None:
-    widget.register()
     guest = visitor()
     desk = guest.desk
     pages = [

@@ -33,9 +33,9 @@ def free_port():
 
 
 @contextmanager
-def serve(*command, cwd=ROOT, env=None):
+def serve(*command, cwd=ROOT, env=None, port=None):
     """Run a server on a free port, which `command` must take last. Yields (url, process)."""
-    port = free_port()
+    port = port or free_port()
     command = command or (sys.executable, "-m", "streamlit", "run", "app.py", "--server.port")
     process = subprocess.Popen([*command, str(port)], cwd=cwd, env=env, stdout=subprocess.DEVNULL)
     url = f"http://127.0.0.1:{port}"

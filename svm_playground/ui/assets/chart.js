@@ -38,6 +38,17 @@ const CONFIG = {
 };
 const CONFIG_3D = { ...CONFIG, modeBarButtons: [["resetCameraLastSave3d", download("png"), download("svg")]] };
 
+// Loads plotly and draws once, unseen, while the server is still starting: the first draw is slow.
+export class Rehearsal {
+  async update() {
+    await loaded;
+    const [plot, place] = [element("div"), { x: [0, 1], y: [0, 1] }];
+    const traces = [{ ...place, mode: "markers" }, { ...place, mode: "lines", fill: "toself" }];
+    await Plotly.react(plot, traces, { xaxis: { title: { text: "x" } } }, CONFIG);
+    Plotly.purge(plot);
+  }
+}
+
 export class Chart {
   constructor(host, channel) {
     this.host = host;

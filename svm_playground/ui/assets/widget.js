@@ -1,11 +1,11 @@
 // The one Streamlit component. Each mounted element keeps a view, which is updated in place.
 import { Channel } from "./channel.js";
-import { Chart } from "./chart.js";
+import { Chart, Rehearsal } from "./chart.js";
 import { parse } from "./message.js";
 import { Pulse } from "./pulse.js";
 import { Sliders } from "./sliders.js";
 
-const VIEWS = { chart: Chart, pulse: Pulse, sliders: Sliders };
+const VIEWS = { chart: Chart, pulse: Pulse, rehearsal: Rehearsal, sliders: Sliders };
 
 export default function ({ parentElement, data, setStateValue }) {
   const message = parse(new TextDecoder().decode(data));
