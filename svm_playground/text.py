@@ -35,7 +35,7 @@ def number(value: float, digits: int = 4) -> str:
 
 def score(value: float) -> str:
     """An accuracy, R² or the like, to three decimals."""
-    return f"{value:.3f}".replace("-", "−") if abs(value) < 100 else number(value)
+    return f"{value:z.3f}".replace("-", "−") if abs(value) < 100 else number(value)
 
 
 def class_name(label: str) -> str:

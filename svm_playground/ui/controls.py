@@ -15,12 +15,17 @@ from svm_playground.settings import KINDS
 from svm_playground.text import markdown
 from svm_playground.ui.desk import Desk
 from svm_playground.ui.sliders import Slider, round_step, sliders
+from svm_playground.ui.visitor import visitor
 
 
 def bound(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
     """Arguments that make a Streamlit widget show `value` and report changes to `on_change`."""
-    if key not in st.session_state or st.session_state[key] != value:
+    # On another page a widget starts afresh from its default, although its key's state lingers.
+    guest = visitor()
+    is_new = key not in guest.bound or key not in st.session_state
+    if is_new or st.session_state[key] != value:
         st.session_state[key] = value
+    guest.bound.add(key)
     return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
 
 

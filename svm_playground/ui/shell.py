@@ -33,7 +33,7 @@ def run() -> None:
     page = st.navigation(pages, position="top")
     st.set_page_config(f"{page.title} · SVM Playground", assets.FOLDER / "icon.svg")
     if page.title != guest.page:
-        guest.page = page.title
+        guest.page, guest.bound = page.title, set()
         desk.jobs.drop_running(keep=lambda slot: slot.startswith("tune"))
 
     sheets = ["app.css", *["present.css"] * desk.settings.present]

@@ -28,6 +28,7 @@ class Visitor:
     notice: str = ""  # a problem with a link or a file, shown until the next one is opened
     page: str = ""
     waiting_for: Job[Any] | None = None  # unfinished work that this run has shown
+    bound: set[str] = field(default_factory=set)  # the widgets that this page has given a value
     runs: int = 0
     uploads: int = 0
     unread: Incoming | None = None  # the last file, if it failed: other options may yet read it

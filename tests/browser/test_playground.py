@@ -120,3 +120,16 @@ def test_the_plot_follows_the_theme_and_fits_a_phone(tab):
     assert app.plot().bounding_box()["width"] <= 390
     app.page.emulate_media(color_scheme="light")
     app.page.wait_for_function(f"plot => !({light_ink})(plot)", arg=app.plot().element_handle())
+
+
+def test_the_controls_show_the_true_settings_on_every_page_reached(app):
+    app.open("/?data=wine&seed=7&scaling=minmax&balanced=1&kernel=poly")
+    sidebar = app.page.get_by_test_id("stSidebar")
+    for title in ("Data", "Solver", "Playground"):
+        app.go(title)
+        shown = [box.input_value() for box in sidebar.get_by_role("combobox").all()]
+        assert shown == ["Wine", "cultivar"]
+        assert sidebar.get_by_test_id("stNumberInputField").input_value() == "7"
+        assert sidebar.get_by_role("radio", name="Min-max").is_checked()
+        assert sidebar.get_by_label("Balanced class weights", exact=True).is_checked()
+    assert app.page.get_by_role("radio", name="Polynomial").is_checked()
