@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from svm_playground.experiment import Experiment, Picture, comparison
+from svm_playground.experiment import Experiment, Picture
 from svm_playground.experiment.models import LOGISTIC
 from svm_playground.experiment.result import NeedsPoints
+from svm_playground.experiment.searching import comparison
 from svm_playground.figures import small
 from svm_playground.figures.plot import Overlay, plot
 from svm_playground.figures.verdict import difference_chart

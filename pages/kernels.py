@@ -6,8 +6,8 @@ import streamlit as st
 
 from svm import KERNELS
 from svm_playground.experiment import Experiment
-from svm_playground.experiment.lifting import CLASSICS
-from svm_playground.experiment.similarity import Expansion, Similarity, Term, similarity
+from svm_playground.experiment.teaching.lifting import CLASSICS
+from svm_playground.experiment.teaching.similarity import Expansion, Similarity, Term, similarity
 from svm_playground.figures.similarity import field_plot, matrix_chart, two_points_plot
 from svm_playground.figures.space import landscape
 from svm_playground.figures.style import Figure

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from svm_playground.experiment.prediction import Prediction
+from svm_playground.experiment.takeaway.prediction import Prediction
 from svm_playground.ui import drift, html, new_rows, predictions
 from svm_playground.ui.live import live
 from svm_playground.ui.panels import export

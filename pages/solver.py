@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from svm_playground.experiment.replay import FOUR_POINTS, Moment
+from svm_playground.experiment.teaching.replay import FOUR_POINTS, Moment
 from svm_playground.figures.smo import alpha_bars, gradient_chart
 from svm_playground.ui import controls, html, stage, stepper
 from svm_playground.ui.aside import aside, style

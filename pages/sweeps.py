@@ -4,7 +4,7 @@ import math
 
 import streamlit as st
 
-from svm_playground.experiment import sweeps
+from svm_playground.experiment.searching import sweeps
 from svm_playground.figures.sweeps import SweepFigures, figures_of
 from svm_playground.settings import KINDS
 from svm_playground.text import number

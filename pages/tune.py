@@ -5,8 +5,8 @@ from dataclasses import replace
 import streamlit as st
 
 from svm import KERNELS
-from svm_playground.experiment import tuning
-from svm_playground.experiment.tuning import Tuning
+from svm_playground.experiment.searching import tuning
+from svm_playground.experiment.searching.tuning import Tuning
 from svm_playground.jobs import Job
 from svm_playground.text import markdown
 from svm_playground.ui import controls, grid, html, searching

@@ -65,8 +65,7 @@ class Settings:
     large: str = setting("split", "sample", Choice(
         "Large data", "A kernel fit grows with the square of the rows; these are the ways round.",
         options={"sample": "A sample of the rows", "all": "All rows",
-                 "pca": "All rows, PCA to 95% of variance",
-                 "linear": "All rows, scikit-learn's LinearSVC or LinearSVR"}))
+                 "pca": "All rows, PCA to 95%", "linear": "All rows, linear model"}))
 
     removed: frozenset[int] = setting("edit", frozenset(), Ids("Removed points"))
     placed: tuple[Point, ...] = setting("edit", (), Points("Placed points"))

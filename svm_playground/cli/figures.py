@@ -6,9 +6,9 @@ import numpy as np
 
 from svm_playground.experiment import Result, models, quality
 from svm_playground.experiment.advice import Fix, advise
-from svm_playground.experiment.drift import Drift
-from svm_playground.experiment.exports import parameters
-from svm_playground.experiment.prediction import Prediction
+from svm_playground.experiment.takeaway.drift import Drift
+from svm_playground.experiment.takeaway.exports import parameters
+from svm_playground.experiment.takeaway.prediction import Prediction
 
 Figures = dict[str, Any]
 

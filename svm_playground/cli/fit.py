@@ -6,11 +6,12 @@ from datasets import features_of
 from svm import KERNELS
 from svm_playground.cli import console, figures, inputs, outputs, text, tune
 from svm_playground.cli.options import UsageError
-from svm_playground.experiment import Experiment, Files, Result, exports
-from svm_playground.experiment.drift import drift_of
-from svm_playground.experiment.prediction import chances, predict
+from svm_playground.experiment import Experiment, Files, Result
 from svm_playground.experiment.probabilities import calibrate
-from svm_playground.experiment.script import script_of
+from svm_playground.experiment.takeaway import exports
+from svm_playground.experiment.takeaway.drift import drift_of
+from svm_playground.experiment.takeaway.prediction import chances, predict
+from svm_playground.experiment.takeaway.script import script_of
 
 
 def run(given: Namespace) -> None:

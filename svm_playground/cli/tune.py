@@ -7,9 +7,9 @@ from svm_playground.cli.figures import Figures
 from svm_playground.cli.options import UsageError
 from svm_playground.experiment import Experiment
 from svm_playground.experiment.arrays import Report
-from svm_playground.experiment.grids import Cell
-from svm_playground.experiment.tuning import Tuning, tune
-from svm_playground.experiment.validation import METRICS
+from svm_playground.experiment.searching.grids import Cell
+from svm_playground.experiment.searching.tuning import Tuning, tune
+from svm_playground.experiment.searching.validation import METRICS
 
 RANGES = {"grid_c": ("C", "--log2c"), "grid_gamma": ("γ", "--log2g")}
 

@@ -57,7 +57,7 @@ class Result:
     def metric(self) -> str:
         return "R²" if self.split.is_regression else "accuracy"
 
-    @property
+    @cached_property
     def baseline_score(self) -> float:
         """The score of always answering the commonest class or the mean, on the held-out rows."""
         y = self.train.y

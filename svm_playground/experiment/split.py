@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -46,7 +47,7 @@ class Split:
     def is_regression(self) -> bool:
         return self.train.data.task == "regression"
 
-    @property
+    @cached_property
     def notes(self) -> list[str]:
         """Every way in which the fitted rows differ from those of the file."""
         data, notes = self.source.data, []

@@ -3,8 +3,8 @@
 import numpy as np
 
 from svm_playground.experiment.arrays import Floats, Ints
-from svm_playground.experiment.drift import Drift
-from svm_playground.experiment.refit import Refit
+from svm_playground.experiment.takeaway.drift import Drift
+from svm_playground.experiment.takeaway.refit import Refit
 from svm_playground.figures.style import (
     ACCENT,
     HIGHLIGHT,

@@ -8,8 +8,8 @@ import numpy as np
 
 from svm_playground.experiment import models
 from svm_playground.experiment.arrays import Floats
-from svm_playground.experiment.grids import Axes, Cell, Flags, Pass, Sheet
-from svm_playground.experiment.tuning import Tuning
+from svm_playground.experiment.searching.grids import Axes, Cell, Flags, Pass, Sheet
+from svm_playground.experiment.searching.tuning import Tuning
 from svm_playground.figures.contours import Path, segments
 from svm_playground.figures.small import without_legend
 from svm_playground.figures.style import (

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from svm_playground.experiment.arrays import Floats
-from svm_playground.experiment.similarity import Similarity
+from svm_playground.experiment.teaching.similarity import Similarity
 from svm_playground.figures.plot import Overlay, plot
 from svm_playground.figures.points import MOST_NAMED_CLASSES, by_class
 from svm_playground.figures.style import (

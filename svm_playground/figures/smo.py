@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from svm_playground.experiment import Group
-from svm_playground.experiment.replay import Moment, Replay
+from svm_playground.experiment.teaching.replay import Moment, Replay
 from svm_playground.figures.plot import plot
 from svm_playground.figures.points import by_class
 from svm_playground.figures.style import (

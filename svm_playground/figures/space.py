@@ -6,8 +6,8 @@ import numpy as np
 
 from svm_playground.experiment import Picture, Result, Split
 from svm_playground.experiment.arrays import Floats, thinned
-from svm_playground.experiment.lifting import Lifted
 from svm_playground.experiment.picture import Mesh
+from svm_playground.experiment.teaching.lifting import Lifted
 from svm_playground.figures.contours import Contours, Path
 from svm_playground.figures.curve import scene
 from svm_playground.figures.points import MOST_POINTS, by_class, mark_scale

@@ -4,7 +4,7 @@ import numpy as np
 
 from svm_playground.experiment import Picture
 from svm_playground.experiment.arrays import Floats
-from svm_playground.experiment.street import Street
+from svm_playground.experiment.teaching.street import Street
 from svm_playground.figures.plot import axes_of
 from svm_playground.figures.points import by_class, training_points
 from svm_playground.figures.style import (

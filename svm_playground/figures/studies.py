@@ -7,7 +7,7 @@ import numpy as np
 
 from svm_playground.experiment import Machine, Result, Split
 from svm_playground.experiment.arrays import Floats
-from svm_playground.experiment.studies import GAMMAS, RIVALS, SIZES, Cost
+from svm_playground.experiment.teaching.studies import GAMMAS, RIVALS, SIZES, Cost
 from svm_playground.figures.explain import loss_chart
 from svm_playground.figures.points import by_class
 from svm_playground.figures.style import (

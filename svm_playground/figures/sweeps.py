@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from svm_playground.experiment.sweeps import Stop, Sweep
+from svm_playground.experiment.searching.sweeps import Stop, Sweep
 from svm_playground.figures import small
 from svm_playground.figures.frames import animated
 from svm_playground.figures.style import (

@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svm_playground.experiment import Experiment, Group, Machine, Result, editing, studies
-from svm_playground.experiment.framing import reframed
-from svm_playground.experiment.lifting import rise
-from svm_playground.experiment.replay import replay
-from svm_playground.experiment.similarity import similarity
-from svm_playground.experiment.street import Street, handles_of, shaken
+from svm_playground.experiment import Experiment, Group, Machine, Result, editing
+from svm_playground.experiment.teaching import studies
+from svm_playground.experiment.teaching.framing import reframed
+from svm_playground.experiment.teaching.lifting import rise
+from svm_playground.experiment.teaching.replay import replay
+from svm_playground.experiment.teaching.similarity import similarity
+from svm_playground.experiment.teaching.street import Street, handles_of, shaken
 from svm_playground.text import number, score
 
 Reading = Callable[[Result], float]

@@ -116,7 +116,8 @@ def model_row(desk: Desk, split: Split | None, without: Collection[str] = ()) ->
     left, right = st.columns([1, 2.05], gap="medium")
     with left:
         if desk.settings.large == "linear":
-            st.caption("A linear model from scikit-learn, so there is no kernel to choose.")
+            name = "LinearSVR" if desk.task == "regression" else "LinearSVC"
+            st.caption(f"The model is scikit-learn's {name}, which has no kernel to choose.")
         else:
             segments(desk, "kernel")
     with right:

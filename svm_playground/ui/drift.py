@@ -3,9 +3,9 @@
 import streamlit as st
 
 from svm_playground.experiment import Result
-from svm_playground.experiment.drift import FALSE_ALARMS, Drift, drift_of
-from svm_playground.experiment.prediction import Prediction
-from svm_playground.experiment.refit import refit
+from svm_playground.experiment.takeaway.drift import FALSE_ALARMS, Drift, drift_of
+from svm_playground.experiment.takeaway.prediction import Prediction
+from svm_playground.experiment.takeaway.refit import refit
 from svm_playground.figures.drift import MOST_FEATURES, feature_chart, overlap_chart, value_chart
 from svm_playground.text import markdown, score
 from svm_playground.ui import controls, html

@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 
 import streamlit as st
 
-from svm_playground.experiment import Picture, comparison
-from svm_playground.experiment.grids import Cell, Pass, Sheet
-from svm_playground.experiment.tuning import Tuning
+from svm_playground.experiment import Picture
+from svm_playground.experiment.searching import comparison
+from svm_playground.experiment.searching.grids import Cell, Pass, Sheet
+from svm_playground.experiment.searching.tuning import Tuning
 from svm_playground.figures import maps, small
 from svm_playground.figures.explain import residual_chart
 from svm_playground.settings import KERNEL_TITLES

@@ -25,10 +25,8 @@ def tools(desk: Desk, picture: Picture) -> list[Tool]:
     if picture.is_surface:
         return []
     if not editing.is_editable(desk.settings, picture.split):
-        return [
-            Tool("select", "Select", "Click a point to find it in every chart.", zooms=True),
-            *probe,
-        ]
+        help = "Click a point to find it in every chart."
+        return [Tool("select", "Select" if probe else "", help, zooms=True), *probe]
     move = Tool(
         "select",
         "Move",

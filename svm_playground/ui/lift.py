@@ -1,7 +1,7 @@
 """The lift, as /kernels and its lesson show it."""
 
 from svm_playground.experiment import Experiment
-from svm_playground.experiment.lifting import HEIGHTS, Lifted, rise
+from svm_playground.experiment.teaching.lifting import HEIGHTS, Lifted, rise
 from svm_playground.figures.frames import animated
 from svm_playground.figures.plot import Overlay, plot
 from svm_playground.figures.space import lift_plot

@@ -7,9 +7,10 @@ from functools import partial
 import streamlit as st
 
 from datasets import Table
-from svm_playground.experiment import Result, Upload, samples
+from svm_playground.experiment import Result, Upload
 from svm_playground.experiment.advice import HOLD_OUT
-from svm_playground.experiment.prediction import template
+from svm_playground.experiment.takeaway import samples
+from svm_playground.experiment.takeaway.prediction import template
 from svm_playground.settings import UPLOAD
 from svm_playground.text import markdown
 from svm_playground.ui import controls, uploads

@@ -1,6 +1,6 @@
 """Which two classes a two-class picture is of."""
 
-from svm_playground.experiment.pairs import class_pairs
+from svm_playground.experiment.teaching.pairs import class_pairs
 from svm_playground.ui import controls
 from svm_playground.ui.desk import Desk
 

@@ -5,12 +5,12 @@ import streamlit as st
 
 from datasets import Table
 from svm_playground.experiment import Result
-from svm_playground.experiment.exports import csv_file, parameters, predicted_rows
 from svm_playground.experiment.models import title_of
-from svm_playground.experiment.prediction import DISAGREES, Prediction, chances, predict
 from svm_playground.experiment.probabilities import calibrate
 from svm_playground.experiment.result import NeedsPoints
 from svm_playground.experiment.stages import SMALL_CELLS, SMALL_ROWS
+from svm_playground.experiment.takeaway.exports import csv_file, parameters, predicted_rows
+from svm_playground.experiment.takeaway.prediction import DISAGREES, Prediction, chances, predict
 from svm_playground.settings import KINDS
 from svm_playground.text import count, markdown, number, score
 from svm_playground.ui import controls, html, summary

@@ -7,7 +7,7 @@ import streamlit as st
 
 from svm_playground.experiment import Picture
 from svm_playground.experiment.result import NeedsPoints
-from svm_playground.experiment.validation import METRICS, metric_key
+from svm_playground.experiment.searching.validation import METRICS, metric_key
 from svm_playground.figures import small
 from svm_playground.figures.style import Figure
 from svm_playground.jobs import Job

@@ -6,8 +6,8 @@ from typing import cast
 import streamlit as st
 
 from svm_playground import link
-from svm_playground.experiment.replay import MOST_STEPS, Moment, Replay, replay
 from svm_playground.experiment.result import NeedsPoints
+from svm_playground.experiment.teaching.replay import MOST_STEPS, Moment, Replay, replay
 from svm_playground.fields import Number
 from svm_playground.figures import smo
 from svm_playground.figures.style import look_of

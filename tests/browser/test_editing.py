@@ -127,10 +127,11 @@ def test_the_boundary_moves_ahead_of_the_page_and_ends_where_a_redraw_puts_it(ap
             )
         )
 
-    before, start = (app.open(), boundary())[1], app.pixel(*point(app, FREE))
+    app.open()
+    before, start = boundary(), app.pixel(*point(app, FREE))
     app.page.evaluate(  # hold back the reruns, so that only previews can move the plot
         """() => {
-            const channel = document.querySelector('.st-key-main-plot .chart').parentElement.channel;
+            const {channel} = document.querySelector('.st-key-main-plot .chart').parentElement;
             channel.transmit = () => {};
             window.resume = () => delete channel.transmit && channel.flush();
         }"""

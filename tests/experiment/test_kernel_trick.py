@@ -8,9 +8,9 @@ from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.svm import SVC
 
 from svm_playground.experiment import Experiment
-from svm_playground.experiment.lifting import CLASSICS, rise
-from svm_playground.experiment.similarity import similarity
 from svm_playground.experiment.split import dense
+from svm_playground.experiment.teaching.lifting import CLASSICS, rise
+from svm_playground.experiment.teaching.similarity import similarity
 from tests.helpers import experiment, table_text, uploaded
 
 ONE_FEATURE = table_text("ab", [(k / 3, "xy"[k > 6]) for k in range(14)])

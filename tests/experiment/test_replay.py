@@ -3,9 +3,10 @@ import pytest
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
 
-from svm_playground.experiment import Experiment, pairs
-from svm_playground.experiment.replay import FOUR_POINTS, MOST_STEPS, replay
+from svm_playground.experiment import Experiment
 from svm_playground.experiment.result import NeedsPoints
+from svm_playground.experiment.teaching import pairs
+from svm_playground.experiment.teaching.replay import FOUR_POINTS, MOST_STEPS, replay
 from svm_playground.figures import smo
 from tests.helpers import experiment, table_text, uploaded
 

@@ -9,7 +9,7 @@ import pytest
 
 from datasets import EXAMPLES, TOYS
 from svm_playground.experiment import models, split
-from svm_playground.experiment.script import script_of
+from svm_playground.experiment.takeaway.script import script_of
 from svm_playground.fields import Point
 from tests.helpers import experiment, table_text, uploaded
 

@@ -4,8 +4,8 @@ from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from svm_playground.experiment import sweeps
-from svm_playground.experiment.validation import validation
+from svm_playground.experiment.searching import sweeps
+from svm_playground.experiment.searching.validation import validation
 from svm_playground.figures.sweeps import figures_of
 from tests.helpers import experiment
 

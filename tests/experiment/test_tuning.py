@@ -8,10 +8,10 @@ from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from svm_playground.experiment import tuning
-from svm_playground.experiment.grids import Axes, Pass, Sheet
 from svm_playground.experiment.result import NeedsPoints
-from svm_playground.experiment.validation import validation
+from svm_playground.experiment.searching import tuning
+from svm_playground.experiment.searching.grids import Axes, Pass, Sheet
+from svm_playground.experiment.searching.validation import validation
 from svm_playground.figures import maps
 from svm_playground.jobs import Interrupted
 from tests.helpers import experiment, table_text, uploaded

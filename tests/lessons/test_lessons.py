@@ -10,9 +10,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from svm_playground.experiment import Experiment, studies
-from svm_playground.experiment.street import Street, shaken
-from svm_playground.experiment.validation import validation
+from svm_playground.experiment import Experiment
+from svm_playground.experiment.searching.validation import validation
+from svm_playground.experiment.teaching import studies
+from svm_playground.experiment.teaching.street import Street, shaken
 from svm_playground.figures.studies import three_losses
 from svm_playground.lessons import course
 from svm_playground.lessons.reading import EXTRA_FOLDER

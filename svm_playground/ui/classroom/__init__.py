@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from svm_playground.experiment import Result, Split
-from svm_playground.experiment.framing import reframed
+from svm_playground.experiment.teaching.framing import reframed
 from svm_playground.fields import Choice, Flag
 from svm_playground.lessons import Lesson, Vocabulary
 from svm_playground.lessons.measures import MEASURES

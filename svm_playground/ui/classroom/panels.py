@@ -7,9 +7,10 @@ from functools import partial
 import streamlit as st
 
 from svm import KERNELS
-from svm_playground.experiment import models, studies
+from svm_playground.experiment import models
 from svm_playground.experiment.arrays import Floats, Report
-from svm_playground.experiment.street import Street, handles_of, shaken
+from svm_playground.experiment.teaching import studies
+from svm_playground.experiment.teaching.street import Street, handles_of, shaken
 from svm_playground.figures import studies as charts
 from svm_playground.figures.plot import Overlay, plot
 from svm_playground.figures.style import Look

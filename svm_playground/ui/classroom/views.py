@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 
 import streamlit as st
 
-from svm_playground.experiment import models, studies
+from svm_playground.experiment import models
 from svm_playground.experiment.picture import picture_of
 from svm_playground.experiment.plane import plane_of
 from svm_playground.experiment.result import fit
-from svm_playground.experiment.street import Street, handles_of, shaken
+from svm_playground.experiment.teaching import studies
+from svm_playground.experiment.teaching.street import Street, handles_of, shaken
 from svm_playground.fields import Point
 from svm_playground.figures import boundary, maps
 from svm_playground.figures.plot import Overlay, plot

@@ -23,7 +23,7 @@ PANELS = {
 
 
 def advice(desk: Desk, result: Result) -> None:
-    for item in advise(result):
+    for item in desk.memory.recall("advice", result, lambda: advise(result)):
         with st.container(horizontal=True, vertical_alignment="center", border=True):
             st.markdown(f":material/lightbulb: {markdown(item.evidence)}", width="stretch")
             if item.fix:

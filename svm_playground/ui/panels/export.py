@@ -5,8 +5,8 @@ from collections.abc import Callable
 import streamlit as st
 
 from svm_playground.experiment import Result
-from svm_playground.experiment.exports import csv_file, fitted_rows, model_file
-from svm_playground.experiment.script import script_of
+from svm_playground.experiment.takeaway.exports import csv_file, fitted_rows, model_file
+from svm_playground.experiment.takeaway.script import script_of
 from svm_playground.settings import UPLOAD
 from svm_playground.text import markdown
 from svm_playground.ui.desk import Desk

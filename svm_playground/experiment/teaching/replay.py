@@ -10,13 +10,13 @@ from sklearn.base import clone
 import svm
 from svm_playground.experiment import models
 from svm_playground.experiment.arrays import Floats, Report, unwatched
-from svm_playground.experiment.framing import squarer
 from svm_playground.experiment.machines import Machine, machines_of
-from svm_playground.experiment.pairs import class_pairs, two_classes
 from svm_playground.experiment.picture import Picture, picture_of
 from svm_playground.experiment.plane import Plane, plane_of
 from svm_playground.experiment.result import NeedsPoints, Result, fit, without_noise
 from svm_playground.experiment.stages import Experiment
+from svm_playground.experiment.teaching.framing import squarer
+from svm_playground.experiment.teaching.pairs import class_pairs, two_classes
 from svm_playground.fields import Point
 from svm_playground.settings import Settings
 

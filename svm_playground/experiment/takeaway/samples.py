@@ -8,9 +8,9 @@ from scipy import sparse
 from datasets import Table
 from datasets.limits import quoted
 from svm_playground.experiment.arrays import thinned
-from svm_playground.experiment.prediction import template
 from svm_playground.experiment.result import Result
 from svm_playground.experiment.sources import generate
+from svm_playground.experiment.takeaway.prediction import template
 from svm_playground.text import count
 
 ROWS = 100

@@ -20,10 +20,10 @@ from datasets.dataset import NO_CATEGORY
 from svm import KERNELS
 from svm_playground.experiment import models
 from svm_playground.experiment.arrays import Estimator, Labels
-from svm_playground.experiment.prediction import Prediction, answers
 from svm_playground.experiment.quality import beside, original_rows, row_facts
 from svm_playground.experiment.result import Result
 from svm_playground.experiment.split import Rows
+from svm_playground.experiment.takeaway.prediction import Prediction, answers
 
 FORMULA = r"\s*[-=+@]"
 NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"

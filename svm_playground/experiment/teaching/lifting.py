@@ -7,12 +7,12 @@ from itertools import product
 import numpy as np
 
 from svm_playground.experiment.arrays import Floats, Report, unwatched
-from svm_playground.experiment.pairs import two_classes
 from svm_playground.experiment.picture import Mesh, Picture
 from svm_playground.experiment.plane import Plane
 from svm_playground.experiment.result import Result, fit, without_noise
 from svm_playground.experiment.split import Rows
 from svm_playground.experiment.stages import Experiment
+from svm_playground.experiment.teaching.pairs import two_classes
 from svm_playground.settings import Settings
 
 LIFTS: dict[str, Callable[[Floats, Floats], Floats]] = {

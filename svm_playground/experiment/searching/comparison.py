@@ -8,14 +8,15 @@ import numpy as np
 from scipy import stats
 
 from svm import KERNELS
-from svm_playground.experiment import grids, models
+from svm_playground.experiment import models
 from svm_playground.experiment.arrays import Floats, Report, unwatched
-from svm_playground.experiment.grids import Axes
 from svm_playground.experiment.picture import Picture, picture_of
 from svm_playground.experiment.result import NeedsPoints, fit
+from svm_playground.experiment.searching import grids
+from svm_playground.experiment.searching.grids import Axes
+from svm_playground.experiment.searching.validation import Metric, Validation, validation
 from svm_playground.experiment.split import Split
 from svm_playground.experiment.stages import Experiment
-from svm_playground.experiment.validation import Metric, Validation, validation
 from svm_playground.settings import Settings
 
 RIVALS = ("linear", "rbf")

@@ -9,11 +9,11 @@ import joblib
 import numpy as np
 
 from svm import KERNELS
-from svm_playground.experiment import grids
 from svm_playground.experiment.arrays import Report, unwatched
-from svm_playground.experiment.grids import Axes, Cell, Pass
+from svm_playground.experiment.searching import grids
+from svm_playground.experiment.searching.grids import Axes, Cell, Pass
+from svm_playground.experiment.searching.validation import validation
 from svm_playground.experiment.split import Split
-from svm_playground.experiment.validation import validation
 from svm_playground.fields import Range
 from svm_playground.settings import KINDS, Settings
 

@@ -8,15 +8,16 @@ from functools import cache, partial
 
 import numpy as np
 
-from svm_playground.experiment import grids, models
+from svm_playground.experiment import models
 from svm_playground.experiment.arrays import Floats, Report, thinned, unwatched
 from svm_playground.experiment.probabilities import calibrate
 from svm_playground.experiment.result import Result, fit
+from svm_playground.experiment.searching import grids
+from svm_playground.experiment.searching.tuning import Tuning, coarse_axes
+from svm_playground.experiment.searching.validation import validation
 from svm_playground.experiment.sources import Source
 from svm_playground.experiment.split import Rows, Split, split
 from svm_playground.experiment.stages import Experiment
-from svm_playground.experiment.tuning import Tuning, coarse_axes
-from svm_playground.experiment.validation import validation
 from svm_playground.settings import Settings
 
 GAMMAS = np.geomspace(0.001, 100, 21)

@@ -12,7 +12,7 @@ from scipy.ndimage import convolve
 
 import svm
 from svm_playground.experiment.arrays import Floats
-from svm_playground.experiment.validation import Grid, Validation, standard_error
+from svm_playground.experiment.searching.validation import Grid, Validation, standard_error
 from svm_playground.settings import Settings
 
 Flags = NDArray[np.bool_]

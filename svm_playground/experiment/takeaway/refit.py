@@ -9,9 +9,9 @@ import numpy as np
 
 from svm_playground.experiment import models
 from svm_playground.experiment.arrays import Report, stacked, thinned, unwatched
-from svm_playground.experiment.prediction import Prediction
 from svm_playground.experiment.result import fit
 from svm_playground.experiment.split import Rows
+from svm_playground.experiment.takeaway.prediction import Prediction
 
 MOST_NEW_ROWS = 10_000
 

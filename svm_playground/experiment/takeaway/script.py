@@ -19,9 +19,9 @@ from sklearn.multiclass import OneVsRestClassifier
 import svm
 from datasets import TOYS, Dataset, code_of, reading_code
 from svm_playground.experiment.arrays import Estimator
-from svm_playground.experiment.prediction import template
 from svm_playground.experiment.result import Result
 from svm_playground.experiment.split import Split, divide, kernel_rows
+from svm_playground.experiment.takeaway.prediction import template
 from svm_playground.settings import UPLOAD, Settings
 
 HEADER = '"""An SVM from SVM Playground. It needs pandas 3 and scikit-learn."""'

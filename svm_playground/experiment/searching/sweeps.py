@@ -12,15 +12,15 @@ from svm_playground.experiment.arrays import Report, unwatched
 from svm_playground.experiment.machines import Group
 from svm_playground.experiment.picture import Picture, picture_of
 from svm_playground.experiment.result import NeedsPoints, Result, fit
-from svm_playground.experiment.split import Rows, Split, sample
-from svm_playground.experiment.stages import Experiment
-from svm_playground.experiment.validation import (
+from svm_playground.experiment.searching.validation import (
     Metric,
     metric_of,
     standard_error,
     time_limit,
     validation,
 )
+from svm_playground.experiment.split import Rows, Split, sample
+from svm_playground.experiment.stages import Experiment
 from svm_playground.fields import Number
 from svm_playground.settings import KINDS, Settings
 from svm_playground.text import count, number

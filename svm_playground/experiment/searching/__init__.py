@@ -1,0 +1,1 @@
+"""Many fits at once: sweeps, grids and the verdict on two kernels."""
