@@ -122,6 +122,8 @@ async def class_percentile(url: str) -> float:
         return waits
 
     waits = await asyncio.gather(*(attend(v, random.Random(k)) for k, v in enumerate(visitors)))
+    if any(visitor.unfinished for visitor in visitors):
+        raise RuntimeError("The app answered without a finished picture.")
     return float(np.percentile(waits, 95))
 
 

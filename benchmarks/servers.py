@@ -43,6 +43,7 @@ class Visitor:
     def __init__(self, url: str, socket: ClientConnection) -> None:
         self.url, self.socket, self.moves, self.token = url, socket, 0, ""
         self.slider: Any = None
+        self.unfinished = 0  # answers that brought progress instead of the picture
 
     @classmethod
     async def arrive(cls, url: str, query: str = "") -> Self:
@@ -85,5 +86,4 @@ class Visitor:
                 chart = json.loads(ours.bytes)
                 drawn, self.token = not chart["stale"], chart["preview"]
             drawn |= element.HasField("plotly_chart")
-        if not drawn:
-            raise RuntimeError("The app answered without a finished picture.")
+        self.unfinished += not drawn

@@ -78,7 +78,9 @@ class Jobs:
 
     def __init__(self) -> None:
         self._slots: dict[str, Job[Any]] = {}
-        weakref.finalize(self, _cancel, self._slots)
+
+    def __del__(self) -> None:
+        self.clear()
 
     def run(self, slot: str, key: Hashable, work: Callable[[Job[T]], T], *, small: bool) -> Job[T]:
         """The job for `key`, started if new. `small` work needs little memory and reports often."""
@@ -113,13 +115,8 @@ class Jobs:
                 self.drop(slot)
 
     def clear(self) -> None:
-        _cancel(self._slots)
-        self._slots.clear()
-
-
-def _cancel(slots: dict[str, Job[Any]]) -> None:
-    for job in list(slots.values()):
-        job.cancel()
+        for slot in list(self._slots):
+            self.drop(slot)
 
 
 def cancel_all() -> None:

@@ -6,7 +6,6 @@ import importlib
 import subprocess
 import sys
 import threading
-import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -15,26 +14,21 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
-from streamlit.runtime import Runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from svm_playground import jobs
+from svm_playground import departures, jobs
 
-GRACE_SECONDS = 90  # for a visitor to reconnect; under Streamlit's own disconnectedSessionTTL
-SWEEP_SECONDS = 15
 MOST_PREVIEW_BYTES = 20_000
 LOADING_SECONDS = 3  # any longer, and numba was compiling rather than loading its cache
 
 solver_ready = threading.Event()
 _started = threading.Lock()
 _stopping = threading.Event()
-_last_seen: dict[str, float] = {}  # by session
 
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     warm_up()
-    chores = [asyncio.create_task(chore()) for chore in (_compile_the_rest, _sweep)]
+    chores = [asyncio.create_task(chore()) for chore in (_compile_the_rest, departures.sweep)]
     yield
     _stopping.set()
     for chore in chores:
@@ -92,31 +86,3 @@ async def _preview(request: Request) -> Response:
 
 
 PREVIEW_ROUTE = Route("/preview", _preview, methods=["POST"])
-
-
-def note_visitor() -> None:
-    if context := get_script_run_ctx():
-        _last_seen[context.session_id] = time.monotonic()
-
-
-def free_departed(runtime: Runtime, now: float) -> None:
-    """Drop the uploads, models and running fits of visitors who have left.
-
-    Streamlit would keep them until some later visitor's leaving happened to push them out.
-    """
-    departed = False
-    for session, seen in list(_last_seen.items()):
-        if runtime.is_active_session(session):
-            _last_seen[session] = now
-        elif now - seen > GRACE_SECONDS:
-            runtime.close_session(session)
-            del _last_seen[session]
-            departed = True
-    if departed:
-        gc.collect()  # a session is a reference cycle
-
-
-async def _sweep() -> None:
-    while True:
-        await asyncio.sleep(SWEEP_SECONDS)
-        free_departed(Runtime.instance(), time.monotonic())

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from svm_playground import server
+from svm_playground import departures, server
 from svm_playground.ui import widget
 
 st.set_page_config(layout="wide")
 
-server.note_visitor()
+departures.note_visitor()
 server.warm_up()
 widget.register()
 if not server.solver_ready.is_set():

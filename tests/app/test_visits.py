@@ -1,15 +1,11 @@
-import time
-import weakref
 from dataclasses import replace
 
 from streamlit.testing.v1 import AppTest
 
-from svm_playground import server
 from svm_playground.settings import Settings
 from svm_playground.ui import desk as desks
 from svm_playground.ui.visitor import Visitor
 from tests.app.test_walk import ENTRY, check
-from tests.helpers import experiment
 
 
 def test_an_unfinished_fit_is_marked_and_goes_on_when_asked(monkeypatch):
@@ -23,22 +19,3 @@ def test_an_unfinished_fit_is_marked_and_goes_on_when_asked(monkeypatch):
     monkeypatch.setattr(desks, "TIME_LIMIT", 60)
     check(app.button("main-go-on").click().run(), "going on")
     assert not app.warning
-
-
-def test_only_a_visitor_who_has_been_away_for_the_whole_grace_is_freed(monkeypatch):
-    class Runtime:
-        def __init__(self):
-            self.sessions = {name: experiment().split() for name in ("here", "away", "gone")}
-
-        def is_active_session(self, name):
-            return name == "here"
-
-        def close_session(self, name):
-            del self.sessions[name]
-
-    runtime, now = Runtime(), time.monotonic()
-    long_ago, data = now - server.GRACE_SECONDS - 1, weakref.ref(runtime.sessions["gone"])
-    monkeypatch.setattr(server, "_last_seen", {"here": long_ago, "away": now - 5, "gone": long_ago})
-    server.free_departed(runtime, now)
-    assert set(runtime.sessions) == {"here", "away"}
-    assert data() is None
