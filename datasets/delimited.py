@@ -88,7 +88,10 @@ def _usual_width(rows: Iterable[list[str]]) -> int:
 
 def _head_lines(text: bytes) -> list[str]:
     """The first lines; fewer of them if they are long."""
-    lines = text[:HEAD_BYTES].splitlines(keepends=True)[: HEAD_ROWS + 1]
+    for size in HEAD_BYTES // 8 + 1, HEAD_BYTES:  # the lesser is enough unless lines are long
+        lines = text[:size].splitlines(keepends=True)[: HEAD_ROWS + 1]
+        if len(lines) > 20:
+            break
     whole = lines[:-1] if len(text) > HEAD_BYTES and len(lines) > 1 else lines
     count = max(20, bisect(list(accumulate(map(len, whole))), HEAD_BYTES // 8))
     return [line.decode(errors="ignore") for line in whole[:count]]

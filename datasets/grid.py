@@ -45,6 +45,15 @@ def trim(cells: Cells) -> Cells:
     return pc.utf8_trim_whitespace(cells)
 
 
+def first_bytes(cells: Cells) -> NDArray[np.uint8]:
+    """Each cell's first byte, or 0 if it is empty. Far quicker to test than the cells are."""
+    whole = cells.combine_chunks()
+    _, offsets, text = whole.buffers()
+    starts = np.frombuffer(offsets, np.int32, len(whole) + 1, 4 * whole.offset)
+    codes = np.frombuffer(text or b"\0", np.uint8)
+    return np.asarray(codes.take(starts[:-1], mode="clip") * (starts[1:] > starts[:-1]))
+
+
 def matches(cells: Cells, pattern: str) -> NDArray[np.bool_]:
     """Which cells match a pattern from start to end."""
     if isinstance(cells, pa.ChunkedArray):  # the pattern would be compiled for every chunk

@@ -91,8 +91,16 @@ def to_floats(cells: Cells, decimal: str = ".") -> NDArray[np.float64] | None:
 
 def grouped_to_floats(cells: Cells, decimal: str, edits: Edits) -> NDArray[np.float64] | None:
     """Numbers with thousands marks, which `edits` remove; None if any mark is out of place."""
-    is_sound = matches(cells, pattern(decimal)).sum() + cells.null_count == len(cells)
+    # One long text is searched several times faster than its cells. A cell with a line break
+    # could pass for two numbers here, but then does not convert.
+    lines = _joined(cells.drop_null().combine_chunks(), "\n")
+    is_sound = matches(lines, f"(?:{pattern(decimal)}(?:\n|$))*")[0]
     return to_floats(edit(cells, edits)) if is_sound else None
+
+
+def _joined(cells: Cells, between: str) -> Cells:
+    """An array of one text."""
+    return pc.binary_join(pa.ListArray.from_arrays([0, len(cells)], cells), between)
 
 
 def _swap_marks(cells: Cells) -> Cells:
@@ -132,8 +140,8 @@ def find_edits(values: Cells, decimals: Sequence[str]) -> Edits | None:
 
 def _characters(values: Cells) -> set[str]:
     """Every character in the values, apart from digits."""
-    joined = pc.binary_join(pa.ListArray.from_arrays([0, len(values)], values), "")[0]
-    return set(joined.as_buffer().to_pybytes().translate(None, b"0123456789").decode())
+    text = _joined(values, "")[0].as_buffer().to_pybytes()
+    return set(text.translate(None, b"0123456789").decode())
 
 
 def _unit(values: Cells, used: set[str]) -> Edits:

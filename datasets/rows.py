@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from datasets.grid import Grid, trim
+from datasets.grid import Grid, first_bytes, trim
 from datasets.layout import Header, is_comment, is_value
 from datasets.limits import DataError, counted, listed
 from datasets.numbers import MISSING_NUMBERS, to_floats
@@ -31,9 +31,9 @@ class Body:
 
 def find_body(grid: Grid, header: Header) -> Body:
     """The rows of the grid that are data."""
-    is_data = np.ones(grid.n_rows, bool)
-    is_data[: header.first_row] = is_data[_empty_rows(grid)] = False
-    asides = _asides(grid, header, is_data)
+    is_data, initials = np.ones(grid.n_rows, bool), first_bytes(grid.columns[0])
+    is_data[: header.first_row] = is_data[_empty_rows(grid, initials)] = False
+    asides = _asides(grid, header, is_data, initials)
     is_data[asides] = False
     rows = np.flatnonzero(is_data)
     footer = _footer(grid, rows)
@@ -57,10 +57,9 @@ def find_body(grid: Grid, header: Header) -> Body:
     return Body(rows, asides, bool(footer), notes + _check_lengths(grid, header, rows))
 
 
-def _empty_rows(grid: Grid) -> NDArray[np.intp]:
+def _empty_rows(grid: Grid, initials: NDArray[np.uint8]) -> NDArray[np.intp]:
     # White space sorts before "!" or beyond ASCII, which rules out most rows without trimming.
-    first = grid.columns[0]
-    rows = np.flatnonzero(pc.or_(pc.less(first, "!"), pc.greater(first, "\x7f")))
+    rows = np.flatnonzero((initials < ord("!")) | (initials > 0x7F))
     for column in grid.columns:
         if not len(rows):
             break
@@ -68,14 +67,17 @@ def _empty_rows(grid: Grid) -> NDArray[np.intp]:
     return rows
 
 
-def _asides(grid: Grid, header: Header, is_data: NDArray[np.bool_]) -> list[int]:
+def _asides(
+    grid: Grid, header: Header, is_data: NDArray[np.bool_], initials: NDArray[np.uint8]
+) -> list[int]:
     """Comments, subtotals, and the header again where files were joined."""
     first = grid.columns[0]
     names = (
         grid.head[header.skip_rows] if header.first_row > header.skip_rows and header.names else []
     )
     # Arrow narrows the rows down cheaply, so that only a few are looked at one by one.
-    tests = [pc.starts_with(first, text) for text in ("#", "%", "//", "Subtotal")]
+    starts = [text for text in ("#", "%", "//", "Subtotal") if (initials == ord(text[0])).any()]
+    tests = [pc.starts_with(first, text) for text in starts]
     tests += [pc.ends_with(first, " Total"), *(pc.equal(first, name) for name in names[:1])]
     suspects = np.flatnonzero(np.asarray(reduce(pc.or_, tests)) & is_data)
     if not 0 < len(suspects) <= max(20, grid.n_rows // 2):

@@ -56,7 +56,8 @@ def test_cells_that_would_lose_their_meaning_stay_text(cells):
 
 
 @pytest.mark.parametrize(
-    ("usual", "late"), [("2.5", "1,5"), (",000.5", "1,5"), ("2,5", "1.5"), ("2", "soon")]
+    ("usual", "late"),
+    [("2.5", "1,5"), (",000.5", "1,5"), (",000.5", "1,000\n2"), ("2,5", "1.5"), ("2", "soon")],
 )
 def test_one_odd_cell_far_down_is_not_misread(usual, late):
     table = read_table(file_of([f"{i % 900 + 1}{usual}" for i in range(1, 20_000)] + [late]))
