@@ -1,5 +1,6 @@
 """The kinds of array that the package passes around."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -42,6 +43,11 @@ def times(X: Matrix, vector: Floats) -> Floats:
 def padded(count: int, dtype: Any = np.float64) -> int:
     """`count` rounded up to whole vectors."""
     return count + -count % (VECTOR_BYTES // int(np.dtype(dtype).itemsize))
+
+
+def zeros(*shape: int) -> Floats:
+    """np.zeros would hand the GIL to another thread, which costs more than a small array does."""
+    return np.ndarray(shape, buffer=bytearray(8 * math.prod(shape)))
 
 
 def aligned(shape: tuple[int, int], dtype: Any, make: Any = np.zeros) -> Floats:

@@ -1,5 +1,6 @@
 """The one optimisation problem behind classification and regression, and its solution."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -36,6 +37,11 @@ class Dual:
         """β = α − α*. At most one of the two is above zero, so α + α* = |β|."""
         return cls(rows, np.array(y, np.float64), -bound, bound, float(epsilon))
 
+    def part(self, kept: slice | Indices, classes: tuple[int, int] | None) -> "Dual":
+        """The same problem on some of the variables."""
+        target, lower, upper = self.target[kept], self.lower[kept], self.upper[kept]
+        return Dual(self.rows[kept], target, lower, upper, self.epsilon, classes)
+
     @property
     def bound(self) -> Floats:
         return np.asarray(np.maximum(self.upper, -self.lower))
@@ -43,7 +49,7 @@ class Dual:
     @property
     def hard(self) -> bool:
         """Is C infinite?"""
-        return bool(self.upper[0] - self.lower[0] == np.inf)
+        return math.isinf(self.upper.item(0) - self.lower.item(0))
 
     def machine(
         self, beta: Floats, gradient: Floats, intercept: float, iterations: int, reason: str

@@ -84,13 +84,15 @@ class SVC(ClassifierMixin, BaseSVM):  # type: ignore[misc]
         if len(self.classes_) == 2:
             (rows,) = weights.nonzero()
             return [Dual.classification(rows, members[present][1, rows], self.C * weights[rows])]
-        duals, sides = [], [side.nonzero()[0] for side in members[present]]
-        for pair in class_pairs(len(sides)):
-            negative, positive = sides[pair[0]], sides[pair[1]]
-            rows = np.concatenate([negative, positive])  # class by class, as PairGram expects
-            second = np.arange(len(rows)) >= len(negative)
-            duals.append(Dual.classification(rows, second, self.C * weights[rows], pair))
-        return duals
+        # All the pairs end to end, each class by class as PairGram expects, and then cut apart.
+        sides = [side.nonzero()[0] for side in members[present]]
+        pairs = class_pairs(len(sides))
+        parts = [sides[side] for pair in pairs for side in pair]
+        rows, sizes = np.concatenate(parts), [len(part) for part in parts]
+        second = np.tile([False, True], len(pairs)).repeat(sizes)
+        joined = Dual.classification(rows, second, (self.C * weights)[rows])
+        cuts = pairwise([0, *accumulate(sizes)][::2])
+        return [joined.part(slice(*cut), pair) for cut, pair in zip(cuts, pairs, strict=True)]
 
     def _publish(self, machines: tuple[Machine, ...], count: int) -> tuple[Group, ...]:
         n_classes = len(self.classes_)

@@ -7,6 +7,7 @@ import numpy as np
 from svm.arrays import Floats, Indices, Matrix, empty_square, plain, times
 from svm.compiled import pairwise
 from svm.compiled.kernels import LINEAR, Formula
+from svm.compiled.pair import Pair
 from svm.points import NEAR, Sources
 from svm.runner import Runner
 
@@ -85,23 +86,20 @@ class PointGram:
 
 
 class PairGram(PointGram):
-    """For pairs of small classes. A class's values with itself serve all its pairs, so keep them.
-
-    `square` takes all the rows of one class, followed by all those of another.
-    """
+    """For pairs of small classes. A class's values with itself serve all its pairs: keep them."""
 
     def __init__(self, gram: PointGram, classes: list[Indices], runner: Runner) -> None:
         self.sources, self.suits_float32, self.cost = gram.sources, gram.suits_float32, gram.cost
         self._own: dict[int, Floats] = {}  # by the class's first row
+        points, subtract = self.sources.points, self.sources.subtracts(1e-9)
+        self._points = self.sources.formula, subtract, points.data, points.lengths
 
         def compute(rows: Indices) -> None:
             self._own[int(rows[0])] = gram.square(rows, runner)
 
         runner.each(compute, classes, share=True)
 
-    def square(self, rows: Indices, runner: Runner) -> Floats:
-        first = self._own[int(rows[0])]
-        K, split = empty_square(len(rows)), len(first)
-        self.fill(rows[split:], rows[:split], K, np.arange(split, len(rows)), runner)
-        pairwise.complete(K, first, self._own[int(rows[split])])
-        return K
+    def pair(self, rows: Indices) -> Pair:
+        """For `solve_pair`, given all the rows of one class and then all those of another."""
+        first = self._own[rows.item(0)]
+        return *self._points, rows, first, self._own[rows.item(len(first))]

@@ -15,8 +15,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from svm.arrays import Floats, Matrix, is_sparse, times
+from svm.arrays import Floats, Matrix, is_sparse, plain, times, zeros
 from svm.compiled.kernels import KERNELS
+from svm.compiled.pairwise import add_rows
 from svm.dual import Dual, Machine
 from svm.gram import PointGram
 from svm.solver import STALLED
@@ -37,7 +38,7 @@ class LinearSpace(Space):
             self.X = X.copy()
             self.X.data -= self.centre[X.indices]
         else:
-            self.X = X - self.centre
+            self.X = plain(X - self.centre)
         gram = PointGram(self.X, FORMULA)
         self.largest = float(gram.sources.points.lengths.max())
         super().__init__(gram)
@@ -51,9 +52,12 @@ class LinearSpace(Space):
 
     def finish(self, machine: Machine) -> Machine:
         w = machine.w
-        if w is None:
+        if w is None and is_sparse(self.X):
             (support,) = machine.beta.nonzero()
             w = times(self.X[machine.rows[support]].T, machine.beta[support])
+        elif w is None:
+            w = zeros(len(self.centre))
+            add_rows(self.X, machine.rows, machine.beta, w)
         return replace(machine, w=w, intercept=machine.intercept - float((w * self.centre).sum()))
 
 

@@ -98,7 +98,7 @@ class Sources:
     ) -> None:
         """out[slots] = K[sources, targets], with each row padded to whole vectors."""
         nothing = out[:0]
-        subtract = self._subtracts(1e-9 if to.dtype == np.float64 else 1e-5, to.dtype)
+        subtract = self.subtracts(1e-9 if to.dtype == np.float64 else 1e-5, to.dtype)
         self._evaluate(subtract, sources, to, targets, (out, slots, nothing, nothing), runner)
 
     def sums(
@@ -106,7 +106,7 @@ class Sources:
     ) -> Floats:
         """weights @ K[sources, targets], without storing K."""
         out = np.zeros((len(weights), len(targets)))
-        subtract = self._subtracts(1e-7 / (1 + float(np.abs(weights).sum(axis=1).max())))
+        subtract = self.subtracts(1e-7 / (1 + float(np.abs(weights).sum(axis=1).max())))
         outputs = out, _NO_SLOTS, plain(weights), out
         sources = plain(sources)
         self._evaluate(subtract, sources, to, targets, outputs, runner)
@@ -116,10 +116,10 @@ class Sources:
         """K[rows, rows] with padded rows. Half is computed and the other half mirrored."""
         K = empty_square(len(rows))
         outputs = K, np.arange(len(rows)), K[:0], K[:0]
-        self._evaluate(self._subtracts(1e-9), rows, self.points, rows, outputs, runner, True)
+        self._evaluate(self.subtracts(1e-9), rows, self.points, rows, outputs, runner, True)
         return K
 
-    def _subtracts(self, error: float, dtype: Any = np.float64) -> bool:
+    def subtracts(self, error: float, dtype: Any = np.float64) -> bool:
         """Must distances come from differences, if kernel values may be off by `error`?"""
         uncentred = not self.points.sparse and self.centre is None
         return self.formula[1] and (uncentred or not self.reach * np.finfo(dtype).eps < error)

@@ -3,21 +3,24 @@
 import math
 import time
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from svm.active import ActiveSet
-from svm.arrays import Floats
+from svm.arrays import Floats, zeros
 from svm.cache import RowCache
 from svm.compiled.newton import new_ledger
-from svm.compiled.optimality import make_feasible, survey
+from svm.compiled.optimality import make_feasible, recheck
+from svm.compiled.pair import solve_pair
 from svm.compiled.pairwise import add_rows
 from svm.compiled.smo import GRADIENT, smo
 from svm.dual import Dual, Machine
-from svm.gram import Gram
+from svm.gram import Gram, PairGram
 from svm.runner import Runner
 
 SMALL = 512  # variables; no more than this gain nothing from float32
+UNSEEN = 1e-3  # a change in f below this share of tol is too small to matter
 PRECISION = {4: 2.0**-23, 8: 2.0**-52}  # by bytes in a float
 
 STALLED = (
@@ -53,7 +56,7 @@ def solve(
     solver = _Solver(gram, dual, runner, problem, float(tol), limit, shrinking, cache_size)
     solver.target_size = float(np.abs(dual.target).max()) if dual.classes is None else 1.0
     count = len(dual.rows)
-    box = np.array([np.zeros(count) if start is None else start, dual.lower, dual.upper])
+    box = np.array([zeros(count) if start is None else start, dual.lower, dual.upper])
     machine = solver.try_directly(box) if is_small(dual, gram, cache_size) else None
     machine = machine or solver.run(box)
     runner.note(problem, solver.iterations, solver.violation, 1.0)
@@ -64,6 +67,19 @@ def is_small(dual: Dual, gram: Gram, cache_size: float) -> bool:
     """Is it quicker to compute the dual's whole kernel matrix than to choose among its rows?"""
     values = len(dual.rows) ** 2
     return values <= min(700**2, 3e7 / gram.cost, cache_size * 2**20 / 8) and not dual.hard
+
+
+def _solve_whole(
+    K: Floats, dual: Dual, box: Floats, unseen: float, tol: float, max_steps: int, ledger: Floats
+) -> tuple[int, float, Floats, tuple[float, float, int, float]]:
+    """The whole method in a few lines: run SMO on all of K, then check. Returns as `solve_pair`."""
+    count, target, epsilon = len(K), dual.target, dual.epsilon
+    slot, state, urgency = np.arange(count), zeros(4, K.shape[1]), np.empty((2, count))
+    gradient = state[GRADIENT, :count]
+    recheck(K, slot, target, box, epsilon, 0.0, gradient, urgency)
+    steps, scale, _ = smo(K, slot, state, box, epsilon, tol, max_steps, ledger)
+    dust = unseen / scale if scale else 0.0
+    return steps, scale, gradient, recheck(K, slot, target, box, epsilon, dust, gradient, urgency)
 
 
 @dataclass
@@ -82,38 +98,27 @@ class _Solver:
     target_size: float = 1.0
 
     def try_directly(self, box: Floats) -> Machine | None:
-        """The whole method in a few lines, which is all that most small problems need.
+        """Solve and check once or twice, which is all that most small problems need.
 
         Returns None if that was not enough. Its progress is then left in `box`.
         """
-        dual, count, beta = self.dual, box.shape[1], box[0]
-        K, slot = self.gram.square(dual.rows, self.runner), np.arange(count)
-        # np.zeros would hand the GIL to another pair's thread, which costs more than this does.
-        state = np.ndarray((4, K.shape[1]), buffer=bytearray(32 * K.shape[1]))
-        urgency, ledger = np.empty((2, count)), new_ledger()
-        gradient = state[GRADIENT, :count]
-
-        def check() -> tuple[float, float, int, float]:
-            make_feasible(box, self.unseen)
-            gradient[:] = dual.target
-            add_rows(K, slot, -beta, gradient)
-            return survey(gradient, box, dual.epsilon, urgency)
-
-        gradient[:] = dual.target
-        if beta.any():
-            check()
-        goal = 0.9 * self.tol
+        dual, gram, goal, ledger = self.dual, self.gram, 0.9 * self.tol, new_ledger()
+        if isinstance(gram, PairGram):
+            problem = gram.pair(dual.rows), gram.sources.points.features, dual.target
+            attempt = partial(solve_pair, *problem)
+        else:
+            attempt = partial(_solve_whole, gram.square(dual.rows, self.runner), dual)
         for _ in range(2):
             budget = min(5000, self.max_iter - self.iterations)
-            steps, self.kernel_size, _last = smo(
-                K, slot, state, box, dual.epsilon, goal, budget, ledger
+            steps, self.kernel_size, gradient, found = attempt(
+                box, UNSEEN * self.tol, goal, budget, ledger
             )
             self.iterations += steps
-            violation, intercept, free, beta_squared = check()
+            violation, intercept, free, beta_squared = found
             self.violation = violation
             if not self.passes_check(beta_squared):
                 break
-            machine = dual.machine(beta.copy(), gradient, intercept, self.iterations, "")
+            machine = dual.machine(box[0].copy(), gradient, intercept, self.iterations, "")
             if not (goal := self.tighter_goal(machine, min(goal, violation), free, 0.0)):
                 return machine
         if not math.isfinite(violation + self.kernel_size):
@@ -227,7 +232,7 @@ class _Solver:
         """
         whole, cache, rows = self.whole, self.cache, self.dual.rows
         change, gradient = whole.box[0], self.dual.target
-        make_feasible(whole.box, self.unseen)
+        make_feasible(whole.box, UNSEEN * self.tol / self.kernel_size if self.kernel_size else 0.0)
         if before and 2 * np.count_nonzero(change != before[0]) < np.count_nonzero(change):
             change, gradient = change - before[0], before[1]
         (moved,) = change.nonzero()
@@ -240,11 +245,6 @@ class _Solver:
         self.violation = whole.violation
         if not math.isfinite(whole.violation):
             raise OverflowError
-
-    @property
-    def unseen(self) -> float:
-        """A change in one β that is too small to show in f."""
-        return 1e-3 * self.tol / self.kernel_size if self.kernel_size else 0.0
 
     def noise(self, beta_squared: float, float_bytes: int = 8) -> float:
         """The rounding error to expect in the gradient."""

@@ -8,7 +8,7 @@ from svm.arrays import Floats
 from svm.dual import Dual, Machine
 from svm.gram import Gram, PairGram, PointGram, StoredGram
 from svm.runner import Runner
-from svm.solver import is_small, solve
+from svm.solver import SMALL, is_small, solve
 
 Solver = Callable[[Gram, Dual, Floats | None], Machine]
 
@@ -33,14 +33,15 @@ class Space:
         gram, budget = self.gram, 2 / 3 * megabytes
         if not isinstance(gram, PointGram):
             return 0.0
-        if len(duals) > 3 and all(is_small(dual, gram, megabytes / 8) for dual in duals):
+        count = gram.sources.points.count
+        many = len(duals) > 3 and count > SMALL  # fewer rows would not repay compiling for pairs
+        if many and all(is_small(dual, gram, megabytes / 8) for dual in duals):
             # The first pairs are (0, 1), (0, 2) and so on, so they hold every class.
             others = [d.rows[d.target > 0] for d in duals if d.classes and d.classes[0] == 0]
             classes = [duals[0].rows[duals[0].target < 0], *others]
             if (size := sum(len(rows) ** 2 for rows in classes) * 8 / 2**20) < budget:
                 self.gram = PairGram(gram, classes, runner)
                 return float(size)
-        count = gram.sources.points.count
         size = count * count * 8 / 2**20
         if size < budget and gram.cost > COSTLY and self._mostly_support(duals[0], runner):
             self.gram = StoredGram(gram.square(np.arange(count), runner))  # half is mirrored
@@ -53,10 +54,8 @@ class Space:
             return len(dual.rows) < 500
         count = len(dual.rows)
         sample = np.argsort(dual.target)[:: count // min(200, count // 10)]
-        parts = dual.rows, dual.target, dual.lower, dual.upper
-        rows, target, lower, upper = (part[sample] for part in parts)
-        if not (lower.any() and upper.any()):
+        trial = dual.part(sample, dual.classes)
+        if not (trial.lower.any() and trial.upper.any()):
             return False
-        trial = Dual(rows, target, lower, upper, dual.epsilon, dual.classes)
         beta = solve(self.gram, trial, tol=0.1, max_iter=1000, runner=Runner(runner.threads)).beta
         return bool(np.count_nonzero(beta) > 0.85 * len(beta))

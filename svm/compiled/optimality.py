@@ -7,6 +7,7 @@ import numpy as np
 
 from svm.arrays import Floats, Indices
 from svm.compiled.jit import brief, inner
+from svm.compiled.pairwise import add_rows
 
 LEVELS = 128
 
@@ -82,6 +83,27 @@ def make_feasible(box: Floats, dust: float) -> None:
         for k in range(len(beta)):
             if (beta[k] > 0) == (excess > 0):
                 beta[k] *= min(positive, negative) / max(positive, negative)
+
+
+@brief
+def recheck(
+    K: Floats,
+    slot: Indices,
+    target: Floats,
+    box: Floats,
+    epsilon: float,
+    dust: float,
+    gradient: Floats,
+    urgency: Floats,
+) -> tuple[float, float, int, float]:
+    """Make β feasible, compute gradient = target − Kβ afresh, and `survey` it."""
+    make_feasible(box, dust)
+    for k in range(len(target)):
+        gradient[k] = -target[k]
+    add_rows(K, slot, box[0], gradient)
+    for k in range(len(target)):
+        gradient[k] = -gradient[k]
+    return survey(gradient, box, epsilon, urgency)
 
 
 @brief

@@ -113,7 +113,7 @@ def _measure_sparse(
         store(tile, s * width, total)
 
 
-_place = _by_layout(_place_dense, _place_sparse)
+place = _by_layout(_place_dense, _place_sparse)
 _measure = _by_layout(_measure_dense, _measure_sparse)
 
 
@@ -129,6 +129,25 @@ def _to_distances(
     for s in range(len(sources)):
         distance = across + lengths[np.uintp(sources[s])] - load(tile, s * width) * 2.0
         store(tile, s * width, maximum(distance, 0.0))
+
+
+@inner
+def fill_tile(
+    formula: Formula,
+    subtract: bool,
+    points: Points,
+    lengths: Floats,
+    sources: Indices,
+    target_lengths: Floats,
+    targets: Indices,
+    panel: Floats,
+    tile: Floats,
+) -> None:
+    """tile[s, t] = K(sources[s], targets[t]), for the targets that are in the panel."""
+    _measure(points, sources, panel, subtract, tile)
+    if formula[1] and not subtract:
+        _to_distances(tile, lengths, sources, target_lengths, targets)
+    apply_kernel(formula, tile, len(sources))
 
 
 @inner
@@ -178,14 +197,22 @@ def evaluate(
     tile, panel = scratch[: TILE + 1], scratch[TILE + 1 :]
     for t in range(first, last, width):
         end = min(t + width, last)
-        _place(target_points, targets[t:end], panel, np.bool_(True))
+        placed = targets[t:end]
+        place(target_points, placed, panel, np.bool_(True))
         count = end if symmetric else len(sources)
         for s in range(0, count, TILE):
             some = sources[s : min(s + TILE, count)]
-            _measure(source_points, some, panel, subtract, tile)
-            if formula[1] and not subtract:
-                _to_distances(tile, source_lengths, some, target_lengths, targets[t:end])
-            apply_kernel(formula, tile, len(some))
+            fill_tile(
+                formula,
+                subtract,
+                source_points,
+                source_lengths,
+                some,
+                target_lengths,
+                placed,
+                panel,
+                tile,
+            )
             for m in range(len(weights)):
                 _add_weighted(tile, weights[m, s : s + TILE], sums[m, t:end])
             if len(weights) == 0:
@@ -197,7 +224,7 @@ def evaluate(
                 mirror = matrix[t + lane, s:]
                 for k in range(len(some)):
                     mirror[k] = tile[k, lane]
-        _place(target_points, targets[t:end], panel, np.bool_(False))
+        place(target_points, placed, panel, np.bool_(False))
 
 
 @compiled
@@ -211,22 +238,6 @@ def gather(matrix: Floats, rows: Indices, columns: Indices, out: Floats, slots: 
             copy[t] = row[np.uintp(columns[t])]
         for t in range(len(columns), len(copy)):
             copy[t] = 0.0
-
-
-@brief
-def complete(K: Floats, first: Floats, second: Floats) -> None:
-    """Given a symmetric K's lower left block, fill in the rest from its two diagonal blocks."""
-    split, count = len(first), len(K)
-    for s in range(count):
-        own, row = (first[s], K[s]) if s < split else (second[s - split], K[s, split:])
-        for t in range(split if s < split else count - split):
-            row[t] = own[t]
-        for t in range(count, K.shape[1]):
-            K[s, t] = 0.0
-    for s in range(split):
-        row, below = K[s, split:], K[split:]
-        for t in range(count - split):
-            row[t] = below[t, s]
 
 
 @brief

@@ -8,6 +8,7 @@ from scipy import sparse
 from scipy.spatial.distance import cdist
 from sklearn import svm as libsvm
 from sklearn.datasets import load_digits, load_wine, make_classification, make_friedman1, make_moons
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.preprocessing import scale
 
@@ -120,6 +121,32 @@ def test_many_classes_of_any_size_match_libsvm(seed, kernel, csr):
     ours = SVC(**settings).fit(sparse.csr_array(X) if csr else X, y)
     expected = libsvm.SVC(**settings).fit(X, y).decision_function(X)
     assert ours.decision_function(X) == pytest.approx(expected, abs=5e-3)
+
+
+@given(seeds, st.sampled_from(["linear", "rbf", "poly"]), st.sampled_from([0.01, 1]), st.booleans())
+def test_pairs_that_fetch_their_own_rows_match_libsvm_cold_and_warm(seed, kernel, C, csr):
+    random = np.random.default_rng(seed)
+    sizes = random.permutation([140, 250, 129, *random.choice([1, 7, 8, 9, 40], 2)])
+    y = random.permutation(np.repeat(np.arange(5), sizes))
+    X = random.standard_normal((len(y), 6)) + 3 * np.eye(6)[y]
+    data, weights = sparse.csr_array(X) if csr else X, random.uniform(0.5, 2, len(y))
+    settings = {"kernel": kernel, "coef0": 1, "tol": 1e-4, "decision_function_shape": "ovo"}
+    expected = libsvm.SVC(C=C, **settings).fit(X, y, weights).decision_function(X)
+    cold = SVC(C=C, **settings).fit(data, y, weights)
+    nearby = SVC(C=3 * C, **settings).fit(data, y, weights)
+    warm = SVC(C=C, **settings).fit(data, y, weights, start=nearby)
+    for model in cold, warm:
+        np.testing.assert_allclose(model.decision_function(X), expected, rtol=5e-3, atol=2e-2)
+
+
+def test_many_classes_report_an_iteration_limit_and_overflow():
+    X, y = load_digits(return_X_y=True)
+    with pytest.warns(ConvergenceWarning, match="limit of 5 iterations"):
+        model = SVC(max_iter=5).fit(X, y)
+    assert not model.converged_
+    assert (model.n_iter_ == 5).all()
+    with pytest.raises(ValueError, match="overflows"):
+        SVC(kernel="poly", degree=90, gamma=1).fit(X, y)
 
 
 def test_machines_are_positive_for_the_second_class_of_their_pair():
