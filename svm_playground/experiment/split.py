@@ -62,6 +62,8 @@ class Split:
                 f"Fitted on a {kind} sample: {len(self.train):,} of {self.available:,} "
                 "training rows."
             )
+            if self.test and self.source.test is None:
+                notes.append(f"Scored on {count(len(self.test), 'held-out row')}.")
         return notes
 
 

@@ -22,9 +22,8 @@ def board(desk: Desk) -> None:
     has_slices = picture.plane.is_slice or bool(settings.only)
     left, right = st.columns([2.05, 1], gap="medium")
     with left:
-        stage.main_plot(
-            desk, picture, reserved=(375 if has_slices else 275) - 15 * settings.present
-        )
+        reserved = (375 if has_slices else 275) - 15 * settings.present
+        stage.main_plot(desk, picture, reserved=reserved)
         if caption := stage.captions(picture):
             st.caption(caption)
         if has_slices:

@@ -27,6 +27,8 @@ def live(draw: Callable[P, None]) -> Callable[P, None]:
     @functools.wraps(draw)
     def fragment(*args: P.args, **kwargs: P.kwargs) -> None:
         guest = visitor()
+        if guest.sidebar_shows not in (None, guest.in_sidebar):
+            st.rerun()  # Undo or a piece of advice has changed what lies outside this fragment
         guest.waiting_for, guest.runs = None, guest.runs + 1
         draw(*args, **kwargs)
         job: Job[Any] | None = guest.waiting_for

@@ -23,12 +23,11 @@ def page_file(name: str) -> Path:
 
 def run() -> None:
     guest = visitor()
-    desk = guest.desk
+    desk, guest.sidebar_shows = guest.desk, None
     pages = [
         st.Page(page_file(name), title=name.capitalize(), default=name == "playground")
         for names in SECTIONS.values()
         for name in names
-        if page_file(name).exists()
     ]
     page = st.navigation(pages, position="top")
     st.set_page_config(f"{page.title} · SVM Playground", assets.FOLDER / "icon.svg")

@@ -45,6 +45,7 @@ def sidebar(task: Task | None = None) -> Desk:
         if file := uploads.uploader("Or use your own file", "table", help):
             uploads.open_table(desk, file)
         sharing(desk)
+    visitor().sidebar_shows = visitor().in_sidebar
     return desk
 
 

@@ -44,9 +44,11 @@ def solver_facts(machine: Machine) -> list[Fact]:
     why = "Undefined, because w = 0 or this kernel is not an inner product."
     width = "2/‖w‖, measured after scaling and in the kernel's feature space."
     gap = "Primal minus dual objective: it is 0 at the optimum."
+    margin = Fact(
+        "Margin width", number(machine.width), why if math.isnan(machine.width) else width
+    )
     return [
-        *[Fact("Margin width", number(machine.width), why if math.isnan(machine.width) else width)]
-        * (not machine.is_regression),
+        *([] if machine.is_regression else [margin]),
         Fact("Iterations", f"{machine.solved.iterations:,}", "Steps that the solver took."),
         Fact("Duality gap", number(machine.gap, 2), why if math.isnan(machine.gap) else gap),
     ]

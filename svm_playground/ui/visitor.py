@@ -1,6 +1,7 @@
 """Everything that belongs to one browser tab. Nothing of a visitor's is kept anywhere else."""
 
 from collections.abc import Hashable
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -29,11 +30,17 @@ class Visitor:
     page: str = ""
     waiting_for: Job[Any] | None = None  # unfinished work that this run has shown
     bound: set[str] = field(default_factory=set)  # the widgets that this page has given a value
+    sidebar_shows: Hashable = None  # `in_sidebar` as it was drawn, if this page has a sidebar
     runs: int = 0
     uploads: int = 0
     unread: Incoming | None = None  # the last file, if it failed: other options may yet read it
     to_predict: dict[Hashable, Upload] = field(default_factory=dict)  # by the data it is read like
     desks: dict[str, Desk] = field(default_factory=dict)  # the lessons' own
+
+    @property
+    def in_sidebar(self) -> Hashable:
+        settings = self.desk.settings
+        return settings.key("data", "split"), settings.balanced, settings.hard
 
     def dismiss(self) -> None:
         self.notice, self.unread = "", None

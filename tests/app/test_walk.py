@@ -21,7 +21,7 @@ from tests.experiment.test_editing import drawn
 from tests.helpers import experiment, table_text, uploaded
 
 ENTRY = Path(server.__file__).parent / "entry" / "navigation.py"
-PAGES = [name for names in SECTIONS.values() for name in names if page_file(name).exists()]
+PAGES = [name for names in SECTIONS.values() for name in names]
 ROUNDS = 3
 
 

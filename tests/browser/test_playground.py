@@ -80,6 +80,7 @@ def test_every_closer_look_and_the_advice_button(app):
     app.open("/?data=imbalanced&kernel=linear&holdout=0.3")
     assert "imbalanced" in app.text
     assert "imbalanced" not in app.click("Balance the classes").text
+    assert app.page.get_by_label("Balanced class weights", exact=True).is_checked()
     notes = app.plot("main-alphas").locator(".annotation").all_text_contents()
     assert notes == ["● C = 5.5", "▲ C = 55"]
 

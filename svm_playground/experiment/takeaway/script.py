@@ -172,9 +172,8 @@ def _in_scikit_learn(model: Estimator, n_classes: int) -> Estimator:
     parameters = {name: given[name] for name in names}
     if isinstance(model, svm.SVR):
         return libsvm.SVR(**parameters, epsilon=model.epsilon)
-    if isinstance(
-        weights := model.class_weight, dict
-    ):  # of an edited toy, whose labels are numbers
+    weights = model.class_weight
+    if isinstance(weights, dict):  # of an edited toy, whose labels are numbers
         weights = {int(label): float(weight) for label, weight in weights.items()}
     return libsvm.SVC(**parameters, class_weight=weights, break_ties=n_classes > 2)
 
