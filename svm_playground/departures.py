@@ -34,9 +34,8 @@ def note_visitor() -> None:
     context = get_script_run_ctx()
     if context and (session := Runtime.instance().get_app_session(context.session_id)):
         state = session.session_state
-        callbacks = (
-            state._new_widget_state.widget_metadata
-        )  # which `clear` leaves, closures and all
+        # Clearing the state leaves the widgets' callbacks, and all that those refer to.
+        callbacks = state._new_widget_state.widget_metadata
         stores = state, callbacks, context.fragment_storage
         _visits[context.session_id] = Visit(stores, time.monotonic())
 

@@ -99,9 +99,8 @@ def _scores(sweep: Sweep) -> Figure:
         ]
     heights = np.concatenate([trained[np.isfinite(trained)], low, high, [0.0] * (not known.any())])
     bottom, top = float(heights.min()), float(heights.max())
-    if (
-        sweep.metric.key == "r2" and top > 0
-    ):  # R² has no floor, and one disaster would hide the rest
+    # R² has no floor, and one disaster would hide the rest.
+    if sweep.metric.key == "r2" and top > 0:
         bottom = max(bottom, -1.0)
     pad = 0.06 * (top - bottom) or 0.05
     return _along(sweep, traces, sweep.metric.title.split(" of ")[0], bottom - pad, top + pad)

@@ -1,7 +1,6 @@
 """Everything that belongs to one browser tab. Nothing of a visitor's is kept anywhere else."""
 
 from collections.abc import Hashable
-from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Any
 
