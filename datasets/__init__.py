@@ -8,7 +8,7 @@ from datasets.examples import EXAMPLES, Example
 from datasets.export import Code, code_of, preparer_code, reading_code
 from datasets.limits import MAX_BYTES, MAX_CLASSES, MAX_ROWS, DataError
 from datasets.plan import Column, Plan, Role, propose
-from datasets.prepare import Scaling, make_preparer, numeric_outputs, output_names
+from datasets.prepare import Scaling, make_preparer, output_names
 from datasets.reading import read_table
 from datasets.table import DELIMITERS, ENCODINGS, Format, Kind, Reading, ReadOptions, Table
 from datasets.target import Task
@@ -41,7 +41,6 @@ __all__ = [
     "features_of",
     "make_dataset",
     "make_preparer",
-    "numeric_outputs",
     "output_names",
     "preparer_code",
     "propose",

@@ -55,15 +55,6 @@ def make_preparer(dataset: Dataset, scaling: Scaling) -> Transformer:
     return ColumnTransformer(parts, sparse_threshold=1.0 if is_wide or texts else 0.0)
 
 
-def numeric_outputs(dataset: Dataset, preparer: Transformer) -> dict[str, int]:
-    """The output column of a fitted preparer to which each numeric feature maps, affinely."""
-    if isinstance(preparer, ColumnTransformer):
-        first = preparer.output_indices_["numbers"].start if dataset.numeric else 0
-        return {name: first + offset for offset, name in enumerate(dataset.numeric)}
-    wanted = set(dataset.numeric)
-    return {name: index for index, name in enumerate(dataset.features) if name in wanted}
-
-
 def output_names(dataset: Dataset, preparer: Transformer) -> list[str]:
     """Names for people of a fitted preparer's outputs: "Age", "Sex = male", "message: free"."""
     if not isinstance(preparer, ColumnTransformer):

@@ -39,7 +39,6 @@ class ActiveSet:
         return np.asarray((size > 0) & (size < np.maximum(self.box[2, among], -self.box[1, among])))
 
     def subset(self, kept: Indices, dtype: Any) -> "ActiveSet":
-        gradient = (
-            self.gradient[kept] - self.intercept
-        )  # only differences matter; this saves digits
+        # Only differences matter, and this saves digits.
+        gradient = self.gradient[kept] - self.intercept
         return ActiveSet(self.members[kept], self.box.take(kept, 1), gradient, self.epsilon, dtype)

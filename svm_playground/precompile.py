@@ -21,6 +21,7 @@ def main() -> None:
     list(svm.trace(svm.SVC(), X[:20], y[:20]))
     tables: list[Any] = [X, wide]
     for data in tables:
+        svm.SVC().fit(data[:600], np.arange(600) % 4)
         for kernel in ("rbf", "linear", "poly"):
             for rows in (100, len(X)):
                 svm.SVC(kernel=kernel).fit(data[:rows], y[:rows]).decision_function(data)

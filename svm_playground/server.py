@@ -54,8 +54,9 @@ def _first_picture() -> None:
         if not _stopping.is_set():  # imports fail once Python has begun to exit
             raise
     finally:
-        solver_ready.set()
+        gc.freeze()  # they live for good, so no collection need ever visit them
         gc.enable()
+        solver_ready.set()
 
 
 async def _compile_the_rest() -> None:

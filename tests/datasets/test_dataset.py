@@ -12,7 +12,6 @@ from datasets import (
     features_of,
     make_dataset,
     make_preparer,
-    numeric_outputs,
     output_names,
     propose,
     read_table,
@@ -98,7 +97,7 @@ def test_each_numeric_feature_maps_affinely_to_its_output(houses, scaling):
     preparer = make_preparer(houses, scaling).fit(houses.X)
     rows = houses.take([0, 2, 3])
     prepared = preparer.transform(rows.X).toarray()
-    for name, index in numeric_outputs(houses, preparer).items():
+    for index, name in enumerate(houses.numeric):
         assert np.corrcoef(rows.column(name), prepared[:, index])[0, 1] == pytest.approx(1)
         assert output_names(houses, preparer)[index] == name
     names = output_names(houses, preparer)
@@ -110,7 +109,7 @@ def test_each_numeric_feature_maps_affinely_to_its_output(houses, scaling):
 
 def test_a_fold_with_an_empty_column_and_no_words_keeps_its_columns(houses):
     preparer = make_preparer(houses, "standard").fit(houses.take([1, 1]).X)
-    assert numeric_outputs(houses, preparer) == {"area": 0, "sold": 1}
+    assert output_names(houses, preparer)[:2] == ["area", "sold"]
     assert np.isfinite(preparer.transform(houses.X).sum())
 
 
@@ -133,7 +132,8 @@ def test_wide_sparse_data_is_never_centred(scaling, check_script):
     dataset = make_dataset(table, propose(table))
     preparer = make_preparer(dataset, scaling).fit(dataset.X)
     assert preparer.transform(dataset.X).nnz == 4
-    assert numeric_outputs(dataset, preparer) == {"x1": 0, "x7": 6, "x90000": 89999}
+    names = output_names(dataset, preparer)
+    assert [names[k] for k in (0, 6, 89999)] == ["x1", "x7", "x90000"]
     assert dataset.column("x7").tolist() == [0, 1, 0]
     assert table.take([0]).to_dict("records") == [{"label": 1, "x1": 2, "x90000": 4}]
     check_script(data, table, dataset.plan)
