@@ -42,11 +42,16 @@ def read(content: bytes) -> Scene:
         scene = json.loads(content)
         if scene["format"] != FORMAT:
             raise KeyError(FORMAT)
-        if scene["version"] != VERSION:
+        if str(scene["version"]) != str(VERSION):
             raise DataError("This scene is from a newer SVM Playground. Upgrade to open it.")
         return Scene(_settings(scene["settings"]), _files(scene["files"]), str(scene["page"]))
     except DataError:
         raise
+    except json.JSONDecodeError as error:
+        raise DataError(
+            f"This is not a scene file, or it is damaged: line {error.lineno} is not valid JSON. "
+            "Open one made by “Save scene”."
+        ) from None
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise DataError(
             "This is not a scene file, or it is damaged. Open one made by “Save scene”."

@@ -75,6 +75,12 @@ def test_a_slow_fit_shows_progress_and_gives_way(app):
     assert float(app.facts()["Training accuracy"]) > 0.5
     assert "Unfinished" not in app.text
 
+    box = app.page.get_by_label("C, typed")
+    box.fill("1e9")
+    box.press("Enter")
+    app.page.get_by_text("Fitting:").wait_for()
+    assert "setosa" in app.choose("Data set", "Iris").traces()  # other data in the middle of a fit
+
 
 def test_every_closer_look_and_the_advice_button(app):
     app.open("/?data=imbalanced&kernel=linear&holdout=0.3")
