@@ -6,7 +6,7 @@ Data flows one way: `read_table` → `propose` → `make_dataset` → `make_prep
 from datasets.dataset import Dataset, features_of, make_dataset
 from datasets.examples import EXAMPLES, Example
 from datasets.export import Code, code_of, preparer_code, reading_code
-from datasets.limits import MAX_BYTES, MAX_CLASSES, MAX_ROWS, DataError
+from datasets.limits import MAX_BYTES, MAX_CLASSES, MAX_ROWS, DataError, counted
 from datasets.plan import Column, Plan, Role, propose
 from datasets.prepare import Scaling, make_preparer, output_names
 from datasets.reading import read_table
@@ -38,6 +38,7 @@ __all__ = [
     "Task",
     "Toy",
     "code_of",
+    "counted",
     "features_of",
     "make_dataset",
     "make_preparer",

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
+from datasets import counted
 from svm import KERNELS
 from svm_playground.experiment import Experiment
 from svm_playground.experiment.teaching.lifting import CLASSICS
@@ -12,7 +13,7 @@ from svm_playground.figures.similarity import field_plot, matrix_chart, two_poin
 from svm_playground.figures.space import landscape
 from svm_playground.figures.style import Figure
 from svm_playground.jobs import Job
-from svm_playground.text import count, markdown, number
+from svm_playground.text import markdown, number
 from svm_playground.ui import controls, html, lift, stage, summary, widget
 from svm_playground.ui.aside import style
 from svm_playground.ui.chart import chart
@@ -137,7 +138,7 @@ def the_features() -> None:
         which = f", on two of the {width:,} features" * (width > 2)
         st.markdown(f"Click two points. After scaling{which}, x = ({x}) and z = ({z}).")
         st.markdown(
-            f"On {count(width, 'feature')} this kernel stands for "
+            f"On {counted(width, 'feature')} this kernel stands for "
             f"**{number(float(found.feature_count))}** explicit ones, at the price of one dot "
             "product and one power. The RBF kernel stands for infinitely many."
         )

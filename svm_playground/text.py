@@ -41,7 +41,3 @@ def score(value: float) -> str:
 def class_name(label: str) -> str:
     """A bare number would read as a count, so it is called a class."""
     return f"class {label}" if label.lstrip("+-").isdecimal() else label
-
-
-def count(n: int, noun: str, plural: str = "") -> str:
-    return f"{n:,} {noun if n == 1 else plural or noun + 's'}"

@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
+from datasets import counted
 from datasets.limits import listed
 from svm_playground.cli.console import table
 from svm_playground.cli.figures import Figures
 from svm_playground.settings import KINDS
-from svm_playground.text import count, number, score
+from svm_playground.text import number, score
 
 PARAMETERS = ("C", "gamma", "degree", "coef0", "epsilon")
 
@@ -105,7 +106,7 @@ def _prediction(found: Figures) -> list[str]:
     if not (new := found.get("prediction")):
         return []
     said = [f"{new['name']}: {new['read_as']}", *new["notes"]]
-    said.append(f"Predicted {count(new['n_rows'], 'row')}.")
+    said.append(f"Predicted {counted(new['n_rows'], 'row')}.")
     if new["n_scored"]:
         said.append(f"New rows' {_metric(found)}: {_share(found, new['score'], new['n_scored'])}")
     evidence = [(f"  {c['feature']}", c["evidence"]) for c in new["drifted_features"][:20]]

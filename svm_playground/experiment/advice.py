@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from datasets import counted
 from svm_playground.experiment import models
 from svm_playground.experiment.arrays import thinned
 from svm_playground.experiment.machines import Group
 from svm_playground.experiment.result import Result
-from svm_playground.text import class_name, count, number, score
+from svm_playground.text import class_name, number, score
 
 UNEVEN_SPREAD = 10  # times
 IMBALANCE = 3  # times
@@ -99,7 +100,7 @@ def imbalanced(result: Result) -> tuple[str, Fix] | None:
         return None
     (few, rare), (many, common) = sizes[0], sizes[-1]
     return (
-        f"The classes are imbalanced: {count(many, 'training row')} of {common} to {few:,} of "
+        f"The classes are imbalanced: {counted(many, 'training row')} of {common} to {few:,} of "
         f"{rare}. Accuracy can look good while {rare} is missed.",
         BALANCE,
     )
@@ -112,7 +113,7 @@ def tiny_class(result: Result) -> tuple[str, Fix | None] | None:
         return None
     few, rare = sizes[0]
     return (
-        f"With only {count(few, 'training row')}, {rare} has too few to learn or to score "
+        f"With only {counted(few, 'training row')}, {rare} has too few to learn or to score "
         "reliably. More rows are the real fix.",
         None if result.settings.balanced else BALANCE,
     )

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 import svm
+from datasets import counted
 from svm_playground.experiment.arrays import Floats, Ints
 from svm_playground.experiment.machines import Group, Machine
 from svm_playground.experiment.picture import Picture
-from svm_playground.text import count, number
+from svm_playground.text import number
 
 STILL = 1e-3  # a change in f below this is the solver's tolerance
 
@@ -43,7 +44,7 @@ def after_pruning(before: Picture, after: Picture) -> str:
     """What happened when every point but the support vectors was deleted."""
     if not (before.mesh and after.mesh and before.result and after.result):
         return ""
-    deleted = f"Deleted {count(len(before.xy) - len(after.xy), 'point')} with α = 0."
+    deleted = f"Deleted {counted(len(before.xy) - len(after.xy), 'point')} with α = 0."
     change = after.mesh.f - before.mesh.f
     still = STILL * max(1.0, float(np.abs(before.mesh.f).max()))
     if np.abs(change).max() < still:

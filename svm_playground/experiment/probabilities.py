@@ -6,10 +6,11 @@ from sklearn.calibration import CalibratedClassifierCV
 from sklearn.model_selection import StratifiedKFold
 
 from datasets import DataError
-from svm_playground.experiment.arrays import Estimator, Report, unwatched
+from svm_playground.experiment.arrays import Estimator, Labels, Matrix, Report, unwatched
 from svm_playground.experiment.result import Result
 
 FOLDS = 5
+DISAGREES = "probability disagrees"
 
 
 def calibrate(result: Result, report: Report = unwatched) -> Estimator:
@@ -30,3 +31,10 @@ def calibrate(result: Result, report: Report = unwatched) -> Estimator:
     )
     calibrated = CalibratedClassifierCV(clone(result.pipeline), cv=folds, ensemble=False)
     return calibrated.fit(data.X, data.y)
+
+
+def chance_columns(calibrated: Estimator, X: Matrix, predicted: Labels) -> dict[str, Labels]:
+    """Each class's probability, and whether the most probable class is not the predicted one."""
+    probabilities, labels = calibrated.predict_proba(X), calibrated.classes_
+    columns = {f"P({label})": probabilities[:, k] for k, label in enumerate(labels)}
+    return columns | {DISAGREES: labels[probabilities.argmax(axis=1)] != predicted}

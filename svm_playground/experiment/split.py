@@ -11,11 +11,10 @@ from sklearn.decomposition import PCA
 from sklearn.model_selection import train_test_split
 from sklearn.pipeline import Pipeline
 
-from datasets import DataError, Dataset, Table, make_preparer
+from datasets import DataError, Dataset, Table, counted, make_preparer
 from svm_playground.experiment.arrays import Estimator, Floats, Ints, Matrix, thinned
 from svm_playground.experiment.sources import Source
 from svm_playground.settings import Settings
-from svm_playground.text import count
 
 MOST_KERNEL_ROWS = 30_000
 MOST_KERNEL_WORK = 2e11  # rows² × features: a few seconds of kernel values
@@ -53,9 +52,9 @@ class Split:
         data, notes = self.source.data, []
         for part, where in ((data, ""), (self.source.test, " of the test file")):
             if part and part.unlabelled:
-                notes.append(f"Left out: {count(part.unlabelled, 'row')}{where} with no target.")
+                notes.append(f"Left out: {counted(part.unlabelled, 'row')}{where} with no target.")
         if gaps := _rows_with_gaps(data):
-            notes.append(f"Kept: {count(gaps, 'row')} with missing cells, which are filled in.")
+            notes.append(f"Kept: {counted(gaps, 'row')} with missing cells, which are filled in.")
         if len(self.train) < self.available:
             kind = "random" if self.is_regression else "stratified"
             notes.append(
@@ -63,7 +62,7 @@ class Split:
                 "training rows."
             )
             if self.test and self.source.test is None:
-                notes.append(f"Scored on {count(len(self.test), 'held-out row')}.")
+                notes.append(f"Scored on {counted(len(self.test), 'held-out row')}.")
         return notes
 
 

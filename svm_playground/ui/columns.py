@@ -6,8 +6,8 @@ from html import escape
 
 import streamlit as st
 
-from datasets import Column, Plan
-from svm_playground.text import count, markdown
+from datasets import Column, Plan, counted
+from svm_playground.text import markdown
 from svm_playground.ui import controls, html
 from svm_playground.ui.desk import Desk
 from svm_playground.ui.live import complain
@@ -35,7 +35,7 @@ def account(desk: Desk) -> None:
             st.button("Go back to the proposed uses", on_click=reset)
         return
 
-    html.subheading(f"Predicting {plan.target} from {count(len(plan.used), 'column')}")
+    html.subheading(f"Predicting {plan.target} from {counted(len(plan.used), 'column')}")
     with st.container():
         if complaint := desk.complaints.get("columns"):
             complain(complaint)

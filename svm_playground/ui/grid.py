@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import streamlit as st
 
+from datasets import counted
 from svm_playground.experiment import Picture
 from svm_playground.experiment.searching import comparison
 from svm_playground.experiment.searching.grids import Cell, Pass, Sheet
@@ -11,7 +12,7 @@ from svm_playground.experiment.searching.tuning import Tuning
 from svm_playground.figures import maps, small
 from svm_playground.figures.explain import residual_chart
 from svm_playground.settings import KERNEL_TITLES
-from svm_playground.text import count, markdown, number
+from svm_playground.text import markdown, number
 from svm_playground.ui import controls, html, searching, summary
 from svm_playground.ui.chart import Tool, chart
 from svm_playground.ui.desk import Desk
@@ -183,7 +184,7 @@ def final_score(desk: Desk, picture: Picture | None) -> None:
             st.button(label, on_click=lambda: desk.change(holdout=HELD_OUT))
         return
     html.subheading(
-        f"Final score of the recommendation, on {count(len(result.test.y), 'held-out row')}"
+        f"Final score of the recommendation, on {counted(len(result.test.y), 'held-out row')}"
     )
     html.facts([*summary.scores(result), summary.baseline(result), summary.support_count(result)])
     if result.split.is_regression:

@@ -1,11 +1,12 @@
 """What a hand on the plot does: the tools, and the meaning of each event that they send."""
 
 from dataclasses import replace
+from functools import partial
 
 from svm_playground.experiment import Picture, editing
 from svm_playground.fields import Point
-from svm_playground.figures.style import nth_look
-from svm_playground.ui.chart import Tool
+from svm_playground.figures.style import Figure, nth_look
+from svm_playground.ui.chart import Tool, chart
 from svm_playground.ui.desk import Desk
 from svm_playground.ui.widget import Event
 
@@ -58,6 +59,11 @@ def handle(desk: Desk, event: Event) -> None:
             _edit(desk, event)
         except ValueError as problem:
             desk.complaints["plot"] = str(problem)
+
+
+def side_chart(desk: Desk, figure: Figure, key: str, alt: str, height: int = 320) -> None:
+    """A chart of the desk's points, in which a click selects one everywhere."""
+    chart(figure, key, alt, height=height, on_event=partial(handle, desk), lazy=True)
 
 
 def _edit(desk: Desk, event: Event) -> None:

@@ -3,16 +3,16 @@
 import numpy as np
 import streamlit as st
 
-from datasets import Table
+from datasets import Table, counted
 from svm_playground.experiment import Result
 from svm_playground.experiment.models import title_of
-from svm_playground.experiment.probabilities import calibrate
+from svm_playground.experiment.probabilities import DISAGREES, calibrate
 from svm_playground.experiment.result import NeedsPoints
 from svm_playground.experiment.stages import SMALL_CELLS, SMALL_ROWS
 from svm_playground.experiment.takeaway.exports import csv_file, parameters, predicted_rows
-from svm_playground.experiment.takeaway.prediction import DISAGREES, Prediction, chances, predict
+from svm_playground.experiment.takeaway.prediction import Prediction, chances, predict
 from svm_playground.settings import KINDS
-from svm_playground.text import count, markdown, number, score
+from svm_playground.text import markdown, number, score
 from svm_playground.ui import controls, html, summary
 from svm_playground.ui.desk import Desk
 from svm_playground.ui.html import Fact
@@ -61,7 +61,7 @@ def prediction_for(desk: Desk, result: Result, table: Table) -> Prediction | Non
 def scores(prediction: Prediction) -> None:
     result, facts = prediction.result, [Fact("New rows", f"{prediction.table.n_rows:,}")]
     if scored := prediction.scored:
-        help = f"On the {count(len(scored.y), 'new row')} with a target."
+        help = f"On the {counted(len(scored.y), 'new row')} with a target."
         facts.append(Fact(f"New {result.metric}", score(scored.score), help))
         if result.split.is_regression:
             facts.append(Fact("New MSE", number(scored.mse), help))
@@ -77,7 +77,7 @@ def model_caption(result: Result) -> None:
     ]
     split = result.split
     sample = "a sample of " * (len(split.train) < split.available)
-    rows = f"{sample}{count(len(split.train), 'row')} of {split.source.data.name}"
+    rows = f"{sample}{counted(len(split.train), 'row')} of {split.source.data.name}"
     st.caption(
         markdown(f"The model: {', '.join([title_of(result.model), *values])}, fitted on {rows}.")
     )
@@ -120,7 +120,7 @@ def answers(desk: Desk, prediction: Prediction) -> None:
     if len(frame) < table.n_rows:
         notes.append(f"Showing {len(frame):,} of {table.n_rows:,} rows; the download has them all.")
     if extra:
-        marked = count(int(extra[DISAGREES].sum()), "row")
+        marked = counted(int(extra[DISAGREES].sum()), "row")
         notes.append(f"Labels follow f(x). Marked: {marked} where another class is more probable.")
     if notes:
         st.caption(markdown(" ".join(notes)))

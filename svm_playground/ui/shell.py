@@ -10,11 +10,11 @@ from svm_playground.ui.live import complain
 from svm_playground.ui.visitor import visitor
 
 PAGES_FOLDER = Path(datasets.__file__).parents[1] / "pages"  # its neighbour, installed or not
-SECTIONS = {
-    "Explore": ("playground", "compare", "sweeps", "regression"),
-    "Learn": ("lessons", "kernels", "solver"),
-    "Your data": ("data", "tune", "predict"),
-}
+PAGES = (
+    *("playground", "compare", "sweeps", "regression"),  # explore
+    *("lessons", "kernels", "solver"),  # learn
+    *("data", "tune", "predict"),  # your data
+)
 
 
 def page_file(name: str) -> Path:
@@ -26,8 +26,7 @@ def run() -> None:
     desk, guest.sidebar_shows = guest.desk, None
     pages = [
         st.Page(page_file(name), title=name.capitalize(), default=name == "playground")
-        for names in SECTIONS.values()
-        for name in names
+        for name in PAGES
     ]
     page = st.navigation(pages, position="top")
     st.set_page_config(f"{page.title} · SVM Playground", assets.FOLDER / "icon.svg")

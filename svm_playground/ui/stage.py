@@ -107,14 +107,9 @@ def pair_picker(desk: Desk, result: Result) -> None:
 
 
 def alphas(desk: Desk, result: Result, machine: Machine, height: int) -> None:
-    chart(
-        alpha_chart(result.split, machine, desk.selected),
-        f"{desk.name}-alphas",
-        "Every point's α, in three groups: zero, free and bound",
-        height=height,
-        on_event=partial(hands.handle, desk),
-        lazy=True,
-    )
+    figure = alpha_chart(result.split, machine, desk.selected)
+    alt = "Every point's α, in three groups: zero, free and bound"
+    hands.side_chart(desk, figure, f"{desk.name}-alphas", alt, height)
 
 
 def _probe_panel(desk: Desk, result: Result, probe: explain.Probe) -> None:

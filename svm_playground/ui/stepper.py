@@ -5,6 +5,7 @@ from typing import cast
 
 import streamlit as st
 
+from datasets import counted
 from svm_playground import link
 from svm_playground.experiment.result import NeedsPoints
 from svm_playground.experiment.teaching.replay import MOST_STEPS, Moment, Replay, replay
@@ -13,7 +14,7 @@ from svm_playground.figures import smo
 from svm_playground.figures.style import look_of
 from svm_playground.jobs import Job
 from svm_playground.settings import KINDS
-from svm_playground.text import count, markdown, number
+from svm_playground.text import markdown, number
 from svm_playground.ui import html, widget
 from svm_playground.ui.chart import Tool, chart
 from svm_playground.ui.desk import Desk
@@ -166,7 +167,7 @@ def by_hand(moment: Moment) -> None:
 
 def _ending(steps: Replay, moment: Moment) -> str:
     best = steps.result.machines[0]
-    theirs = f"**SVC** reaches {number(best.dual, 6)} in {count(best.solved.iterations, 'step')}."
+    theirs = f"**SVC** reaches {number(best.dual, 6)} in {counted(best.solved.iterations, 'step')}."
     if steps.result.stop_reason:
         theirs += " That fit is itself unfinished."
     ours = f"The dual is {number(moment.machine.dual, 6)}"

@@ -12,7 +12,7 @@ from svm_playground import scene
 from svm_playground.experiment import Files, Upload
 from svm_playground.text import markdown
 from svm_playground.ui.desk import Desk
-from svm_playground.ui.shell import SECTIONS, page_file
+from svm_playground.ui.shell import PAGES, page_file
 from svm_playground.ui.visitor import Incoming, visitor
 
 T = TypeVar("T")
@@ -85,6 +85,6 @@ def open_test_table(desk: Desk, file: Incoming) -> None:
 def open_scene(desk: Desk, file: Incoming) -> None:
     if opened := read(desk, file, lambda: scene.read(file.content)):
         desk.open(opened.files if opened.files.train else desk.files, opened.settings)
-        if any(opened.page in names for names in SECTIONS.values()):
+        if opened.page in PAGES:
             st.switch_page(page_file(opened.page))
     st.rerun()

@@ -15,13 +15,12 @@ from svm_playground import server
 from svm_playground.fields import Choice, Choices, Flag, Number
 from svm_playground.settings import KINDS, STAGES
 from svm_playground.ui import desk as desks
-from svm_playground.ui.shell import SECTIONS, page_file
+from svm_playground.ui.shell import PAGES, page_file
 from svm_playground.ui.visitor import Visitor
 from tests.experiment.test_editing import drawn
 from tests.helpers import experiment, table_text, uploaded
 
 ENTRY = Path(server.__file__).parent / "entry" / "navigation.py"
-PAGES = [name for names in SECTIONS.values() for name in names]
 ROUNDS = 3
 
 

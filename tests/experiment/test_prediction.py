@@ -3,11 +3,11 @@ import pytest
 from sklearn.svm import SVC
 
 from datasets import DataError, read_table
-from svm_playground.experiment.probabilities import calibrate
+from svm_playground.experiment.probabilities import DISAGREES, calibrate
 from svm_playground.experiment.quality import confusion
 from svm_playground.experiment.takeaway import samples
 from svm_playground.experiment.takeaway.drift import drift_of
-from svm_playground.experiment.takeaway.prediction import DISAGREES, chances, predict, template
+from svm_playground.experiment.takeaway.prediction import chances, predict, template
 from svm_playground.experiment.takeaway.refit import refit
 from svm_playground.figures import drift as figures
 from tests.helpers import experiment, table_text, uploaded

@@ -6,6 +6,7 @@ from typing import cast
 
 import numpy as np
 
+from datasets import counted
 from svm import KERNELS
 from svm_playground.experiment import models
 from svm_playground.experiment.arrays import Report, unwatched
@@ -23,7 +24,7 @@ from svm_playground.experiment.split import Rows, Split, sample
 from svm_playground.experiment.stages import Experiment
 from svm_playground.fields import Number
 from svm_playground.settings import KINDS, Settings
-from svm_playground.text import count, number
+from svm_playground.text import number
 
 MOST_ROWS = 5_000
 MANY_ROWS = 2_000  # past this, or with many classes, a sweep takes fewer values
@@ -133,7 +134,7 @@ def sweep(experiment: Experiment, report: Report = unwatched) -> Sweep:
     if problem and not stops:
         raise ValueError(f"No value of the sweep has a finished fit. {problem}")
     if problem:
-        lost = count(len(values) - len(stops), "value")
+        lost = counted(len(values) - len(stops), "value")
         notes.append(f"Left out: {lost} with no finished fit. {problem}")
 
     try:
@@ -156,7 +157,7 @@ def _validated(
     means = np.where(found.converged.all(axis=1), found.mean_score, np.nan)
     notes = list(folds.notes)
     if gaps := int(np.isnan(means).sum()):
-        notes.append(f"No cross-validated score at {count(gaps, 'value')}: a fold's fit failed.")
+        notes.append(f"No cross-validated score at {counted(gaps, 'value')}: a fold's fit failed.")
     scored = zip(stops, means.tolist(), standard_error(found).tolist(), strict=True)
     return [replace(stop, validated=mean, error=error) for stop, mean, error in scored], notes
 

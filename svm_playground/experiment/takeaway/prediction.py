@@ -7,16 +7,23 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from datasets import MAX_CLASSES, DataError, Dataset, Plan, Table, features_of, make_dataset
+from datasets import (
+    MAX_CLASSES,
+    DataError,
+    Dataset,
+    Plan,
+    Table,
+    counted,
+    features_of,
+    make_dataset,
+)
 from datasets.limits import listed, quoted
 from datasets.plan import Column
 from svm_playground.experiment import models
 from svm_playground.experiment.arrays import Estimator, Floats, Labels, Report, unwatched
+from svm_playground.experiment.probabilities import chance_columns
 from svm_playground.experiment.result import Result, Scored, values_in_chunks, without_noise
 from svm_playground.experiment.split import Rows
-from svm_playground.text import count
-
-DISAGREES = "probability disagrees"
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,11 +95,7 @@ def answers(result: Result, f: Floats) -> dict[str, Labels]:
 
 
 def chances(prediction: Prediction, calibrated: Estimator) -> dict[str, Labels]:
-    """Each class's probability, and whether the most probable class is not the predicted one."""
-    probabilities, labels = calibrated.predict_proba(prediction.rows.data.X), calibrated.classes_
-    columns = {f"P({label})": probabilities[:, k] for k, label in enumerate(labels)}
-    disagrees = labels[probabilities.argmax(axis=1)] != prediction.predicted
-    return columns | {DISAGREES: disagrees}
+    return chance_columns(calibrated, prediction.rows.data.X, prediction.predicted)
 
 
 def _toy_plan(data: Dataset) -> Plan:
@@ -113,7 +116,7 @@ def _labelled(result: Result, table: Table, plan: Plan) -> tuple[Dataset | None,
             f"Not scored: {quoted(plan.target)} holds {listed(unseen)}, but the model's classes "
             f"are {listed(result.split.classes)}."
         ]
-    notes = [f"Predicted but not scored: {count(data.unlabelled, 'row')} with no target."]
+    notes = [f"Predicted but not scored: {counted(data.unlabelled, 'row')} with no target."]
     notes *= bool(data.unlabelled)
     if unseen:
         notes.append(f"Scored as wrong: rows of {listed(unseen)}, which the model has never seen.")
@@ -133,14 +136,14 @@ def _cell_notes(train: Dataset, X: Any) -> list[str]:
         return []
     notes = []
     if gaps := int(X.isna().any(axis=1).sum()):
-        notes.append(f"Filled in from the training rows: missing cells in {count(gaps, 'row')}.")
+        notes.append(f"Filled in from the training rows: missing cells in {counted(gaps, 'row')}.")
     old: Any = train.X
     for column in train.plan.used if train.plan else ():
         values = X[column.name] if column.role == "category" else None
         if values is not None and len(new := values[~values.isin(old[column.name].unique())]):
             notes.append(
                 f"{quoted(column.name)} holds values that training never saw, in "
-                f"{count(len(new), 'row')}: {listed(list(new.unique()))}. They count as none of "
+                f"{counted(len(new), 'row')}: {listed(list(new.unique()))}. They count as none of "
                 "the known ones."
             )
     return notes

@@ -5,13 +5,12 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from datasets import Table
+from datasets import Table, counted
 from datasets.limits import quoted
 from svm_playground.experiment.arrays import thinned
 from svm_playground.experiment.result import Result
 from svm_playground.experiment.sources import generate
 from svm_playground.experiment.takeaway.prediction import template
-from svm_playground.text import count
 
 ROWS = 100
 
@@ -36,7 +35,7 @@ def _unseen(result: Result) -> Table | None:
     frame = table.frame.iloc[rows].reset_index(drop=True)
     matrix = None if table.matrix is None else table.matrix[rows]
     return replace(
-        table, name=count(len(rows), "held-out row"), frame=frame, matrix=matrix, notes=()
+        table, name=counted(len(rows), "held-out row"), frame=frame, matrix=matrix, notes=()
     )
 
 

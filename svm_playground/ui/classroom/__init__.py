@@ -17,10 +17,10 @@ from svm_playground.ui.classroom.scene import Scene
 from svm_playground.ui.classroom.views import VIEWS
 from svm_playground.ui.desk import Desk
 from svm_playground.ui.live import complain
-from svm_playground.ui.shell import SECTIONS
+from svm_playground.ui.shell import PAGES
 
-PAGES = tuple(name for names in SECTIONS.values() for name in names if name != "lessons")
-VOCABULARY = Vocabulary(tuple(VIEWS), tuple(PANELS), PAGES)
+FULL_PAGES = tuple(name for name in PAGES if name != "lessons")
+VOCABULARY = Vocabulary(tuple(VIEWS), tuple(PANELS), FULL_PAGES)
 RESERVED = 235  # pixels above and below the main plot
 BELOW = {"costs": 215}  # and for each panel under it
 SOME_ROWS = 110

@@ -57,8 +57,8 @@ def streets(scene: Scene) -> None:
 
 def losses(scene: Scene) -> None:
     figure = charts.three_losses(scene.picture.split, scene.machine, scene.desk.selected)
-    alt, on_event = "Hinge, logistic and 0–1 loss", partial(hands.handle, scene.desk)
-    chart(figure, scene.key("losses"), alt, height=HEIGHT, on_event=on_event, lazy=True)
+    alt = "Hinge, logistic and 0–1 loss"
+    hands.side_chart(scene.desk, figure, scene.key("losses"), alt, HEIGHT)
 
 
 def smo_step(scene: Scene) -> None:

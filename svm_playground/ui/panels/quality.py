@@ -1,13 +1,11 @@
 """How good is it?"""
 
-from functools import partial
-
 import numpy as np
 import streamlit as st
 
 from svm_playground.experiment import Result, quality
 from svm_playground.experiment.arrays import thinned
-from svm_playground.experiment.probabilities import calibrate
+from svm_playground.experiment.probabilities import DISAGREES, calibrate, chance_columns
 from svm_playground.experiment.result import Scored
 from svm_playground.figures.explain import residual_chart
 from svm_playground.figures.quality import confusion_chart, roc_chart
@@ -32,9 +30,8 @@ def show(desk: Desk, result: Result) -> None:
             "These are training rows, which flatter any model. Hold some out for a fair score."
         )
     if result.split.is_regression:
-        on_event = partial(hands.handle, desk)
         figure = residual_chart(result, desk.selected)
-        chart(figure, "residuals", "Residuals against predictions", on_event=on_event, lazy=True)
+        hands.side_chart(desk, figure, "residuals", "Residuals against predictions")
         return
     class_report(result, scored, rows)
     controls.toggle(desk, "probabilities")
@@ -70,14 +67,13 @@ def _probabilities(desk: Desk, result: Result) -> None:
         return
     part, scored = result.split.test or result.split.train, result.test or result.train
     rows = thinned(len(part), MOST_ROWS)
-    chances = calibrated.predict_proba(part.data.take(rows).X)
-    labels, predicted = calibrated.classes_, scored.predicted[rows]
-    disagrees = labels[chances.argmax(axis=1)] != predicted
+    predicted = scored.predicted[rows]
+    chances = chance_columns(calibrated, part.data.take(rows).X, predicted)
+    disagrees = chances[DISAGREES]
     st.caption(
         f"Labels follow f(x). In {disagrees.sum():,} of these {len(rows):,} rows the most probable "
         "class is another one; they are marked and listed first."
     )
-    ours = {"predicted": predicted, "probability disagrees": disagrees}
-    ours |= {f"P({label})": chances[:, k] for k, label in enumerate(labels)}
+    ours = {"predicted": predicted, DISAGREES: disagrees} | chances
     frame = quality.beside(quality.original_rows(part, rows), ours)
     st.dataframe(frame.iloc[np.argsort(~disagrees, kind="stable")], height=280)

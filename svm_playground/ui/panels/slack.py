@@ -1,14 +1,11 @@
 """Slack: the loss that each point pays, and the rows that pay most."""
 
-from functools import partial
-
 import streamlit as st
 
 from svm_playground.experiment import Result
 from svm_playground.experiment.quality import hardest_rows
 from svm_playground.figures.explain import loss_chart
 from svm_playground.ui import controls, hands, html
-from svm_playground.ui.chart import chart
 from svm_playground.ui.desk import Desk
 
 
@@ -32,11 +29,5 @@ def show(desk: Desk, result: Result) -> None:
 
 def loss_curve(desk: Desk, result: Result, height: int = 300) -> None:
     if machine := result.machine(desk.settings.pair):
-        chart(
-            loss_chart(result.split, machine, desk.selected),
-            f"{desk.name}-loss",
-            "Each point on the loss curve",
-            height=height,
-            on_event=partial(hands.handle, desk),
-            lazy=True,
-        )
+        figure = loss_chart(result.split, machine, desk.selected)
+        hands.side_chart(desk, figure, f"{desk.name}-loss", "Each point on the loss curve", height)
