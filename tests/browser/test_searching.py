@@ -87,9 +87,11 @@ def test_a_cell_is_shown_and_carried_to_the_other_pages(app):
 
 
 def test_cancelling_a_search_keeps_what_is_done(app):
-    app.page.goto(app.url + "/tune?size=3000&noise=0.5&folds=3&grid_kernels=rbf,poly,sigmoid")
+    # The RBF cells come within seconds. The rest would take minutes, so the click is never late.
+    slow = "size=3000&noise=0.5&folds=20&degree=9&grid_kernels=rbf,poly,sigmoid"
+    app.page.goto(f"{app.url}/tune?{slow}")
     app.page.get_by_role("rowheader", name="Recommended").wait_for()
     app.click("Cancel")
-    assert "Cancelled at" in app.text
+    assert re.search(r"Cancelled at \d\d?%", app.text)
     assert rows(app)[0][0].endswith("Recommended")
     assert app.page.get_by_role("button", name="Search again").is_visible()
