@@ -15,7 +15,7 @@ from svm_playground.text import markdown, number
 from svm_playground.ui import controls, html, searching, summary
 from svm_playground.ui.chart import chart
 from svm_playground.ui.desk import Desk
-from svm_playground.ui.live import complain, live
+from svm_playground.ui.live import complain, is_awaited, live
 from svm_playground.ui.sidebar import sidebar
 from svm_playground.ui.slices import slice_controls
 
@@ -51,9 +51,9 @@ def model(desk: Desk, kernel: str, picture: Picture, stale: bool) -> None:
     if result := picture.result:
         html.facts([*summary.scores(result), summary.support_count(result)])
         if result.stop_reason:
-            st.warning(markdown(f"Unfinished: this is not the optimum. {result.stop_reason}"))
+            summary.unfinished(result)
         elif (machine := result.machine(desk.settings.pair)) and machine.is_flat:
-            st.caption("No useful boundary: the best w is 0, so f(x) is the same everywhere.")
+            st.caption(summary.FLAT)
     elif not isinstance(picture.problem, NeedsPoints):
         complain(str(picture.problem))
 
@@ -68,7 +68,7 @@ def verdict(desk: Desk, experiment: Experiment) -> None:
     left, right = st.columns([1.25, 1], gap="medium")
     with left:
         if (found := searching.outcome(job)) is None:
-            if job.running:
+            if is_awaited(job):
                 st.caption("The verdict is on its way: both kernels are being tuned.")
         else:
             html.subheading(found.sentence)
@@ -112,7 +112,7 @@ def page(desk: Desk) -> None:
         for column, kernel in zip(st.columns(across), kernels[start:], strict=False):
             with column:
                 if kernel in pictures:
-                    model(desk, kernel, pictures[kernel], jobs[kernel].running)
+                    model(desk, kernel, pictures[kernel], is_awaited(jobs[kernel]))
     searching.shared_legend(plot(first, Overlay(desk.settings.pair)), "compare-legend")
     if isinstance(first.problem, NeedsPoints):
         st.info("There is nothing to fit yet. Add points on the Playground.")

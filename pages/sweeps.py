@@ -11,7 +11,7 @@ from svm_playground.text import number
 from svm_playground.ui import controls, html, searching
 from svm_playground.ui.chart import chart
 from svm_playground.ui.desk import Desk
-from svm_playground.ui.live import live
+from svm_playground.ui.live import is_awaited, live
 from svm_playground.ui.sidebar import sidebar
 
 
@@ -92,8 +92,8 @@ def page(desk: Desk) -> None:
         sweep_controls(desk, name, shown)
     if shown is None:
         return
-    film_and_curves(desk, shown, job.running)
-    stills(desk, shown, job.running)
+    film_and_curves(desk, shown, is_awaited(job))
+    stills(desk, shown, is_awaited(job))
     searching.caption(
         shown.sweep.stops[0].picture, settings.pair, *shown.sweep.notes, agreement=False
     )

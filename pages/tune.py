@@ -11,7 +11,7 @@ from svm_playground.jobs import Job
 from svm_playground.text import markdown
 from svm_playground.ui import controls, grid, html, searching
 from svm_playground.ui.desk import Desk
-from svm_playground.ui.live import complain, live
+from svm_playground.ui.live import complain, is_awaited, live
 from svm_playground.ui.sidebar import sidebar
 
 SEARCHED = ("grid_kernels", "grid_c", "grid_gamma", "grid_epsilon", "degree", "coef0")
@@ -51,7 +51,7 @@ def search(desk: Desk) -> Job[Tuning] | None:
 
 
 def start_or_stop(desk: Desk, job: Job[Tuning] | None) -> None:
-    if job and job.running:
+    if job and is_awaited(job):
         st.button("Cancel", help="Stops the search and keeps what is done.", on_click=job.cancel)
     elif job is None or job.cancelled:
         label = "Search again" if job else "Search"
@@ -75,7 +75,7 @@ def page(desk: Desk) -> None:
         return
 
     found = replace(found, settings=desk.settings)
-    best = None if job.running else found.recommended
+    best = None if is_awaited(job) else found.recommended
     cell = grid.selected_cell(desk, found) or best
     final = grid.picture_of(desk, best, "recommended")
     picture = final if cell == best else grid.picture_of(desk, cell, "selected")
@@ -90,7 +90,7 @@ def page(desk: Desk) -> None:
             start_or_stop(desk, job)
         if cell:
             grid.use_button(desk, cell, cell == best)
-    if job.running:
+    if is_awaited(job):
         return
     if job.cancelled:
         st.info(f"Cancelled at {job.fraction:.0%}. Only the cells that were finished count.")

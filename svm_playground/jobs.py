@@ -54,7 +54,7 @@ class Job(Generic[T]):
 
     def cancel(self) -> None:
         """Stop the work, keeping the last partial value."""
-        self.cancelled = not self._finished.is_set()
+        self.cancelled |= not self._finished.is_set()
 
     def wait(self, seconds: float | None = None) -> None:
         self._finished.wait(seconds)

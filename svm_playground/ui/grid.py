@@ -12,7 +12,7 @@ from svm_playground.experiment.searching.tuning import Tuning
 from svm_playground.figures import maps, small
 from svm_playground.figures.explain import residual_chart
 from svm_playground.settings import KERNEL_TITLES
-from svm_playground.text import markdown, number
+from svm_playground.text import number
 from svm_playground.ui import controls, html, searching, summary
 from svm_playground.ui.chart import Tool, chart
 from svm_playground.ui.desk import Desk
@@ -103,7 +103,7 @@ def maps_and_boundary(
             if picture.problem:
                 complain(str(picture.problem))
             elif picture.result and picture.result.stop_reason:
-                st.warning(markdown(f"Unfinished. {picture.result.stop_reason}"))
+                summary.unfinished(picture.result)
 
 
 def picture_of(desk: Desk, cell: Cell | None, slot: str) -> Picture | None:

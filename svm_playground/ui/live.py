@@ -29,9 +29,9 @@ def live(draw: Callable[P, None]) -> Callable[P, None]:
         guest = visitor()
         if guest.sidebar_shows not in (None, guest.in_sidebar):
             st.rerun()  # Undo or a piece of advice has changed what lies outside this fragment
-        guest.waiting_for, guest.runs = None, guest.runs + 1
+        guest.waiting_for, guest.runs = [], guest.runs + 1
         draw(*args, **kwargs)
-        job: Job[Any] | None = guest.waiting_for
+        job = guest.waiting_for[-1] if guest.waiting_for else None
         with st.container(key="unseen-pulse"):
             query = link.write(guest.desk.settings)
             widget.mount("pulse", "pulse", {"query": query, "poll": bool(job), "run": guest.runs})
@@ -44,7 +44,7 @@ def live(draw: Callable[P, None]) -> Callable[P, None]:
 def follow(job: Job[T]) -> T | None:
     """The job's result, or as much of it as there is. Shows its progress, or why it failed."""
     if job.running:
-        visitor().waiting_for = job
+        visitor().waiting_for.append(job)
     elif isinstance(job.error, ValueError):
         complain(str(job.error))
     elif isinstance(job.error, MemoryError):
@@ -52,6 +52,11 @@ def follow(job: Job[T]) -> T | None:
     elif job.error:
         raise job.error
     return job.value
+
+
+def is_awaited(job: Job[Any]) -> bool:
+    """Did `follow` find the job unfinished? Unlike `job.running`, this holds for the whole run."""
+    return job in visitor().waiting_for
 
 
 def complain(message: str) -> None:

@@ -16,7 +16,7 @@ from svm_playground.text import markdown, number, score
 from svm_playground.ui import controls, html, summary
 from svm_playground.ui.desk import Desk
 from svm_playground.ui.html import Fact
-from svm_playground.ui.live import follow
+from svm_playground.ui.live import follow, is_awaited
 from svm_playground.ui.panels.export import download
 from svm_playground.ui.panels.quality import class_report
 from svm_playground.ui.visitor import visitor
@@ -38,7 +38,7 @@ def fitted_model(desk: Desk) -> Result | None:
         return None
     result: Result | None = follow(job)
     if result and result.stop_reason:
-        st.warning(markdown(f"Unfinished: this model is not the optimum. {result.stop_reason}"))
+        summary.unfinished(result)
         st.button("Go on", on_click=desk.go_on, type="primary")
     return result
 
@@ -137,4 +137,4 @@ def _chances(desk: Desk, prediction: Prediction) -> dict[str, np.ndarray] | None
         )
         if found := follow(job):
             return dict(found)
-    return None if job.running else {}
+    return None if is_awaited(job) else {}

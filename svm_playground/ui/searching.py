@@ -16,7 +16,7 @@ from svm_playground.text import markdown
 from svm_playground.ui import controls, stage
 from svm_playground.ui.chart import chart
 from svm_playground.ui.desk import Desk
-from svm_playground.ui.live import complain, follow
+from svm_playground.ui.live import complain, follow, is_awaited
 
 T = TypeVar("T")
 
@@ -38,7 +38,7 @@ def outcome(job: Job[T]) -> T | None:
 def latest(desk: Desk, slot: str, job: Job[T]) -> T | None:
     """The job's result or, while it runs, the one before on the same data set."""
     value = outcome(job)
-    if not job.running:
+    if not is_awaited(job):
         st.session_state[f"latest-{slot}"] = desk.memory, value
     memory, value = st.session_state.get(f"latest-{slot}", (None, None))
     return value if memory is desk.memory else None

@@ -52,10 +52,10 @@ def remarks(desk: Desk, picture: Picture) -> None:
     if (result := picture.result) is None:
         return
     if result.stop_reason:
-        st.warning(markdown(f"Unfinished: this is not the optimum. {result.stop_reason}"))
+        summary.unfinished(result)
         st.button("Go on", key=f"{desk.name}-go-on", on_click=desk.go_on, type="primary")
     if (machine := result.machine(desk.settings.pair)) and machine.is_flat:
-        st.info("No useful boundary: the best w is 0, so f(x) is the same everywhere.")
+        st.info(summary.FLAT)
 
 
 def captions(picture: Picture, agreement: bool = True) -> str:

@@ -3,12 +3,19 @@
 import math
 
 import numpy as np
+import streamlit as st
 
 from svm_playground.experiment import Group, Machine, Result
 from svm_playground.figures.style import look_of
-from svm_playground.text import number, score
+from svm_playground.text import markdown, number, score
 from svm_playground.ui import html
 from svm_playground.ui.html import Fact
+
+FLAT = "No useful boundary: the best w is 0, so f(x) is the same everywhere."
+
+
+def unfinished(result: Result) -> None:
+    st.warning(markdown(f"Unfinished: this is not the optimum. {result.stop_reason}"))
 
 
 def scores(result: Result) -> list[Fact]:

@@ -27,7 +27,7 @@ class Visitor:
     desk: Desk
     notice: str = ""  # a problem with a link or a file, shown until the next one is opened
     page: str = ""
-    waiting_for: Job[Any] | None = None  # unfinished work that this run has shown
+    waiting_for: list[Job[Any]] = field(default_factory=list)  # what this run found unfinished
     bound: set[str] = field(default_factory=set)  # the widgets that this page has given a value
     sidebar_shows: Hashable = None  # `in_sidebar` as it was drawn, if this page has a sidebar
     runs: int = 0

@@ -78,7 +78,7 @@ def unpacked(value):
 def check(app, where):
     guest = app.session_state["visitor"]
     while guest.waiting_for and not app.exception:
-        guest.waiting_for.wait()
+        guest.waiting_for[-1].wait()
         app.run()
     assert not app.exception, (where, app.exception[0].stack_trace, app.exception[0].message)
     for error in app.error:
