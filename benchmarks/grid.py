@@ -55,11 +55,9 @@ def measure(name) -> bool:
     timings = {n: best_time(partial(peer, X, y, n)) for n in choices}
     n_jobs, theirs = min(timings.items(), key=lambda item: item[1].seconds)
     speed, apart = theirs.seconds / mine.seconds, np.abs(mine.result - theirs.result)
-    # Where the kernel matrix is the identity, f(x) can be 0, and rounding picks the class.
-    has_learnt = np.maximum(mine.result, theirs.result) > np.bincount(y).max() / len(y) + 0.05
     times = milliseconds(mine.seconds), milliseconds(theirs.seconds)
     print_row([name, *times, n_jobs, ratio(speed, TARGET), f"{apart.max():.4f}"])
-    return speed >= TARGET and bool(apart[has_learnt].max() <= SAME_SCORE)
+    return speed >= TARGET and bool(apart.max() <= SAME_SCORE)
 
 
 def main() -> bool:

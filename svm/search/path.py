@@ -8,10 +8,10 @@ K has a row for each variable. Its columns are the variables, then the test rows
 
 import numpy as np
 
-from svm.arrays import Floats
+from svm.arrays import Floats, Indices
 from svm.compiled.jit import compiled, inner
 from svm.compiled.kernels import Formula, apply_kernel
-from svm.compiled.optimality import make_feasible, survey
+from svm.compiled.optimality import make_feasible, recheck, survey
 from svm.compiled.pairwise import add_rows, gather
 from svm.compiled.simd import lanes
 from svm.compiled.smo import DIAGONAL, GRADIENT, smo
@@ -23,6 +23,7 @@ SLICE = 4e7  # arithmetic in one call, after which Python has its turn
 FEW = 96  # variables; no more than this gain nothing from shrinking
 MANY = 300  # more than this are solved part of the way, and then shrunk again
 LARGEST_BLOCK = 0.4  # the share of the variables up to which copying their rows pays
+TINY = 1e-12  # an intercept of which target − pull keeps few digits or none
 LOST = -1
 
 
@@ -55,6 +56,16 @@ def _move_to(C: float, line: Floats, pull: Floats) -> None:
     for t in range(len(pull)):
         pull[t] *= factor
     line[PRESENT_C, 0] = C
+
+
+@inner
+def _tiny_intercept(
+    K: Floats, line: Floats, epsilon: float, slot: Indices, gradient: Floats, urgency: Floats
+) -> float:
+    """Summed as a single fit sums it. With a huge γ, even 10⁻²⁰ decides every prediction."""
+    for k in range(len(slot)):
+        slot[k] = k
+    return recheck(K, slot, line[TARGET], line[:WEIGHT], epsilon, 0.0, gradient, urgency)[1]
 
 
 @compiled
@@ -102,6 +113,8 @@ def climb(
         if not (np.isfinite(violation) and 2.0**-52 * size * np.sqrt(beta_squared) < tol / 100):
             return LOST
         if violation < tol:
+            if abs(intercept) < TINY:
+                intercept = _tiny_intercept(K, line, epsilon, chosen, gradient, urgency)
             for t in range(values.shape[1]):
                 values[cell, t] = pull[count + t] + intercept
             for k in range(count):

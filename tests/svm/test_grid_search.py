@@ -66,6 +66,15 @@ def test_regression_scores_match_gridsearchcv(scoring):
     assert found.fold_scores == pytest.approx(expected, rel=1e-4)
 
 
+def test_a_tiny_intercept_decides_where_every_kernel_value_is_tinier():
+    # The first two points see each other at 1e-20, which tips b. The last sees only 1e-35.
+    X, y = np.array([[0], [6.8], [100], [200], [-9]]), np.array([0, 0, 1, 1, 1])
+    grid, cv = {"C": [2, 8], "gamma": [1]}, [(np.arange(4), np.array([4]))]
+    found = svm.grid_search(svm.SVC(), X, y, grid, cv)
+    assert found.fold_scores.tolist() == oracle(libsvm(), X, y, grid, "", cv=cv).tolist()
+    assert found.mean_score.tolist() == [1, 1]
+
+
 def test_sparse_rows_text_labels_weights_and_every_kernel():
     X, y = datasets.make_classification(120, 12, weights=[0.7], random_state=1)
     X, y = sparse.csr_array(X * (np.abs(X) > 0.8)), np.array(["no", "yes"])[y]
