@@ -1,6 +1,7 @@
 """Limits, progress, stopping, starting from another fit, and memory."""
 
 import _thread
+import signal
 import threading
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
@@ -83,6 +84,14 @@ def test_progress_rises_and_stays_on_the_callers_thread(data, eager_reports):
     assert seen[0][1].fraction >= 0 and seen[-1][1].fraction <= 1
 
 
+@pytest.fixture
+def ctrl_c_heard():
+    """A process that a shell starts in the background ignores it."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 def cancel():
     raise InterruptedError
 
@@ -90,7 +99,7 @@ def cancel():
 @pytest.mark.parametrize(
     ("stop", "error"), [(cancel, InterruptedError), (_thread.interrupt_main, KeyboardInterrupt)]
 )
-def test_stopping_leaves_the_earlier_fit(data, moons, eager_reports, stop, error):
+def test_stopping_leaves_the_earlier_fit(data, moons, eager_reports, ctrl_c_heard, stop, error):
     model, calls = SVC().fit(*moons), []
     before = model.decision_function(moons[0])
 
