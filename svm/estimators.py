@@ -146,8 +146,12 @@ class SVC(ClassifierMixin, BaseSVM):  # type: ignore[misc]
 class SVR(RegressorMixin, BaseSVM):  # type: ignore[misc]
     """Support vector regression with the ε-insensitive loss.
 
-    Parameters and attributes are those of `sklearn.svm.SVR`, with the additions of `SVC`.
+    Parameters and attributes are those of `sklearn.svm.SVR`, with the additions of `SVC`. `scale_C`
+    multiplies C by the target's standard deviation. That gives the model of a standardised target,
+    with ε and predictions still in the target's own units.
     """
+
+    scale_C = False  # for a saved model that has no value of its own
 
     def __init__(
         self,
@@ -159,6 +163,7 @@ class SVR(RegressorMixin, BaseSVM):  # type: ignore[misc]
         tol: float = 1e-3,
         C: float = 1.0,
         epsilon: float = 0.1,
+        scale_C: bool = False,
         shrinking: bool = True,
         cache_size: float = 200,
         verbose: bool = False,
@@ -173,6 +178,7 @@ class SVR(RegressorMixin, BaseSVM):  # type: ignore[misc]
         self.tol = tol
         self.C = C
         self.epsilon = epsilon
+        self.scale_C = scale_C
         self.shrinking = shrinking
         self.cache_size = cache_size
         self.verbose = verbose
@@ -188,7 +194,9 @@ class SVR(RegressorMixin, BaseSVM):  # type: ignore[misc]
         if not np.isfinite(y).all():
             raise ValueError("The target has missing or infinite values. Remove those rows.")
         rows = np.flatnonzero(weights)
-        return [Dual.regression(rows, y[rows], self.C * weights[rows], self.epsilon)]
+        y, weights = y[rows], weights[rows]
+        spread = np.sqrt(np.cov(y, aweights=weights, ddof=0)) if self.scale_C and np.ptp(y) else 1
+        return [Dual.regression(rows, y, self.C * spread * weights, self.epsilon)]
 
     def _publish(self, machines: tuple[Machine, ...], count: int) -> tuple[Group, ...]:
         (machine,) = machines

@@ -221,6 +221,11 @@ class Settings:
         return self.data in TOYS
 
     @property
+    def scales_target(self) -> bool:
+        """Whether a regression target is standardised. Toy curves keep theirs."""
+        return not self.is_toy and self.scaling != "none"
+
+    @property
     def is_edited(self) -> bool:
         return self.is_toy and bool(self.removed or self.placed)
 

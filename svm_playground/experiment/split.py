@@ -81,7 +81,7 @@ def split(source: Source, settings: Settings) -> Split:
     preparer = unfitted_preparer(train, settings)
     fitted = Rows(train, preparer.fit_transform(train.X))
     held_out = Rows(test, preparer.transform(test.X)) if test else None
-    scaled = train.task == "regression" and not settings.is_toy and settings.scaling != "none"
+    scaled = train.task == "regression" and settings.scales_target
     target_scale = float(np.std(train.y)) or 1.0 if scaled else 1.0
     unseen = [name for name in (test.classes if test else ()) if name not in source.data.classes]
     classes = (*source.data.classes, *unseen)

@@ -8,6 +8,7 @@ from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from svm_playground.experiment import models
 from svm_playground.experiment.result import NeedsPoints
 from svm_playground.experiment.searching import tuning
 from svm_playground.experiment.searching.grids import Axes, Pass, Sheet
@@ -63,22 +64,32 @@ def test_the_default_grid_and_a_finer_pass_around_its_choice():
     assert maps.cell_at(coarse, 0, 3.9, -1.8).key == "rbf_3_-1"
 
 
-@pytest.mark.parametrize("metric", ["accuracy", "f1", "auc", "mse"])
+@pytest.mark.parametrize("metric", ["accuracy", "f1", "auc"])
 def test_a_cell_scores_what_scikit_learn_does_on_the_same_folds(metric):
-    trial = experiment("diabetes" if metric == "mse" else "moons", metric=metric, **SMALL)
-    found = tuned(trial)
+    found = tuned(experiment(metric=metric, **SMALL))
     cell, folds = found.recommended, found.coarse.validation
-    numbers = {"C": 2.0**cell.log_C, "gamma": 2.0**cell.log_gamma}
-    X, y, unit, model = folds.data.X, folds.data.y, 1.0, sklearn.svm.SVC(**numbers)
-    if metric == "mse":  # on a standardised target, then back in the data's own units
-        unit = y.std()
-        y, model = y / unit, sklearn.svm.SVR(epsilon=cell.epsilon / unit, **numbers)
-    scoring = {"f1": make_scorer(f1_score, pos_label="1"), "auc": "roc_auc"}
-    scoring = (scoring | {"mse": "neg_mean_squared_error"}).get(metric)
-    pipeline = make_pipeline(StandardScaler(), model)
-    expected = cross_val_score(pipeline, X, y, cv=folds.folds, scoring=scoring) * unit**2
+    model = sklearn.svm.SVC(C=2.0**cell.log_C, gamma=2.0**cell.log_gamma)
+    scoring = {"f1": make_scorer(f1_score, pos_label="1"), "auc": "roc_auc"}.get(metric)
+    pipeline, data = make_pipeline(StandardScaler(), model), folds.data
+    expected = cross_val_score(pipeline, data.X, data.y, cv=folds.folds, scoring=scoring)
     assert cell.score == pytest.approx(expected.mean(), rel=1e-3)
     assert cell.error == pytest.approx(expected.std(ddof=1) / np.sqrt(5), rel=0.02, abs=1e-4)
+
+
+def test_a_target_is_standardised_on_each_folds_own_training_rows(monkeypatch):
+    monkeypatch.setattr(models, "TOL", 1e-6)
+    underfit = {"grid_c": (-5, -5), "grid_gamma": (-5, -5)}  # so that the score depends on C
+    found = tuned(experiment("diabetes", metric="mse", **underfit))
+    cell, folds = found.recommended, found.coarse.validation
+    X, y, errors = folds.data.X.to_numpy(), folds.data.y, []
+    for train, test in folds.folds:
+        unit = y[train].std()
+        numbers = {"C": 2.0**cell.log_C, "gamma": 2.0**cell.log_gamma, "tol": 1e-6}
+        model = sklearn.svm.SVR(epsilon=cell.epsilon / unit, **numbers)
+        pipeline = make_pipeline(StandardScaler(), model).fit(X[train], y[train] / unit)
+        errors.append(np.mean((pipeline.predict(X[test]) * unit - y[test]) ** 2))
+    assert -cell.score == pytest.approx(np.mean(errors), rel=1e-5)
+    assert cell.error == pytest.approx(np.std(errors, ddof=1) / np.sqrt(5), rel=2e-3)
 
 
 def test_held_out_rows_take_no_part():

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from sklearn import svm as libsvm
 from sklearn.calibration import CalibratedClassifierCV
-from sklearn.datasets import load_iris
+from sklearn.datasets import load_diabetes, load_iris
 from sklearn.metrics.pairwise import laplacian_kernel, rbf_kernel
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.multiclass import OneVsRestClassifier
@@ -32,11 +32,19 @@ def test_scikit_learn_checks(estimator, check, monkeypatch):
     check(estimator)
 
 
-@pytest.mark.parametrize("name", ["SVC", "SVR"])
-def test_defaults_are_scikit_learns(name):
+@pytest.mark.parametrize(("name", "own"), [("SVC", set()), ("SVR", {"scale_C"})])
+def test_defaults_are_scikit_learns(name, own):
     ours, theirs = (getattr(module, name)().get_params() for module in (svm, libsvm))
     differing = {key for key in ours | theirs if ours.get(key, ...) != theirs.get(key, ...)}
-    assert differing - {"break_ties", "probability"} == {"time_limit", "n_jobs"}
+    assert differing - {"break_ties", "probability"} == {"time_limit", "n_jobs", *own}
+
+
+def test_scale_c_gives_the_model_of_a_standardised_target():
+    X, y = load_diabetes(return_X_y=True)
+    ours = SVR(C=2, epsilon=10, scale_C=True, tol=1e-6).fit(X, y)
+    theirs = libsvm.SVR(C=2, epsilon=10 / y.std(), tol=1e-8).fit(X, (y - y.mean()) / y.std())
+    assert ours.predict(X) == pytest.approx(theirs.predict(X) * y.std() + y.mean(), abs=1e-2)
+    assert SVR(scale_C=True).fit(X, np.full(len(y), 0.1)).predict(X[:1]) == pytest.approx([0.1])
 
 
 @pytest.mark.parametrize(

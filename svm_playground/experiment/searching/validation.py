@@ -92,7 +92,6 @@ class Validation:
     def search(
         self, grids: Sequence[Grid], progress: Callable[[svm.Search], object] | None = None
     ) -> svm.Search:
-        """`grids` hold C as the settings do, before the target's scale is applied."""
         settings = self.settings
         if any("C" in grid for grid in grids):
             settings = replace(settings, hard=False)
@@ -100,20 +99,14 @@ class Validation:
         inner: Any = getattr(model, "estimator", model)
         if getattr(inner, "class_weight", None):
             inner.set_params(class_weight="balanced")  # from each fold's own rows
+        if isinstance(inner, svm.SVR):
+            inner.set_params(C=settings.C, scale_C=settings.scales_target)  # likewise
         if isinstance(inner, svm.SVC | svm.SVR):
             inner.set_params(tol=models.TOL * self.split.target_scale)
-        unit = self.split.target_scale if isinstance(inner, svm.SVR) else 1.0
-        scaled = [{**g, "C": [unit * C for C in g["C"]]} if "C" in g else g for g in grids]
         steps = [("prepare", unfitted_preparer(self.data, settings)), ("model", model)]
         X, y = self.data.X, self.metric.targets(self.data.y)
         return svm.grid_search(
-            Pipeline(steps),
-            X,
-            y,
-            scaled,
-            self.folds,
-            scoring=self.metric.scoring,
-            progress=progress,
+            Pipeline(steps), X, y, grids, self.folds, scoring=self.metric.scoring, progress=progress
         )
 
     def within(self, rows: Ints) -> "Validation":
