@@ -18,10 +18,21 @@ CHROMIUM = next(
 LAPTOP = {"viewport": {"width": 1280, "height": 720}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 
+# Some widgets hold a change back for a moment, with nothing on the page to show it.
+TRACK_TIMERS = """{
+    const {setTimeout: set, clearTimeout: clear} = window;
+    window.shortTimers = new Set();
+    window.setTimeout = (call, ms, ...rest) => {
+        const id = set(() => { shortTimers.delete(id); call(...rest); }, ms);
+        if (!(ms > 300)) shortTimers.add(id);
+        return id;
+    };
+    window.clearTimeout = (id) => { shortTimers.delete(id); clear(id); };
+}"""
 IDLE = """() => {
     const has = (selector) => document.querySelector(selector);
     return has('[data-testid="stException"]') || has('[data-test-script-state="notRunning"]')
-        && has('[class*="st-key-unseen"] [data-ready]')
+        && has('[class*="st-key-unseen"] [data-ready]') && !shortTimers.size
         && !has('[data-waiting], [data-working], [data-drawing], [data-testid="stSkeleton"]');
 }"""
 
@@ -70,6 +81,7 @@ class App:
     def __init__(self, browser, url, device=LAPTOP, **options):
         self.url, self.errors, self.requests = url, [], []
         self.context = browser.new_context(**device, **options)
+        self.context.add_init_script(TRACK_TIMERS)
         self.page = self.context.new_page()
         self.page.set_default_timeout(60_000)
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
