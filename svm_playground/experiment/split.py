@@ -88,17 +88,27 @@ def split(source: Source, settings: Settings) -> Split:
     return Split(source, fitted, held_out, preparer, classes, available, target_scale, fitted)
 
 
+def strata_of(data: Dataset) -> tuple[Ints, Ints, Ints]:
+    """The rows that may be set apart and their classes; then those that are a class on their own.
+
+    Regression has one stratum.
+    """
+    rows = np.arange(len(data.y))
+    if data.task == "regression":
+        return rows, np.zeros_like(rows), rows[:0]
+    _, codes, sizes = np.unique(data.y, return_inverse=True, return_counts=True)
+    is_lone = sizes[codes] == 1
+    return rows[~is_lone], codes[~is_lone], rows[is_lone]
+
+
 def divide(data: Dataset, n_apart: int, seed: int) -> tuple[Ints, Ints]:
     """The rows that stay and about `n_apart` others, class by class. A class of one row stays."""
-    rows, lone, strata, least = np.arange(len(data.y)), np.arange(0), None, 1
-    if data.task == "classification":
-        _, codes, sizes = np.unique(data.y, return_inverse=True, return_counts=True)
-        rows, lone = rows[sizes[codes] > 1], rows[sizes[codes] == 1]
-        strata, least = codes[rows], int(np.sum(sizes > 1))
+    rows, strata, lone = strata_of(data)
     if len(rows) < 2:
         return np.concatenate([rows, lone]), np.arange(0)
+    least, stratify = len(np.unique(strata)), strata if data.task == "classification" else None
     n_apart = min(max(n_apart, least), len(rows) - least)
-    stay, apart = train_test_split(rows, test_size=n_apart, random_state=seed, stratify=strata)
+    stay, apart = train_test_split(rows, test_size=n_apart, random_state=seed, stratify=stratify)
     return np.concatenate([stay, lone]), apart
 
 

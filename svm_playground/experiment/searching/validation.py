@@ -12,7 +12,7 @@ from datasets import Dataset
 from svm_playground.experiment import models
 from svm_playground.experiment.arrays import Floats, Ints, Labels
 from svm_playground.experiment.result import NeedsPoints
-from svm_playground.experiment.split import Split, sample, unfitted_preparer
+from svm_playground.experiment.split import Split, sample, strata_of, unfitted_preparer
 from svm_playground.settings import Settings
 from svm_playground.text import number, score
 
@@ -142,17 +142,11 @@ def validation(split: Split, settings: Settings, most_rows: int | None = None) -
 def _cut(
     split: Split, settings: Settings, data: Dataset, metric: Metric, sampled: Sequence[str]
 ) -> Validation:
-    rows, lone, notes = np.arange(len(data.y)), np.arange(0), []
-    if split.is_regression:
-        strata, most = np.zeros(len(rows), np.intp), len(rows) // 2
-    else:
-        labels, codes, sizes = np.unique(data.y, return_inverse=True, return_counts=True)
-        rows, lone = rows[sizes[codes] > 1], rows[sizes[codes] == 1]
-        strata = codes[rows]
-        # F1 and AUC mean nothing on a fold whose test rows are all of one class.
-        most = np.sort(sizes)[-2 if metric.key in ("f1", "auc") else -1]
-        if len(lone):
-            notes.append(_lone_note(labels[sizes == 1].tolist()))
+    rows, strata, lone = strata_of(data)
+    notes = [_lone_note(sorted(data.y[lone]))] if len(lone) else []
+    # F1 and AUC mean nothing on a fold whose test rows are all of one class.
+    most = np.sort(np.bincount(strata, minlength=2))[-2 if metric.key in ("f1", "auc") else -1]
+    most = most // 2 if split.is_regression else most  # R² needs two rows
     if most < 2:
         raise NeedsPoints(
             f"There are too few rows to cross-validate {metric.title}: it needs two in each of "

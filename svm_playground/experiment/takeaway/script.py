@@ -20,7 +20,7 @@ import svm
 from datasets import TOYS, Dataset, code_of, reading_code
 from svm_playground.experiment.arrays import Estimator
 from svm_playground.experiment.result import Result
-from svm_playground.experiment.split import Split, divide, kernel_rows
+from svm_playground.experiment.split import Split, divide, kernel_rows, strata_of
 from svm_playground.experiment.takeaway.prediction import template
 from svm_playground.settings import UPLOAD, Settings
 
@@ -97,8 +97,7 @@ def _division(settings: Settings, split: Split) -> list[str]:
     def set_apart(name: str, n: int) -> None:
         nonlocal train
         stay, _ = divide(data.take(train), n, settings.seed)
-        _, codes, sizes = np.unique(data.y[train], return_inverse=True, return_counts=True)
-        lone = [] if split.is_regression else train[sizes[codes] == 1].tolist()
+        lone = train[strata_of(data.take(train))[2]].tolist()
         strata = "" if split.is_regression else ", stratify=y[train]"
         options = f"test_size={len(train) - len(stay)}, random_state={settings.seed}{strata}"
         step = [f"train, {name} = train_test_split(train, {options})"]
