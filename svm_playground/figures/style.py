@@ -62,13 +62,14 @@ def tint(colour: str, opacity: float) -> str:
 
 def axis(title: str = "", **options: Any) -> dict[str, Any]:
     """An axis. `title` may be the user's text."""
+    size = max(map(abs, options.get("range") or [0]))
     return {
         "title": {"text": markup(title), "standoff": 6, "font": {"size": 13}},
         "gridcolor": GRID,
         "linecolor": GRID,
         "zeroline": False,
         "showline": True,
-        "exponentformat": "power",
+        "exponentformat": "B" if 1e3 < size < 1e12 else "power",  # a salary is 50k, not 0.5×10⁵
         **options,
     }
 
