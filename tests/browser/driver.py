@@ -190,6 +190,13 @@ class App:
         self.page.mouse.click(*self.pixel(x, y, key))
         return self.settle()
 
+    def keys(self, *presses, key="main-plot"):
+        """Reach a chart by the Tab key, and press these keys on it."""
+        self.plot(key).focus()
+        for press in "Shift+Tab", "Tab", *presses:
+            self.page.keyboard.press(press)
+        return self.settle()
+
     def swipe(self, *places, key="main-plot"):
         """Draw a finger through these places of a chart."""
         device = self.context.new_cdp_session(self.page)

@@ -107,6 +107,18 @@ def test_the_table_edits_points_by_keyboard(app):
     assert (x[0], x[1]) == pytest.approx((1.75, -1.25))
 
 
+def test_the_plot_takes_the_keyboard(app):
+    def leftmost():
+        return min(zip(*map(app.traces()["class 0"].get, "xy"), strict=True))
+
+    app.open()
+    before = app.pixel(*leftmost())
+    app.keys("n", " ", "ArrowUp", "ArrowUp", "Shift+ArrowLeft", " ", "ArrowDown")
+    assert app.pixel(*leftmost()) == pytest.approx([before[0] - 2, before[1] - 24], abs=0.5)
+    assert app.click("Undo").pixel(*leftmost()) == pytest.approx(before)  # one drag, one undo
+    assert sizes(app.click("+▲").keys("Enter", "ArrowRight", "Enter")) == [100, 102]
+
+
 def test_a_damaged_link_gives_a_message_and_a_working_page(app):
     app.open("/?data=circles&placed=1_x&gamma=2")
     assert "damaged" in app.text

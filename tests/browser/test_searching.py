@@ -78,6 +78,7 @@ def test_a_cell_is_shown_and_carried_to_the_other_pages(app):
     assert "on the grid's edge" in app.text
     app.click("Extend the grid")
     assert float(app.facts()["Held-out accuracy"]) > 0.9
+    assert rows(app.keys("Enter", key="score-map"))[-1][0] == "◯ Selected"
     app.tap(3, -3, "support-map")
     assert rows(app)[-1][:2] == ["◯ Selected", "RBF, C = 8, γ = 0.125"]
     assert app.traces("cell-plot")["boundary"]["x"]

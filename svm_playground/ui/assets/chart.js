@@ -1,6 +1,7 @@
 // A plotly chart that is updated in place, so it never flickers and keeps its zoom.
 import { element, fill } from "./dom.js";
 import { Gestures } from "./gestures.js";
+import { Keys } from "./keys.js";
 import { drawLegend } from "./legend.js";
 import { Player } from "./player.js";
 import { Preview } from "./preview.js";
@@ -60,6 +61,7 @@ export class Chart {
     host.append(element("div", { class: "chart" }, this.tools, this.plot, this.legend, this.player.bar));
     this.preview = new Preview(() => this.show());
     this.gestures = new Gestures(this.plot, channel, this.preview, () => this.figure.data);
+    this.keys = new Keys(this.gestures);
     this.sizes = new ResizeObserver(() => this.message && this.drawnSize !== this.size && this.schedule());
     this.sizes.observe(this.plot);
     // A change of theme reaches the component only as new CSS variables; this makes it an event.
@@ -71,6 +73,8 @@ export class Chart {
     this.message = message;
     if (was?.height !== message.height) this.plot.style.height = message.height;
     this.plot.setAttribute("aria-label", message.alt);
+    if (message.tools.length && !message.figure.layout.scene) this.plot.tabIndex = 0;
+    else this.plot.removeAttribute("tabindex");
     this.plot.classList.toggle("stale", message.stale);
     if (message.tool && message.tool !== was?.tool) this.gestures.tool = message.tools.find(({ id }) => id === message.tool);
     this.drawTools();

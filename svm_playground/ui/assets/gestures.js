@@ -32,24 +32,45 @@ export class Gestures {
   pixels({ clientX, clientY }) {
     const box = this.plot.getBoundingClientRect();
     const raw = [clientX - box.left, clientY - box.top].map((at, k) => at - this.axes[k]._offset);
-    const inside = raw.map((at, k) => Math.min(Math.max(at, 0), this.axes[k]._length));
+    const inside = this.inside(raw);
     return { at: inside, outside: raw.some((at, k) => at !== inside[k]) };
+  }
+
+  inside(at) {
+    return at.map((pixel, k) => Math.min(Math.max(pixel, 0), this.axes[k]._length));
+  }
+
+  translation(at) {
+    return at.map((pixel, k) => `${pixel + this.axes[k]._offset}px`).join(" ");
   }
 
   place(at) {
     return { x: this.axes[0].p2c(at[0]), y: this.axes[1].p2c(at[1]) };
   }
 
-  nearest(at, reach) {
-    let id = null;
+  points() {
     const [across, up] = this.axes;
-    for (const { meta, x, y, customdata } of this.traces()) {
-      for (let i = 0; meta === "points" && i < x.length; i++) {
-        const distance = Math.hypot(across.c2p(x[i]) - at[0], up.c2p(y[i]) - at[1]);
-        if (distance < reach) [reach, id] = [distance, customdata[i][0]];
-      }
+    return this.traces()
+      .filter(({ meta }) => meta === "points")
+      .flatMap(({ x, y, customdata }) => Array.from(x, (_, i) => ({ id: customdata[i][0], at: [across.c2p(x[i]), up.c2p(y[i])] })));
+  }
+
+  nearest([x, y], reach) {
+    let found = null;
+    for (const { id, at } of this.points()) {
+      const distance = Math.hypot(at[0] - x, at[1] - y);
+      if (distance < reach) [reach, found] = [distance, id];
     }
-    return id;
+    return found;
+  }
+
+  tap(id, at) {
+    this.channel.send({ kind: this.tool.id, id, ...this.place(at) });
+  }
+
+  // `since` is when the drag began, which identifies it.
+  drag(id, since, to) {
+    this.channel.send({ kind: "move", id, drag: since, ...this.place(to) }, since, this.preview);
   }
 
   hover(event) {
@@ -73,8 +94,8 @@ export class Gestures {
       if (!moved && Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) <= TAP[down.pointerType]) return;
       if (this.claimed === "drag") {
         const to = this.pixels(event).at;
-        this.channel.send({ kind: "move", id, drag: down.timeStamp, ...this.place(to) }, down.timeStamp, this.preview);
-        handle.style.translate = to.map((pixel, k) => `${pixel + this.axes[k]._offset}px`).join(" ");
+        this.drag(id, down.timeStamp, to);
+        handle.style.translate = this.translation(to);
         if (!moved) this.plot.append(handle);
       }
       moved = true;
@@ -84,7 +105,7 @@ export class Gestures {
       listening.abort();
       handle.remove();
       const tapped = event.type === "pointerup" && (!moved || this.claimed === "tap");
-      if (tapped) this.channel.send({ kind: tool.id, id, ...this.place(at) });
+      if (tapped) this.tap(id, at);
     };
     const options = { signal: listening.signal, capture: true };
     addEventListener("pointermove", move, options);
