@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from datasets import dates
+from datasets import dates, gaps
 from datasets.columns import MOST_LABELS, Converted, Style, as_text, as_values, missing_words
 from datasets.grid import Cells, Grid, in_threads, spread, trim
 from datasets.layout import Header
@@ -41,14 +41,20 @@ def assemble(
         kept = {j: cells for j, cells in kept.items() if written.get(j) or _has_content(cells)}
     check_shape(n_rows, len(kept))
     names, naming_notes = _name_columns([written.get(j, "") for j in kept], header, like)
-    columns = dict(zip(names, kept.values(), strict=True))
+    words = (*options.missing, *(like.reading.missing if like else ()))
+    words = tuple(dict.fromkeys(filter(None, map(str.strip, words))))
+    emptied = {name: gaps.emptied(c, words) for name, c in zip(names, kept.values(), strict=True)}
+    columns = {name: column.cells for name, column in emptied.items()}
 
     sampled = pa.array(spread(n_rows, min(1_000, max(10, SAMPLE_CELLS // len(columns)))))
     samples = {name: _sample(cells, sampled) for name, cells in columns.items()}
     style = _style(samples, grid, options, like)
     converted = _convert(columns, samples, style, like, declared_text)
 
-    conversions = {name: column.conversion for name, column in converted.items()}
+    conversions = {
+        name: replace(c.conversion, missing=(*c.conversion.missing, *emptied[name].spellings))
+        for name, c in converted.items()
+    }
     orders = {dates.is_day_first(conversion.date_format) for conversion in conversions.values()}
     reading = replace(
         grid.reading,
@@ -56,8 +62,10 @@ def assemble(
         header=header.names is not None,
         skip_rows=header.skip_rows,
         day_first=next((order for order in (True, False) if order in orders), None),
+        missing=words,
     )
     notes = [f"Column {quoted(name)} {c.note}" for name, c in converted.items() if c.note]
+    notes += [gaps.note_on(list(emptied.values()), words)] if words else []
     positions = dict(zip(names, kept, strict=True))
     arguments = {**grid.arguments, "skiprows": first}
     if body.has_footer or body.asides[-1:] >= [rows.stop]:
@@ -138,7 +146,7 @@ def _convert(
         column = as_text(columns[name], tuple(w for w in missing if w not in labels), labels)
         if "NA" in in_numbers and "NA" not in missing and not column.note:
             return replace(
-                column, note="has NA as a label. If it means missing, empty those cells."
+                column, note="has NA as a label. If it is no value, count it as missing."
             )
         return column
 

@@ -39,6 +39,7 @@ class Column:
     treatment: str
     reason: str
     gives_away: bool = False
+    stray: str | None = None  # a cell among its numbers that may stand for "missing"
 
 
 @dataclass(frozen=True)
@@ -152,9 +153,8 @@ def _feature_line(feature: Profile, chosen: Role | None, target: Profile, task: 
             )
         role, reason = chosen, f"Your choice. {reason if leak else ''}".strip()
     treatment = _treatment(feature, role)
-    return Column(
-        feature.name, feature.kind, feature.missing, role, allowed, treatment, reason, bool(leak)
-    )
+    account = role, allowed, treatment, reason, bool(leak), feature.stray
+    return Column(feature.name, feature.kind, feature.missing, *account)
 
 
 def _usual_role(feature: Profile) -> tuple[Role, str]:
@@ -171,14 +171,12 @@ def _usual_role(feature: Profile) -> tuple[Role, str]:
     if feature.kind == "number":
         if feature.has_id_name and feature.is_whole and feature.name.lower().endswith("id"):
             return "category", "Its numbers are codes, not amounts."
-        if placeholder := feature.placeholder:
-            return "number", f"Numbers. If {tidy(placeholder)} means missing, empty those cells."
+        if feature.stray:
+            return "number", f"Numbers. If {feature.stray} is no real value, count it as missing."
         return "number", "Numbers."
     if feature.odd_value:
-        return (
-            "drop",
-            f"Numbers, except for cells such as {quoted(feature.odd_value)}. Correct them.",
-        )
+        odd = quoted(feature.odd_value)
+        return "drop", f"Numbers, but for cells such as {odd}. Correct or count them as missing."
     if feature.is_prose:
         return "text", "Free text."
     return "category", "Labels that repeat."

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from datasets.dates import looks_like_date
 from datasets.grid import spread
+from datasets.labels import tidy
 from datasets.numbers import dirty_cell
 from datasets.table import Kind, kind_of
 
@@ -91,6 +92,13 @@ class Profile:
                 if is_apart and len(others) < len(self.present) - 1:
                     return float(extreme)
         return None
+
+    @property
+    def stray(self) -> str | None:
+        """A word or a placeholder among numbers."""
+        if self.kind == "number" and self.distinct and self.placeholder:
+            return tidy(self.placeholder)
+        return self.odd_value
 
     @property
     def has_id_name(self) -> bool:

@@ -41,6 +41,8 @@ def read_table(
     options = options or ReadOptions()
     if options.decimal not in (None, ".", ",") or (options.skip_rows or 0) < 0:
         raise DataError("The decimal mark must be . or , and the rows to skip cannot be negative.")
+    if isinstance(options.missing, str):
+        raise DataError(f"`missing` takes several cells: write ({options.missing!r},).")
     data = _load(source)
     path = source if isinstance(source, str | os.PathLike) else getattr(source, "name", "table")
     name = name or Path(str(path)).name

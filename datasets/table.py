@@ -32,6 +32,7 @@ class ReadOptions:
     skip_rows: int | None = None  # rows above the header, or above the data if there is none
     sheet: str | None = None
     day_first: bool | None = None
+    missing: tuple[str, ...] = ()  # cells that stand for no value, beyond the usual ones
 
 
 @dataclass(frozen=True)

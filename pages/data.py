@@ -39,7 +39,8 @@ if desk.has_table:
         html.subheading(table.name)
         st.caption(markdown(" ".join([f"{table.describe()}.", *table.notes])))
         preview = table.take(range(min(table.n_rows, PREVIEW_ROWS)))
-        st.dataframe(preview, height=180, hide_index=True, alt="The first rows, as they were read")
+        alt = "The first rows, as they were read"
+        st.dataframe(preview, height=180, hide_index=True, placeholder="", alt=alt)
         columns.account(desk)
 with right:
     first_model()

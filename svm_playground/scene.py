@@ -79,4 +79,5 @@ def _stored(upload: Upload) -> dict[str, Any]:
 
 def _upload(stored: dict[str, Any], like: Table | None = None) -> Upload:
     content = base64.b64decode(stored["base64"], validate=True)
-    return Upload.read(str(stored["name"]), content, ReadOptions(**stored["options"]), like)
+    options = stored["options"] | {"missing": tuple(stored["options"].get("missing", ()))}
+    return Upload.read(str(stored["name"]), content, ReadOptions(**options), like)

@@ -34,7 +34,8 @@ def settings_of(given: Namespace) -> Settings:
 
 def read(path: Path, given: Namespace, like: Table | None = None) -> Upload:
     """The reading options hold for every file, except those that say where in FILE its table is."""
-    options = ReadOptions(**{f.name: getattr(given, f.name, None) for f in fields(ReadOptions)})
+    chosen = {f.name: getattr(given, f.name) for f in fields(ReadOptions) if f.name in given}
+    options = replace(ReadOptions(**chosen), missing=tuple(given.missing))
     if like:
         options = replace(options, sheet=None, skip_rows=None)
     with naming(path):

@@ -139,4 +139,11 @@ def _reading(add: Any) -> None:
     add("--header", action=BooleanOptionalAction, help="whether a row names the columns")
     add("--skip-rows", type=int, metavar="N", help="rows above the table")
     add("--sheet", metavar="NAME", help="of a workbook")
+    add(
+        "--missing",
+        action="append",
+        default=[],
+        metavar="CELL",
+        help="count cells such as -999 as missing; may be repeated",
+    )
     add("--day-first", action=BooleanOptionalAction, help="whether 01/02 is the 1st of February")

@@ -7,8 +7,10 @@ from html import escape
 import streamlit as st
 
 from datasets import Column, Plan, counted
+from datasets.limits import quoted
+from svm_playground.settings import UPLOAD
 from svm_playground.text import markdown
-from svm_playground.ui import controls, html
+from svm_playground.ui import controls, html, intake
 from svm_playground.ui.desk import Desk
 from svm_playground.ui.live import complain
 from svm_playground.ui.sidebar import retarget
@@ -78,6 +80,16 @@ def _line(desk: Desk, plan: Plan, column: Column) -> None:
         label, change = markdown(f"Use of {column.name}"), partial(_use, desk, column.name)
         options = {"label_visibility": "collapsed", "width": 160}
         controls.dropdown(label, f"use-{column.name}", uses, use, change, **options)
+    if column.stray and desk.settings.data == UPLOAD and (upload := desk.files.train):
+        st.button(
+            markdown(f"Count {quoted(column.stray)} as missing"),
+            key=f"missing-{column.name}",
+            help="Wherever it stands in the table.",
+            type="tertiary",
+            icon=":material/subdirectory_arrow_right:",
+            on_click=intake.count_as_missing,
+            args=[(*upload.options.missing, column.stray)],
+        )
 
 
 def _use(desk: Desk, name: str, use: str) -> None:

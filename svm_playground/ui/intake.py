@@ -1,5 +1,6 @@
 """The ways in for a table: a file, pasted cells or an example, and how it is to be read."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, get_args
@@ -87,8 +88,7 @@ def _reading_options(desk: Desk) -> None:
     if file is None:
         return
     sheets = {"sheet": ("Sheet", {name: name for name in reading.sheets})} if reading.sheets else {}
-    changes: dict[str, Any] = st.session_state.setdefault("reading-changes", {})
-    if changes:
+    if changes := _changes():
         changed = replace(file, options=replace(file.options, **changes))
         changes.clear()
         (uploads.open_table if failed else uploads.read_again)(desk, changed)
@@ -99,15 +99,35 @@ def _reading_options(desk: Desk) -> None:
             given, found = getattr(file.options, name), getattr(reading, name)
             detected = given is None and found is not None
             automatic = f"found: {titles.get(found, found)}" if detected else "find out"
-            choose = partial(_override, changes, name)
+            choose = partial(_override, name)
             value = AUTOMATIC if given not in titles else given
             controls.dropdown(
                 label, _fresh(name), {AUTOMATIC: automatic} | titles, value, choose, width=190
             )
+        words = list(file.options.missing)
+        st.multiselect(
+            "Also count as missing",
+            words,
+            help="Cells that stand for no value in any column, beyond blanks, ? and NA.",
+            placeholder="Type a cell, such as -999",
+            accept_new_options=True,
+            width=395,
+            **controls.bound(_fresh("missing"), words, count_as_missing),
+        )
 
 
-def _override(changes: dict[str, Any], name: str, value: Any) -> None:
-    changes[name] = None if value == AUTOMATIC else value
+def count_as_missing(words: Sequence[str]) -> None:
+    _override("missing", tuple(words))
+
+
+def _override(name: str, value: Any) -> None:
+    _changes()[name] = None if value == AUTOMATIC else value
+
+
+def _changes() -> dict[str, Any]:
+    """The options that have been chosen since the file was last read."""
+    changes: dict[str, Any] = st.session_state.setdefault("reading-changes", {})
+    return changes
 
 
 def _fresh(name: str) -> str:

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from datasets import DataError
+from datasets import DataError, ReadOptions
 from svm_playground import link, scene
-from svm_playground.experiment import Experiment, Files
+from svm_playground.experiment import Experiment, Files, Upload
 from svm_playground.fields import Point
 from svm_playground.settings import DATA_TITLES, KINDS, Settings
 from tests.helpers import table_text, uploaded
@@ -81,6 +81,15 @@ def test_a_scene_file_brings_its_uploads():
     result = Experiment(after.settings, after.files).result()
     assert (result.test.f == before.result().test.f).all()
     assert (after.page, len(result.test.y)) == ("data", 9)
+
+
+def test_a_scene_file_keeps_how_its_upload_was_read():
+    options = ReadOptions(delimiter=";", missing=("-999",))
+    upload = Upload.read("a.csv", b"u;y\n1;a\n-999;b\n3;a\n", options)
+    saved = scene.write(scene.Scene(Settings.of("upload"), Files(upload), "data"))
+    again = scene.read(saved).files.train
+    assert again.options == options
+    assert again.table.frame["u"].isna().tolist() == [False, True, False]
 
 
 json_values = st.recursive(

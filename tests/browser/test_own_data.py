@@ -120,6 +120,24 @@ def test_pasting_changing_a_use_and_overriding_the_reading(app):
     assert "20 rows" in app.choose("Sheet", "Short").text
 
 
+def test_a_stray_cell_is_counted_as_missing_at_a_click(app):
+    rows = [("<i>n.d.</i>", 0.5, 0), (0.5, -999, 1), (0.4, "-999.0", 0), *ROWS]
+    app.open("/data").upload(("a.csv", table_text(["u", "v", "label"], rows).encode()))
+    assert "Predicting label from 1 column" in app.text
+    app.click("Count “<i>n.d.</i>” as missing")
+    assert "Predicting label from 2 columns" in app.text
+    assert "3 cells holding" in app.click("Count “-999” as missing").text
+    assert has_picture(app)
+
+    app.page.get_by_text("How a.csv is read").click()
+    box = app.page.get_by_test_id("stMultiSelect").locator("input")
+    box.click()
+    box.press_sequentially("0.37")
+    app.settle()
+    box.press("Enter")
+    assert "4 cells holding" in app.settle().text
+
+
 def test_a_scene_file_carries_an_upload_and_its_test_file_to_another_visitor(tab):
     app = tab().open("/data").upload(("a.csv", table_text(["u", "v", "label"], ROWS).encode()))
     test = table_text(["label", "v", "u"], [row[::-1] for row in ROWS[:7]])

@@ -180,3 +180,23 @@ def test_a_search_on_a_dask_scheduler_finds_the_same(command):
         found = command(line, "--scheduler", cluster.scheduler_address).json
         assert cluster.scheduler.n_tasks
     assert found["tuning"] == command(line).json["tuning"]
+
+
+def test_cells_named_as_missing_are_so_for_the_fit_the_script_and_the_saved_model(command):
+    clean = pd.read_csv("train.csv")
+    gaps = {"a": clean.index % 9 == 0, "b": clean.index % 7 == 0, "kind": clean.index % 5 == 0}
+    for name, fill in ("blank", ["", "", ""]), ("coded", [-999.0, "n.d.", "n.d."]):
+        filled = {c: clean[c].mask(gaps[c], word) for c, word in zip(gaps, fill, strict=True)}
+        clean.assign(**filled).to_csv(f"{name}.csv", index=False)
+    blank = command("fit blank.csv --json --save blank.joblib").json
+    flags = "--missing -999 --missing n.d. --save coded.joblib --script coded.py"
+    coded = command(f"fit coded.csv --json {flags}").json
+    assert (coded["test_score"], coded["n_support"]) == (blank["test_score"], blank["n_support"])
+
+    expected, saved = (
+        joblib.load(f"{name}.joblib").decision_function(pd.read_csv(f"{name}.csv"))
+        for name in ("blank", "coded")
+    )
+    assert saved == pytest.approx(expected)
+    script = runpy.run_path("coded.py")
+    assert script["model"].decision_function(script["X"]) == pytest.approx(expected, abs=0.01)

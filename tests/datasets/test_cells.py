@@ -1,8 +1,10 @@
+import io
+
 import numpy as np
 import pandas as pd
 import pytest
 
-from datasets import ReadOptions, propose, read_table
+from datasets import DataError, ReadOptions, propose, read_table
 
 
 def file_of(cells):
@@ -100,3 +102,16 @@ def test_dates_that_could_go_either_way_wait_for_a_choice():
     assert "day or the month" in table.notes[0]
     assert column_of(cells, day_first=True)[0] == pd.Timestamp("2024-02-01")
     assert column_of(cells, day_first=False)[0] == pd.Timestamp("2024-01-02")
+
+
+def test_cells_named_as_missing_are_missing_in_every_column_and_in_a_test_file():
+    text = b"a;b;kind\n1,5;-200;x\nn.d. (1);7;n.d. (1)\n-200,0;-2000;y\n-200,5; -200 ;x\n"
+    table = read_table(text, options=ReadOptions(missing=("-200", " n.d. (1)")))
+    expected = pd.read_csv(
+        io.BytesIO(text), sep=";", decimal=",", na_values=["-200", " -200 ", "-200,0", "n.d. (1)"]
+    )
+    pd.testing.assert_frame_equal(table.to_frame(), expected)
+    assert "5 cells holding “-200”, “n.d. (1)”" in table.notes[-1]
+    assert read_table(b"kind;b;a\nx;-200;2\ny;3;1\n", table).frame["b"].isna().tolist() == [1, 0]
+    with pytest.raises(DataError, match="several cells"):
+        read_table(text, options=ReadOptions(missing="-200"))

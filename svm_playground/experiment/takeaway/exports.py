@@ -4,6 +4,7 @@ import codecs
 import copy
 import io
 import math
+import re
 from operator import methodcaller
 from typing import Any
 
@@ -60,18 +61,26 @@ def _without_time_limit(model: Estimator) -> Estimator:
     return model
 
 
-def _labels_as_pandas_reads_them(data: Dataset) -> dict[str, dict[Any, str]]:
-    """Categories are fitted as text. A gap, a code or a truth value must not pass as unseen."""
+def _labels_as_pandas_reads_them(data: Dataset) -> dict[str, dict[Any, Any]]:
+    """Categories are fitted as text. A gap, a code or a truth value must not pass as unseen.
+
+    Nor must a -999 that was counted as missing pass as a number.
+    """
     X: Any = data.X
-    labels: dict[str, dict[Any, str]] = {}
+    words = data.table.reading.missing if data.table else ()
+    numbers = [float(word) for word in words if re.fullmatch(NUMBER, word)]
+    gaps = [math.nan, *words, *numbers]
+    labels: dict[str, dict[Any, Any]] = {}
     for column in data.plan.used if data.plan else ():
-        if column.role == "text":
-            labels[column.name] = {math.nan: ""}
+        if column.role == "number" and words:
+            labels[column.name] = dict.fromkeys(gaps, math.nan)
+        elif column.role == "text":
+            labels[column.name] = dict.fromkeys(gaps, "")
         elif column.role == "category":
             levels = pd.Series(X[column.name].unique())
             known = {float(level): level for level in levels[levels.str.fullmatch(NUMBER)]}
             truths = {level == "True": level for level in levels if level in ("True", "False")}
-            labels[column.name] = {math.nan: NO_CATEGORY, **(known or truths)}
+            labels[column.name] = {**dict.fromkeys(gaps, NO_CATEGORY), **(known or truths)}
     return labels
 
 
