@@ -14,6 +14,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
+from streamlit import delta_generator
 
 from svm_playground import departures, jobs
 
@@ -27,6 +28,8 @@ _stopping = threading.Event()
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
+    # To rule out a REPL, Streamlit's first element looks up every module's file: 0.1 s by then.
+    vars(delta_generator).update(_use_warning_has_been_displayed=True)
     warm_up()
     chores = [asyncio.create_task(chore()) for chore in (_compile_the_rest, departures.sweep)]
     yield
