@@ -7,8 +7,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from datasets import dates, gaps
+from datasets import dates
 from datasets.columns import MOST_LABELS, Converted, Style, as_text, as_values, missing_words
+from datasets.gaps import Gaps
 from datasets.grid import Cells, Grid, in_threads, spread, trim
 from datasets.layout import Header
 from datasets.limits import check_shape, quoted
@@ -42,19 +43,17 @@ def assemble(
     check_shape(n_rows, len(kept))
     names, naming_notes = _name_columns([written.get(j, "") for j in kept], header, like)
     words = (*options.missing, *(like.reading.missing if like else ()))
-    words = tuple(dict.fromkeys(filter(None, map(str.strip, words))))
-    emptied = {name: gaps.emptied(c, words) for name, c in zip(names, kept.values(), strict=True)}
-    columns = {name: column.cells for name, column in emptied.items()}
+    gaps = Gaps(tuple(dict.fromkeys(filter(None, map(str.strip, words)))))
+    as_written = dict(zip(names, kept.values(), strict=True))
+    columns = {name: gaps.before(cells) for name, cells in as_written.items()}
 
     sampled = pa.array(spread(n_rows, min(1_000, max(10, SAMPLE_CELLS // len(columns)))))
     samples = {name: _sample(cells, sampled) for name, cells in columns.items()}
     style = _style(samples, grid, options, like)
     converted = _convert(columns, samples, style, like, declared_text)
+    converted = {name: gaps.after(column, as_written[name]) for name, column in converted.items()}
 
-    conversions = {
-        name: replace(c.conversion, missing=(*c.conversion.missing, *emptied[name].spellings))
-        for name, c in converted.items()
-    }
+    conversions = {name: column.conversion for name, column in converted.items()}
     orders = {dates.is_day_first(conversion.date_format) for conversion in conversions.values()}
     reading = replace(
         grid.reading,
@@ -62,10 +61,9 @@ def assemble(
         header=header.names is not None,
         skip_rows=header.skip_rows,
         day_first=next((order for order in (True, False) if order in orders), None),
-        missing=words,
+        missing=gaps.words,
     )
     notes = [f"Column {quoted(name)} {c.note}" for name, c in converted.items() if c.note]
-    notes += [gaps.note_on(list(emptied.values()), words)] if words else []
     positions = dict(zip(names, kept, strict=True))
     arguments = {**grid.arguments, "skiprows": first}
     if body.has_footer or body.asides[-1:] >= [rows.stop]:
@@ -75,7 +73,7 @@ def assemble(
         name,
         pd.DataFrame({name: column.values for name, column in converted.items()}, copy=False),
         reading,
-        (*body.notes, *naming_notes, *notes),
+        (*body.notes, *naming_notes, *notes, *gaps.notes),
         Recipe(arguments, left_out, positions, conversions),
     )
 

@@ -1,33 +1,42 @@
-"""Empty the cells that the user says are missing values, such as -999 or "not measured"."""
+"""The cells that the user says are missing values, such as -999 or "not measured"."""
 
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
-from datasets.grid import Cells, matches, trim
+from datasets.columns import Converted
+from datasets.grid import Cells, among, trim
 from datasets.limits import counted, listed
+from datasets.numbers import to_floats
 
 
-@dataclass(frozen=True, eq=False)
-class Emptied:
-    cells: Cells
-    spellings: tuple[str, ...] = ()  # of the cells that were emptied
+@dataclass
+class Gaps:
+    """Words are emptied before a column gets its kind, and numbers after, however written."""
+
+    words: tuple[str, ...]
     count: int = 0
 
+    def before(self, cells: Cells) -> Cells:
+        return pc.if_else(among(trim(cells), self.words), "", cells) if self.words else cells
 
-def emptied(cells: Cells, words: Sequence[str]) -> Emptied:
-    """A whole number also stands for itself with a decimal mark and zeros."""
-    if not words:
-        return Emptied(cells)
-    zeros = {word: "(?:[.,]0*)?" * bool(re.fullmatch(r"-?[0-9]+", word)) for word in words}
-    bare = trim(cells)
-    is_gap = matches(bare, "|".join(re.escape(word) + tail for word, tail in zeros.items()))
-    spellings = tuple(sorted(bare.filter(is_gap).unique().to_pylist()))
-    return Emptied(pc.if_else(is_gap, "", cells), spellings, int(is_gap.sum()))
+    def after(self, column: Converted, written: Cells) -> Converted:
+        """Also records their spellings, for the exported script."""
+        if not self.words:
+            return column
+        values, bare = column.values, trim(written)
+        is_gap = np.asarray(among(bare, self.words))
+        if column.conversion.kind == "number":
+            numbers = [to_floats(pa.array([word])) for word in self.words]
+            is_gap = is_gap | np.isin(values, [n[0] for n in numbers if n is not None])
+            values = np.where(is_gap, np.nan, values) if is_gap.any() else values
+        self.count += int(is_gap.sum())
+        missing = (*column.conversion.missing, *bare.filter(is_gap).unique().to_pylist())
+        return Converted(values, replace(column.conversion, missing=missing), column.note)
 
-
-def note_on(columns: Sequence[Emptied], words: Sequence[str]) -> str:
-    count = sum(column.count for column in columns)
-    return f"Counted as missing, as asked: {counted(count, 'cell')} holding {listed(words)}."
+    @property
+    def notes(self) -> list[str]:
+        cells = f"{counted(self.count, 'cell')} holding {listed(self.words)}"
+        return [f"Counted as missing, as asked: {cells}."] if self.words else []

@@ -35,6 +35,10 @@ DECORATIONS = (
     (r"^\((.+)\)$", r"-\1", "("),
     (r"^([0-9].*)-$", r"-\1", "-"),
 )
+FULL_WIDTH = dict(
+    zip("０１２３４５６７８９．－", "0123456789.-", strict=True)
+)  # as typed in Chinese
+NARROWED = str.maketrans(FULL_WIDTH)
 CODE = r"0[0-9]{2,}|[0-9]{16,}"  # a postcode or a card number: as a number it would lose digits
 DECIMAL_EDITS: dict[str, Edits] = {".": (), ",": ((",", "."),)}
 SWAP_MARKS = bytes.maketrans(b",.", b".,")
@@ -48,7 +52,7 @@ NUMBER_LIKE = re.compile(
 
 def looks_like_number(cell: str) -> bool:
     """Whether one cell is a number in any style, whatever its neighbours are."""
-    return len(cell) < 40 and NUMBER_LIKE.fullmatch(cell) is not None
+    return len(cell) < 40 and NUMBER_LIKE.fullmatch(cell.translate(NARROWED)) is not None
 
 
 def dirty_cell(cells: Cells) -> str | None:
@@ -122,10 +126,11 @@ def edit(cells: Cells, edits: Edits) -> Cells:
 
 def find_edits(values: Cells, decimals: Sequence[str]) -> Edits | None:
     """The edits that turn every value into a plain number, trying each decimal mark in turn."""
-    if not re.search("[0-9]|(?i:inf)", first := values[0].as_py()) or len(first) > 40:
+    if not re.search(r"\d|(?i:inf)", first := values[0].as_py()) or len(first) > 40:
         return None
     used = _characters(values)
-    edits = _unit(values, used)
+    edits = tuple(pair for pair in FULL_WIDTH.items() if pair[0] in used) + _unit(values, used)
+    used |= {FULL_WIDTH.get(mark, mark) for mark in used}
     values = edit(values, edits)
     for old, new, telltales in DECORATIONS:
         if used & set(telltales) and pc.any(pc.match_substring_regex(values, old)).as_py():

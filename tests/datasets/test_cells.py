@@ -28,6 +28,7 @@ def column_of(cells, **options):
         (["12,50 €", "3 €"], [12.5, 3]),
         (["R$ 1.200,50", "-R$ 3,00", "(R$ 4,00)"], [1200.5, -3, -4]),
         (["45%", "7.5 %"], [45, 7.5]),
+        (["１２．５", "－３", "4"], [12.5, -3, 4]),
         (["12 kg", "3.5 kg"], [12, 3.5]),
         (["−3", "4-", "08"], [-3, -4, 8]),
         (["1", "2", "NA", "?", " ", "None", "null", "#DIV/0!", "-"], [1, 2] + [np.nan] * 7),
@@ -102,6 +103,11 @@ def test_dates_that_could_go_either_way_wait_for_a_choice():
     assert "day or the month" in table.notes[0]
     assert column_of(cells, day_first=True)[0] == pd.Timestamp("2024-02-01")
     assert column_of(cells, day_first=False)[0] == pd.Timestamp("2024-01-02")
+
+
+@pytest.mark.parametrize("cell", ["−9999", "(9999)", "9999-", "-9,999.00", "-$9,999"])
+def test_a_number_named_as_missing_is_so_however_it_is_written(cell):
+    assert column_of(["1.5", cell, "9999"], missing=("-9999",)).isna().tolist() == [0, 1, 0]
 
 
 def test_cells_named_as_missing_are_missing_in_every_column_and_in_a_test_file():
