@@ -62,7 +62,7 @@ def tint(colour: str, opacity: float) -> str:
 
 def axis(title: str = "", **options: Any) -> dict[str, Any]:
     """An axis. `title` may be the user's text."""
-    size = max(map(abs, options.get("range") or [0]))
+    size = max(map(abs, options.get("range", [0])))
     return {
         "title": {"text": markup(title), "standoff": 6, "font": {"size": 13}},
         "gridcolor": GRID,
