@@ -161,6 +161,20 @@ class App:
         self.settle()
         return player.inner_text()
 
+    def play_and_pause(self, key):
+        """Play a film from its end, and pause it as soon as it is under way. Returns its text."""
+        player = self.page.locator(f".st-key-{key} .player")
+        player.evaluate(  # in the page, because the film would not wait for a slow test
+            """async player => {
+                const place = player.querySelector('input');
+                player.querySelector('[aria-label=Play]').click();
+                while (!place.valueAsNumber) await new Promise(requestAnimationFrame);
+                player.querySelector('[aria-label=Pause]').click();
+            }"""
+        )
+        self.settle()
+        return player.inner_text()
+
     def plot(self, key="main-plot"):
         return self.page.locator(f".st-key-{key} .plot")
 

@@ -35,11 +35,7 @@ def test_the_gamma_sweep_scrubs_and_plays_without_the_server(app):
     app.settle()
     assert len(app.traces("film")["free support vector"]["x"]) == 188
     assert app.traces("scores")["3"]["x"] == [100, 100]  # the cursor
-    app.page.get_by_role("button", name="Play", exact=True).click()
-    app.page.wait_for_function(
-        "() => /γ = 0.0[1-9]/.test(document.querySelector('.player').innerText)"
-    )
-    app.page.get_by_role("button", name="Pause").click()
+    assert 0.001 < float(re.search(r"γ = (\S+)", app.play_and_pause("film"))[1]) < 100
     assert not sent
 
     box = app.page.get_by_label("Small plots at", exact=True)
