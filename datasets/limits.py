@@ -16,6 +16,14 @@ class DataError(ValueError):
     """Data that cannot be used. The message names the cause and the fix, for showing as it is."""
 
 
+class StrayCell(DataError):
+    """A cell that keeps its column from being numbers or dates."""
+
+    def __init__(self, message: str, cell: str) -> None:
+        super().__init__(message)
+        self.cell = cell
+
+
 def check_shape(rows: int, columns: int, *, sparse: bool = False) -> None:
     """Refuse a table that is too long or too wide."""
     widest = MAX_SPARSE_COLUMNS if sparse else MAX_COLUMNS

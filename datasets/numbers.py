@@ -35,9 +35,7 @@ DECORATIONS = (
     (r"^\((.+)\)$", r"-\1", "("),
     (r"^([0-9].*)-$", r"-\1", "-"),
 )
-FULL_WIDTH = dict(
-    zip("０１２３４５６７８９．－", "0123456789.-", strict=True)
-)  # as typed in Chinese
+FULL_WIDTH = dict(zip("０１２３４５６７８９．－", "0123456789.-", strict=True))
 NARROWED = str.maketrans(FULL_WIDTH)
 CODE = r"0[0-9]{2,}|[0-9]{16,}"  # a postcode or a card number: as a number it would lose digits
 DECIMAL_EDITS: dict[str, Edits] = {".": (), ",": ((",", "."),)}

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from datasets.labels import tidy
 from datasets.leaks import find_leak
-from datasets.limits import MAX_CLASSES, DataError, counted, listed, quoted
+from datasets.limits import MAX_CLASSES, DataError, StrayCell, counted, listed, quoted
 from datasets.numbers import odd_one_out
 from datasets.profile import Profile, profile_columns
 from datasets.table import Kind, Table, kind_of
@@ -54,6 +54,11 @@ class Plan:
         """The columns that become features."""
         return tuple(column for column in self.columns if column.role not in ("drop", "target"))
 
+    @property
+    def spoilt(self) -> list[str]:
+        """The columns that are left out, and would be numbers but for a few cells."""
+        return [c.name for c in self.columns if c.role == "drop" and c.kind == "text" and c.stray]
+
 
 def propose(
     table: Table,
@@ -94,9 +99,10 @@ def check_kind(name: str, values: "pd.Series[Any]", kind: Kind) -> None:
     if kind_of(values) == kind or values.isna().all():
         return
     odd = odd_one_out(pa.array(values.astype("str"))) or values.dropna().iloc[0]
-    raise DataError(
+    raise StrayCell(
         f"Column {quoted(name)} cannot be used as {kind}s: it holds {quoted(odd)}. "
-        "Correct such cells in the file, or use the column in another way."
+        "Correct such cells, count them as missing, or use the column in another way.",
+        str(odd),
     )
 
 

@@ -52,7 +52,9 @@ def guess_target(profiles: Sequence[Profile], *, has_header: bool) -> Profile:
 def _could_be_target(profile: Profile) -> bool:
     if profile.distinct < 2 or profile.kind == "date" or profile.is_identifier:
         return False
-    return profile.kind == "number" or (profile.distinct <= MAX_CLASSES and not profile.is_prose)
+    if profile.kind == "number" or profile.odd_value:  # one typo must not move the target
+        return True
+    return profile.distinct <= MAX_CLASSES and not profile.is_prose
 
 
 def guess_task(profile: Profile, *, trust_name: bool = True) -> Task:

@@ -19,6 +19,7 @@ HINTS = {
     "as a feature": "--role",
     "leave the column out": "--role",
     "column in another way": "--role",
+    "them as missing": "--missing",
     "the linear model": "--large",
 }
 
@@ -143,6 +144,7 @@ def _reading(add: Any) -> None:
         "--missing",
         action="append",
         default=[],
+        type=lambda text: text.encode(errors="replace").decode(),
         metavar="CELL",
         help="count cells such as -999 as missing; may be repeated",
     )

@@ -7,7 +7,7 @@ from html import escape
 import streamlit as st
 
 from datasets import Column, Plan, counted
-from datasets.limits import quoted
+from datasets.limits import StrayCell, quoted
 from svm_playground.settings import UPLOAD
 from svm_playground.text import markdown
 from svm_playground.ui import controls, html, intake
@@ -32,6 +32,8 @@ def account(desk: Desk) -> None:
         plan = desk.experiment.plan()
     except ValueError as problem:
         complain(f"{problem} The target is chosen in the sidebar.")
+        if isinstance(problem, StrayCell):
+            _offer_missing(desk, problem.cell, "missing")
         if desk.settings.roles or desk.settings.task != "auto":
             reset = partial(desk.change, roles=(), task="auto", only=())
             st.button("Go back to the proposed uses", on_click=reset)
@@ -80,15 +82,20 @@ def _line(desk: Desk, plan: Plan, column: Column) -> None:
         label, change = markdown(f"Use of {column.name}"), partial(_use, desk, column.name)
         options = {"label_visibility": "collapsed", "width": 160}
         controls.dropdown(label, f"use-{column.name}", uses, use, change, **options)
-    if column.stray and desk.settings.data == UPLOAD and (upload := desk.files.train):
+    if column.stray:
+        _offer_missing(desk, column.stray, f"missing-{column.name}")
+
+
+def _offer_missing(desk: Desk, cell: str, key: str) -> None:
+    if desk.settings.data == UPLOAD and (upload := desk.files.train):
         st.button(
-            markdown(f"Count {quoted(column.stray)} as missing"),
-            key=f"missing-{column.name}",
+            markdown(f"Count {quoted(cell)} as missing"),
+            key=key,
             help="Wherever it stands in the table.",
             type="tertiary",
             icon=":material/subdirectory_arrow_right:",
             on_click=intake.count_as_missing,
-            args=[(*upload.options.missing, column.stray)],
+            args=[(*upload.options.missing, cell)],
         )
 
 

@@ -10,6 +10,7 @@ from typing import Any, ParamSpec, TypeVar
 
 import streamlit as st
 
+from datasets.limits import StrayCell
 from svm_playground import link
 from svm_playground.jobs import Job
 from svm_playground.text import markdown
@@ -46,7 +47,8 @@ def follow(job: Job[T]) -> T | None:
     if job.running:
         visitor().waiting_for.append(job)
     elif isinstance(job.error, ValueError):
-        complain(str(job.error))
+        elsewhere = isinstance(job.error, StrayCell) and visitor().page != "Data"
+        complain(f"{job.error}{' See the Data page.' * elsewhere}")
     elif isinstance(job.error, MemoryError):
         complain("This needs more memory than the computer has. Use fewer rows or features.")
     elif job.error:

@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from datasets.limits import listed
 from svm_playground.experiment import Machine, Picture, Result, editing, explain
 from svm_playground.experiment.result import NeedsPoints
 from svm_playground.figures.alphas import alpha_chart
@@ -72,6 +73,8 @@ def captions(picture: Picture, agreement: bool = True) -> str:
         )
     elif picture.result and picture.result.settings.only:
         notes.insert(0, f"Fitted on {' and '.join(plane.titles)} only.")
+    if (plan := picture.split.source.data.plan) and plan.spoilt:
+        notes.append(f"Left out for words among numbers: {listed(plan.spoilt)}.")
     if len(picture.xy) > MOST_POINTS:
         notes.append(f"Showing {MOST_POINTS:,} of {len(picture.xy):,} training points.")
     return markdown(" ".join(notes))

@@ -122,8 +122,9 @@ def test_pasting_changing_a_use_and_overriding_the_reading(app):
 
 def test_a_stray_cell_is_counted_as_missing_at_a_click(app):
     rows = [("<i>n.d.</i>", 0.5, 0), (0.5, -999, 1), (0.4, "-999.0", 0), *ROWS]
-    app.open("/data").upload(("a.csv", table_text(["u", "v", "label"], rows).encode()))
-    assert "Predicting label from 1 column" in app.text
+    app.open().upload(("a.csv", table_text(["u", "v", "label"], rows).encode()))
+    assert "Left out for words among numbers: “u”" in app.text
+    assert "Predicting label from 1 column" in app.go("Data").text
     app.click("Count “<i>n.d.</i>” as missing")
     assert "Predicting label from 2 columns" in app.text
     assert "3 cells holding" in app.click("Count “-999” as missing").text
@@ -136,6 +137,11 @@ def test_a_stray_cell_is_counted_as_missing_at_a_click(app):
     app.settle()
     box.press("Enter")
     assert "4 cells holding" in app.settle().text
+
+    prices = [(u, v, round(u + v, 3) if n else "on request") for n, (u, v, _) in enumerate(ROWS)]
+    app.upload(("b.csv", table_text(["u", "v", "cost"], prices).encode()))
+    assert "“cost” cannot be used as numbers" in app.text
+    assert "Predicting cost from 2 columns" in app.click("Count “on request” as missing").text
 
 
 def test_a_scene_file_carries_an_upload_and_its_test_file_to_another_visitor(tab):

@@ -148,3 +148,9 @@ def test_sparse_features_are_one_line():
 def test_refusals_name_the_cause(columns, choices, message):
     with pytest.raises(DataError, match=message):
         propose(table_of(**columns), **choices)
+
+
+def test_a_typo_in_the_target_is_named_and_does_not_move_the_proposal():
+    rows = [f"{k * 0.61 % 1:.3f},{k * 0.37 % 1:.3f},{k * 1.5 if k else 'tbd'}" for k in range(99)]
+    with pytest.raises(DataError, match="“cost” cannot be used as numbers: it holds “tbd”"):
+        propose(read_table("\n".join(["a,b,cost", *rows]).encode()))
