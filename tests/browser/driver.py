@@ -31,8 +31,10 @@ TRACK_TIMERS = """{
 }"""
 IDLE = """() => {
     const has = (selector) => document.querySelector(selector);
+    const ends = ({effect}) => effect.getComputedTiming().endTime < Infinity;
+    const moving = document.getAnimations().filter(ends).some(a => a.playState === 'running');
     return has('[data-testid="stException"]') || has('[data-test-script-state="notRunning"]')
-        && has('[class*="st-key-unseen"] [data-ready]') && !shortTimers.size
+        && has('[class*="st-key-unseen"] [data-ready]') && !shortTimers.size && !moving
         && !has('[data-waiting], [data-working], [data-drawing], [data-testid="stSkeleton"]');
 }"""
 

@@ -131,6 +131,7 @@ def test_a_stray_cell_is_counted_as_missing_at_a_click(app):
     assert has_picture(app)
 
     app.page.get_by_text("How a.csv is read").click()
+    app.settle()  # while it slides open the page scrolls, which would close the list
     box = app.page.get_by_test_id("stMultiSelect").locator("input")
     box.click()
     box.press_sequentially("0.37")
