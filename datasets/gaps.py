@@ -1,6 +1,7 @@
 """The cells that the user says are missing values, such as -999 or "not measured"."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -19,6 +20,11 @@ class Gaps:
     words: tuple[str, ...]
     count: int = 0
 
+    @cached_property
+    def numbers(self) -> list[float]:
+        parsed = (to_floats(pa.array([word])) for word in self.words)
+        return [float(each[0]) for each in parsed if each is not None]
+
     def before(self, cells: Cells) -> Cells:
         return pc.if_else(among(trim(cells), self.words), "", cells) if self.words else cells
 
@@ -29,8 +35,7 @@ class Gaps:
         values, bare = column.values, trim(written)
         is_gap = np.asarray(among(bare, self.words))
         if column.conversion.kind == "number":
-            numbers = [to_floats(pa.array([word])) for word in self.words]
-            is_gap = is_gap | np.isin(values, [n[0] for n in numbers if n is not None])
+            is_gap = is_gap | np.isin(values, self.numbers)
             values = np.where(is_gap, np.nan, values) if is_gap.any() else values
         self.count += int(is_gap.sum())
         missing = (*column.conversion.missing, *bare.filter(is_gap).unique().to_pylist())

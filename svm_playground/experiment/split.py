@@ -53,7 +53,7 @@ class Split:
         for part, where in ((data, ""), (self.source.test, " of the test file")):
             if part and part.unlabelled:
                 notes.append(f"Left out: {counted(part.unlabelled, 'row')}{where} with no target.")
-        if gaps := _rows_with_gaps(data):
+        if gaps := rows_with_gaps(data.X):
             notes.append(f"Kept: {counted(gaps, 'row')} with missing cells, which are filled in.")
         if len(self.train) < self.available:
             kind = "random" if self.is_regression else "stratified"
@@ -150,5 +150,5 @@ def dense(Z: Matrix) -> Floats:
     return np.asarray(Z if isinstance(Z, np.ndarray) else Z.toarray(), dtype=float)
 
 
-def _rows_with_gaps(data: Dataset) -> int:
-    return int(data.X.isna().any(axis=1).sum()) if hasattr(data.X, "isna") else 0
+def rows_with_gaps(X: Matrix) -> int:
+    return int(X.isna().any(axis=1).sum()) if hasattr(X, "isna") else 0

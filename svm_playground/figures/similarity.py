@@ -16,6 +16,7 @@ from svm_playground.figures.style import (
     Trace,
     axis,
     figure,
+    lettered,
     line,
     marks,
     rule,
@@ -80,15 +81,8 @@ def two_points_plot(similarity: Similarity) -> Figure:
 
 def _chosen(similarity: Similarity, rows: dict[str, int]) -> Figure:
     drawn = plot(similarity.picture, Overlay(scale=0.85))
-    labels = {
-        "mode": "markers+text",
-        "text": [f"<b>{name}</b>" for name in rows],
-        "textposition": "top center",
-        "textfont": {"color": HIGHLIGHT, "size": 18},
-        "cliponaxis": False,
-    }
     x, y = similarity.picture.xy[list(rows.values())].T
-    drawn["data"].append(marks(x, y, SELECTED_MARK) | labels)
+    drawn["data"].append(marks(x, y, SELECTED_MARK) | lettered(rows))
     return drawn
 
 

@@ -20,6 +20,7 @@ from svm_playground.figures.style import (
     area,
     axis,
     figure,
+    lettered,
     line,
     marks,
     named,
@@ -171,12 +172,5 @@ def _joining(places: Any, colour: str, **style: Any) -> Trace:
 
 
 def _pair_marks(x: Any, y: Any, size: int = 25) -> Trace:
-    labels = {
-        "mode": "markers+text",
-        "text": ["<b>i</b>", "<b>j</b>"],
-        "textposition": "top center",
-        "textfont": {"color": HIGHLIGHT, "size": 12 + size // 4},
-        "cliponaxis": False,
-    }
     ring = SELECTED_MARK | {"size": size, "line": {"width": 1 + size / 12}}
-    return marks(x, y, ring) | labels
+    return marks(x, y, ring) | lettered("ij", 12 + size // 4)

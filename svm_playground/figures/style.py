@@ -1,5 +1,6 @@
 """The colours, shapes and layout that every figure shares."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -101,6 +102,17 @@ def line(x: Any, y: Any, colour: str = INK, name: str = "", **style: Any) -> Tra
 
 def area(x: Any, y: Any, colour: str, name: str = "") -> Trace:
     return line(x, y, colour, name, width=0) | {"fill": "toself", "fillcolor": colour}
+
+
+def lettered(names: Iterable[str], size: int = 18) -> Trace:
+    """Added to `marks`, this writes a name above each."""
+    return {
+        "mode": "markers+text",
+        "text": [f"<b>{name}</b>" for name in names],
+        "textposition": "top center",
+        "textfont": {"color": HIGHLIGHT, "size": size},
+        "cliponaxis": False,
+    }
 
 
 def marks(x: Any, y: Any, marker: dict[str, Any], name: str = "", **more: Any) -> Trace:

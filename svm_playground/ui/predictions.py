@@ -6,7 +6,7 @@ import streamlit as st
 from datasets import Table, counted
 from svm_playground.experiment import Result
 from svm_playground.experiment.models import title_of
-from svm_playground.experiment.probabilities import DISAGREES, calibrate
+from svm_playground.experiment.probabilities import DISAGREES
 from svm_playground.experiment.result import NeedsPoints
 from svm_playground.experiment.stages import SMALL_CELLS, SMALL_ROWS
 from svm_playground.experiment.takeaway.exports import csv_file, parameters, predicted_rows
@@ -18,7 +18,7 @@ from svm_playground.ui.desk import Desk
 from svm_playground.ui.html import Fact
 from svm_playground.ui.live import follow, is_awaited
 from svm_playground.ui.panels.export import download
-from svm_playground.ui.panels.quality import class_report
+from svm_playground.ui.panels.quality import calibration, class_report
 from svm_playground.ui.visitor import visitor
 
 MOST_ROWS_SHOWN = 1_000
@@ -128,8 +128,7 @@ def answers(desk: Desk, prediction: Prediction) -> None:
 
 def _chances(desk: Desk, prediction: Prediction) -> dict[str, np.ndarray] | None:
     """None while they are on their way, and nothing if they cannot be had."""
-    result = prediction.result
-    job = desk.jobs.run("calibrate", result, lambda job: calibrate(result, job.report), small=False)
+    job = calibration(desk, prediction.result)
     if (calibrated := follow(job)) is not None:
         small = is_small(desk, prediction.table)
         job = desk.jobs.run(

@@ -105,8 +105,12 @@ def pair_picker(desk: Desk, result: Result) -> None:
     with left:
         controls.select(desk, "strategy")
     with right:
-        titles = dict(enumerate(machine.title for machine in result.machines))
-        controls.select(desk, "pair", titles, result.machine_index(desk.settings.pair))
+        machine_picker(desk, result)
+
+
+def machine_picker(desk: Desk, result: Result) -> None:
+    titles = dict(enumerate(machine.title for machine in result.machines))
+    controls.select(desk, "pair", titles, result.machine_index(desk.settings.pair))
 
 
 def alphas(desk: Desk, result: Result, machine: Machine, height: int) -> None:

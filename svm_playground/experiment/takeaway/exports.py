@@ -4,7 +4,6 @@ import codecs
 import copy
 import io
 import math
-import re
 from operator import methodcaller
 from typing import Any
 
@@ -18,6 +17,7 @@ from sklearn.preprocessing import FunctionTransformer
 
 from datasets import Dataset
 from datasets.dataset import NO_CATEGORY
+from datasets.gaps import Gaps
 from svm import KERNELS
 from svm_playground.experiment import models
 from svm_playground.experiment.arrays import Estimator, Labels
@@ -68,8 +68,7 @@ def _labels_as_pandas_reads_them(data: Dataset) -> dict[str, dict[Any, Any]]:
     """
     X: Any = data.X
     words = data.table.reading.missing if data.table else ()
-    numbers = [float(word) for word in words if re.fullmatch(NUMBER, word)]
-    gaps = [math.nan, *words, *numbers]
+    gaps = [math.nan, *words, *Gaps(words).numbers]
     labels: dict[str, dict[Any, Any]] = {}
     for column in data.plan.used if data.plan else ():
         if column.role == "number" and words:

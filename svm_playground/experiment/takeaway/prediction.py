@@ -23,7 +23,7 @@ from svm_playground.experiment import models
 from svm_playground.experiment.arrays import Estimator, Floats, Labels, Report, unwatched
 from svm_playground.experiment.probabilities import chance_columns
 from svm_playground.experiment.result import Result, Scored, values_in_chunks, without_noise
-from svm_playground.experiment.split import Rows
+from svm_playground.experiment.split import Rows, rows_with_gaps
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,7 +135,7 @@ def _cell_notes(train: Dataset, X: Any) -> list[str]:
     if not isinstance(X, pd.DataFrame):
         return []
     notes = []
-    if gaps := int(X.isna().any(axis=1).sum()):
+    if gaps := rows_with_gaps(X):
         notes.append(f"Filled in from the training rows: missing cells in {counted(gaps, 'row')}.")
     old: Any = train.X
     for column in train.plan.used if train.plan else ():

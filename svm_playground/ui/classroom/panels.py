@@ -16,7 +16,7 @@ from svm_playground.figures.plot import Overlay, plot
 from svm_playground.figures.style import Look
 from svm_playground.settings import DATA_TITLES
 from svm_playground.text import number, score
-from svm_playground.ui import controls, hands, html, stage, stepper
+from svm_playground.ui import hands, html, stage, stepper
 from svm_playground.ui.chart import chart
 from svm_playground.ui.classroom.scene import Scene
 from svm_playground.ui.panels import slack, theory
@@ -94,10 +94,7 @@ def fold_scores(scene: Scene) -> None:
 
 
 def machines(scene: Scene) -> None:
-    titles = dict(enumerate(machine.title for machine in scene.result.machines))
-    controls.select(
-        scene.desk, "pair", titles, scene.result.machine_index(scene.desk.settings.pair)
-    )
+    stage.machine_picker(scene.desk, scene.result)
     html.table(
         ["Machine", "rows", "margin width"],
         ([each.title, f"{len(each.rows):,}", number(each.width)] for each in scene.result.machines),

@@ -12,7 +12,7 @@ from svm_playground.experiment.result import fit
 from svm_playground.experiment.teaching import studies
 from svm_playground.experiment.teaching.street import Street, handles_of, shaken
 from svm_playground.fields import Point
-from svm_playground.figures import boundary, maps
+from svm_playground.figures import boundary, maps, small
 from svm_playground.figures.plot import Overlay, plot
 from svm_playground.figures.street import street_plot
 from svm_playground.figures.studies import RIVAL_COLOURS
@@ -109,8 +109,7 @@ def plateau(scene: Scene) -> None:
 def against_logistic(scene: Scene) -> None:
     picture = scene.picture
     rival = fit(picture.split, replace(scene.result.settings, kernel=models.LOGISTIC))
-    drawn = plot(picture, Overlay(scale=0.7))
-    drawn["data"] = [each | {"showlegend": False} for each in drawn["data"]]
+    drawn = small.without_legend(plot(picture, Overlay(scale=0.7)))
     if path := boundary.boundary(picture_of(rival, picture.plane)):
         drawn["data"].append(line(*path, RIVAL_COLOURS[models.LOGISTIC], width=3))
     alt = "The SVM's boundary, and logistic regression's straight one"

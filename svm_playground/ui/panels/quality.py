@@ -4,12 +4,13 @@ import numpy as np
 import streamlit as st
 
 from svm_playground.experiment import Result, quality
-from svm_playground.experiment.arrays import thinned
+from svm_playground.experiment.arrays import Estimator, thinned
 from svm_playground.experiment.probabilities import DISAGREES, calibrate, chance_columns
 from svm_playground.experiment.result import Scored
 from svm_playground.figures.explain import residual_chart
 from svm_playground.figures.quality import confusion_chart, roc_chart
 from svm_playground.figures.style import look_of
+from svm_playground.jobs import Job
 from svm_playground.text import score
 from svm_playground.ui import controls, hands, html, summary
 from svm_playground.ui.chart import chart
@@ -61,9 +62,14 @@ def class_report(result: Result, scored: Scored, rows: str) -> None:
     )
 
 
+def calibration(desk: Desk, result: Result) -> Job[Estimator]:
+    return desk.jobs.run(
+        "calibrate", result, lambda job: calibrate(result, job.report), small=False
+    )
+
+
 def _probabilities(desk: Desk, result: Result) -> None:
-    job = desk.jobs.run("calibrate", result, lambda job: calibrate(result, job.report), small=False)
-    if (calibrated := follow(job)) is None:
+    if (calibrated := follow(calibration(desk, result))) is None:
         return
     part, scored = result.split.test or result.split.train, result.test or result.train
     rows = thinned(len(part), MOST_ROWS)
