@@ -121,3 +121,9 @@ def test_cells_named_as_missing_are_missing_in_every_column_and_in_a_test_file()
     assert read_table(b"kind;b;a\nx;-200;2\ny;3;1\n", table).frame["b"].isna().tolist() == [1, 0]
     with pytest.raises(DataError, match="several cells"):
         read_table(text, options=ReadOptions(missing="-200"))
+
+
+def test_labels_around_a_gap_stay_whole():
+    """pyarrow before 24 wrote NULs into them."""
+    labels = column_of(["yes", "no", "yes", "no", "", "yes"])
+    assert labels.fillna("(gap)").tolist() == ["yes", "no", "yes", "no", "(gap)", "yes"]
