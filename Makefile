@@ -7,7 +7,7 @@ run: .venv/app
 	$(BIN)/python -m svm_playground
 
 test: .venv/test
-	$(BIN)/python -m svm_playground.precompile
+	$(BIN)/python -m svm_playground.server.precompile
 	$(BIN)/python -m pytest -n 2 --dist worksteal $(ARGS)
 
 lint: .venv/test .venv/lint

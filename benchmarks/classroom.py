@@ -7,7 +7,7 @@ import time
 import psutil
 
 from benchmarks.measure import print_header, print_row
-from benchmarks.servers import OURS, Visitor, running
+from benchmarks.servers import OURS, Session, running
 
 SEATS, MINUTES = 30, 10
 SCENES = ("", "data=spirals", "data=three_blobs", "data=circles&size=500", "data=iris&panel=none")
@@ -26,14 +26,14 @@ def main() -> bool:
 
 async def soak(url: str, server: psutil.Process) -> tuple[list[float], int]:
     end = time.monotonic() + 60 * MINUTES
-    await (await Visitor.arrive(url)).socket.close()
+    await (await Session.arrive(url)).socket.close()
 
     async def seat(hand: random.Random) -> int:
         """One visitor after another, each moving C every two seconds for up to a minute."""
         visits = 0
         await asyncio.sleep(hand.uniform(0, 10))
         while time.monotonic() < end:
-            visitor = await Visitor.arrive(url, hand.choice(SCENES))
+            visitor = await Session.arrive(url, hand.choice(SCENES))
             leaves = min(end, time.monotonic() + hand.uniform(10, 60))
             while time.monotonic() < leaves:
                 await visitor.move(round(hand.uniform(0.1, 100), 2))

@@ -11,7 +11,7 @@ import numpy as np
 import psutil
 
 from benchmarks.measure import milliseconds, print_header, print_row, ratio
-from benchmarks.servers import OURS, PLAIN, Visitor, running
+from benchmarks.servers import OURS, PLAIN, Session, running
 from tests.browser.driver import App, chromium, free_port, serve
 
 MOVES = 30
@@ -110,9 +110,9 @@ def drag_rate(tab: App) -> float:
 
 
 async def class_percentile(url: str) -> float:
-    visitors = [await Visitor.arrive(url) for _ in range(CLASS_SIZE)]
+    visitors = [await Session.arrive(url) for _ in range(CLASS_SIZE)]
 
-    async def attend(visitor: Visitor, hand: random.Random) -> list[float]:
+    async def attend(visitor: Session, hand: random.Random) -> list[float]:
         await asyncio.sleep(hand.uniform(0, PAUSE_SECONDS))
         waits = []
         for _ in range(CLASS_MOVES):

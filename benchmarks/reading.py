@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.measure import best_time, milliseconds, print_header, print_row
-from datasets import read_table
+from svm_playground.tables import read_table
 
 MEGABYTES = (10, 100)
-MOST_TIMES_PANDAS = 2
+MAX_TIMES_PANDAS = 2
 
 
 def numbers(rows: int, width: int = 20) -> pd.DataFrame:
@@ -77,7 +77,7 @@ def main() -> bool:
                 ours.result.to_frame().select_dtypes("number"), peer.result.select_dtypes("number")
             )
             times = ours.seconds / peer.seconds
-            is_met = times <= MOST_TIMES_PANDAS
+            is_met = times <= MAX_TIMES_PANDAS
             met &= is_met
             verdict = f"{times:.2f}×" + ("" if is_met else " (miss)")
             print_row([title, megabytes, *map(milliseconds, (peer.seconds, ours.seconds)), verdict])

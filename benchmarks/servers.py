@@ -37,7 +37,7 @@ def running(app: str) -> Iterator[tuple[str, Popen[bytes]]]:
             yield server
 
 
-class Visitor:
+class Session:
     """Opens the first page of either app, and moves its C as the browser would."""
 
     def __init__(self, url: str, socket: ClientConnection) -> None:
@@ -69,7 +69,7 @@ class Visitor:
         return time.perf_counter() - started
 
     def preview(self, events: list[dict[str, Any]]) -> None:
-        request = json.dumps({"desk": self.token, "events": events}).encode()
+        request = json.dumps({"workspace": self.token, "events": events}).encode()
         with urlopen(f"{self.url}/preview", request) as answer:
             answer.read()
 

@@ -5,25 +5,27 @@ import streamlit as st
 from svm_playground.experiment import Experiment, Picture
 from svm_playground.experiment.models import LOGISTIC
 from svm_playground.experiment.result import NeedsPoints
-from svm_playground.experiment.searching import comparison
-from svm_playground.figures import small
+from svm_playground.experiment.search import comparison
+from svm_playground.figures import small_plots
 from svm_playground.figures.plot import Overlay, plot
 from svm_playground.figures.verdict import difference_chart
 from svm_playground.jobs import Job
 from svm_playground.settings import KERNEL_TITLES
 from svm_playground.text import markdown, number
-from svm_playground.ui import controls, html, searching, summary
-from svm_playground.ui.chart import chart
-from svm_playground.ui.desk import Desk
-from svm_playground.ui.live import complain, is_awaited, live
+from svm_playground.ui.model import summary
+from svm_playground.ui.model.slices import slice_controls
+from svm_playground.ui.search import search_controls
 from svm_playground.ui.sidebar import sidebar
-from svm_playground.ui.slices import slice_controls
+from svm_playground.ui.state.workspace import Workspace
+from svm_playground.ui.widgets import controls, html
+from svm_playground.ui.widgets.chart import chart
+from svm_playground.ui.widgets.fragment import is_awaited, page_fragment, show_error
 
 TITLES = KERNEL_TITLES | dict(controls.options_of("models"))
 
 
-def fitting(desk: Desk, experiment: Experiment, kernel: str) -> Job[Picture]:
-    return desk.jobs.run(
+def fitting(workspace: Workspace, experiment: Experiment, kernel: str) -> Job[Picture]:
+    return workspace.jobs.run(
         f"compare-{kernel}",
         comparison.model_key(experiment, kernel),
         lambda job: comparison.picture_with(experiment, kernel, job.report),
@@ -31,43 +33,43 @@ def fitting(desk: Desk, experiment: Experiment, kernel: str) -> Job[Picture]:
     )
 
 
-def model_controls(desk: Desk, kernels: list[str], picture: Picture | None) -> None:
+def model_controls(workspace: Workspace, kernels: list[str], picture: Picture | None) -> None:
     left, right = st.columns([1, 1.95])
     with left:
         extras = dict(controls.options_of("models"))
-        if desk.task == "regression":
+        if workspace.task == "regression":
             del extras[LOGISTIC]
-        controls.pills(desk, "models", extras)
+        controls.pills(workspace, "models", extras)
     with right:
-        names = controls.parameters(desk, kernels)
-        controls.numbers(desk, "model", names, picture.split if picture else None)
+        names = controls.parameters(workspace, kernels)
+        controls.numbers(workspace, "model", names, picture.split if picture else None)
 
 
-def model(desk: Desk, kernel: str, picture: Picture, stale: bool) -> None:
+def model(workspace: Workspace, kernel: str, picture: Picture, stale: bool) -> None:
     html.subheading(TITLES[kernel])
-    figure = small.without_legend(plot(picture, Overlay(desk.settings.pair, scale=0.8)))
-    height = f"max(220px, min(100vh - {470 - 30 * desk.settings.present}px, 32vw))"
+    figure = small_plots.without_legend(plot(picture, Overlay(workspace.settings.pair, scale=0.8)))
+    height = f"max(220px, min(100vh - {470 - 30 * workspace.settings.present}px, 32vw))"
     chart(figure, f"compare-{kernel}", f"{TITLES[kernel]}: the model", height=height, stale=stale)
     if result := picture.result:
         html.facts([*summary.scores(result), summary.support_count(result)])
         if result.stop_reason:
             summary.unfinished(result)
-        elif (machine := result.machine(desk.settings.pair)) and machine.is_flat:
+        elif (machine := result.machine(workspace.settings.pair)) and machine.is_flat:
             st.caption(summary.FLAT)
     elif not isinstance(picture.problem, NeedsPoints):
-        complain(str(picture.problem))
+        show_error(str(picture.problem))
 
 
-def verdict(desk: Desk, experiment: Experiment) -> None:
-    job = desk.jobs.run(
+def verdict(workspace: Workspace, experiment: Experiment) -> None:
+    job = workspace.jobs.run(
         "verdict",
-        searching.key_of(desk, "epsilon"),
+        search_controls.key_of(workspace, "epsilon"),
         lambda job: comparison.verdict(experiment.split(), experiment.settings, job.report),
         small=False,
     )
     left, right = st.columns([1.25, 1], gap="medium")
     with left:
-        if (found := searching.outcome(job)) is None:
+        if (found := search_controls.outcome(job)) is None:
             if is_awaited(job):
                 st.caption("The verdict is on its way: both kernels are being tuned.")
         else:
@@ -80,30 +82,30 @@ def verdict(desk: Desk, experiment: Experiment) -> None:
             )
             st.caption(markdown(" ".join([method, *found.notes])))
         with st.container(horizontal=True, key="details-verdict"):
-            searching.metric_picker(desk)
-            controls.whole_number(desk, "folds")
+            search_controls.metric_picker(workspace)
+            controls.whole_number(workspace, "folds")
     with right:
         if found:
             alt = "The difference between RBF and linear on each fold, and its interval"
             chart(difference_chart(found), "difference", alt, height=90)
 
 
-@live
-def page(desk: Desk) -> None:
+@page_fragment
+def page(workspace: Workspace) -> None:
     top, problems = st.container(), st.container(key="problems")
-    experiment = comparison.with_kernels(desk.experiment)
-    kernels = comparison.kernels_shown(desk.settings, desk.task == "regression")
+    experiment = comparison.with_kernels(workspace.experiment)
+    kernels = comparison.kernels_shown(workspace.settings, workspace.task == "regression")
     jobs, pictures = {}, {}
     with problems:
         for kernel in kernels:
-            jobs[kernel] = fitting(desk, experiment, kernel)
-            if picture := searching.latest(desk, f"compare-{kernel}", jobs[kernel]):
+            jobs[kernel] = fitting(workspace, experiment, kernel)
+            if picture := search_controls.latest(workspace, f"compare-{kernel}", jobs[kernel]):
                 pictures[kernel] = picture
             if jobs[kernel].error:  # the data is at fault, which needs saying only once
                 break
     first = max(pictures.values(), key=lambda each: each.result is not None, default=None)
     with top:
-        model_controls(desk, kernels, first)
+        model_controls(workspace, kernels, first)
     if first is None:
         return
 
@@ -112,18 +114,18 @@ def page(desk: Desk) -> None:
         for column, kernel in zip(st.columns(across), kernels[start:], strict=False):
             with column:
                 if kernel in pictures:
-                    model(desk, kernel, pictures[kernel], is_awaited(jobs[kernel]))
-    searching.shared_legend(plot(first, Overlay(desk.settings.pair)), "compare-legend")
+                    model(workspace, kernel, pictures[kernel], is_awaited(jobs[kernel]))
+    search_controls.shared_legend(plot(first, Overlay(workspace.settings.pair)), "compare-legend")
     if isinstance(first.problem, NeedsPoints):
         st.info("There is nothing to fit yet. Add points on the Playground.")
         return
     with st.container():
-        searching.caption(first, desk.settings.pair, agreement=False)
-    verdict(desk, experiment)
-    if first.plane.is_slice or desk.settings.only:
-        slice_controls(desk, first)
+        search_controls.caption(first, workspace.settings.pair, agreement=False)
+    verdict(workspace, experiment)
+    if first.plane.is_slice or workspace.settings.only:
+        slice_controls(workspace, first)
 
 
-desk = sidebar()
+workspace = sidebar()
 html.heading("Compare", "The same rows, the same axes, different kernels.")
-page(desk)
+page(workspace)

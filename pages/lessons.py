@@ -7,23 +7,24 @@ import streamlit as st
 from svm_playground.experiment import Files
 from svm_playground.lessons import Lesson, course
 from svm_playground.text import markdown
-from svm_playground.ui import classroom, controls, html
-from svm_playground.ui.aside import aside, style
-from svm_playground.ui.desk import Desk
-from svm_playground.ui.live import complain, live
-from svm_playground.ui.shell import page_file
+from svm_playground.ui.learn import lesson_screen
+from svm_playground.ui.navigation import page_file
 from svm_playground.ui.sidebar import sharing
-from svm_playground.ui.visitor import visitor
+from svm_playground.ui.state.lesson_workspace import aside, style
+from svm_playground.ui.state.session import session
+from svm_playground.ui.state.workspace import Workspace
+from svm_playground.ui.widgets import controls, html
+from svm_playground.ui.widgets.fragment import page_fragment, show_error
 
-main, offered = visitor().desk, course(classroom.VOCABULARY)
+main, offered = session().workspace, course(lesson_screen.VOCABULARY)
 lessons, was_presenting = offered.lessons, main.settings.present
 style()
 
 
 def turn_to(place: int) -> None:
     main.change(lesson=lessons[place].name)
-    for desk in visitor().desks.values():
-        desk.jobs.drop_running(keep=lambda slot: False)
+    for workspace in session().workspaces.values():
+        workspace.jobs.drop_running(keep=lambda slot: False)
 
 
 def header(place: int) -> None:
@@ -35,19 +36,19 @@ def header(place: int) -> None:
         st.button("Next", disabled=place + 1 == len(lessons), on_click=turn_to, args=(place + 1,))
 
 
-def ways_on(lesson: Lesson, desk: Desk) -> None:
+def ways_on(lesson: Lesson, workspace: Workspace) -> None:
     with st.container(horizontal=True, horizontal_alignment="distribute"):
         st.button(
-            "Start over", type="tertiary", on_click=desk.open, args=(Files(), lesson.settings)
+            "Start over", type="tertiary", on_click=workspace.open, args=(Files(), lesson.settings)
         )
         help = "Take this scene there, with every control. It replaces your current scene."
         if st.button(f"Open in {lesson.page.capitalize()} →", type="tertiary", help=help):
             kept = {name: getattr(main.settings, name) for name in ("present", "lesson")}
-            main.open(main.files, replace(desk.settings, **kept, answer=0))
+            main.open(main.files, replace(workspace.settings, **kept, answer=0))
             st.switch_page(page_file(lesson.page))
 
 
-@live
+@page_fragment
 def screen() -> None:
     names, wanted = [lesson.name for lesson in lessons], main.settings.lesson
     place = names.index(wanted) if wanted in names else 0
@@ -56,19 +57,19 @@ def screen() -> None:
         if wanted and wanted not in names:
             st.warning(markdown(f"There is no lesson “{wanted[:40]}” here, so this is the first."))
         for problem in offered.problems:
-            complain(problem)
+            show_error(problem)
         lesson = lessons[place]
-        desk = aside(lesson.name, lesson.settings)
+        workspace = aside(lesson.name, lesson.settings)
 
     with st.container(key="lesson"):
         with st.container(key="lesson-text"):
             st.markdown(lesson.text)
         with st.container(key="lesson-exhibit"):
-            classroom.exhibit(lesson, desk)
+            lesson_screen.exhibit(lesson, workspace)
         with st.container(key="lesson-quiz"):
             with st.container(key="question", border=True):
-                classroom.quiz(lesson, desk)
-            ways_on(lesson, desk)
+                lesson_screen.quiz(lesson, workspace)
+            ways_on(lesson, workspace)
             with st.container(key="details"):
                 sharing(main)
     if main.settings.present != was_presenting:

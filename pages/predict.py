@@ -2,46 +2,47 @@
 
 import streamlit as st
 
-from svm_playground.experiment.takeaway.prediction import Prediction
-from svm_playground.ui import drift, html, new_rows, predictions
-from svm_playground.ui.live import live
-from svm_playground.ui.panels import export
+from svm_playground.experiment.predict.prediction import Prediction
+from svm_playground.ui.model.panels import export
+from svm_playground.ui.predict import drift, new_rows, predictions
 from svm_playground.ui.sidebar import sidebar
+from svm_playground.ui.widgets import html
+from svm_playground.ui.widgets.fragment import page_fragment
 
-desk = sidebar()
+workspace = sidebar()
 html.heading("Predict", "Use the model on new rows, and check that they are like the old ones.")
 
 
 def report(prediction: Prediction) -> None:
     predictions.scores(prediction)
     with st.container():
-        found = drift.verdict(desk, prediction)
-    predictions.answers(desk, prediction)
+        found = drift.verdict(workspace, prediction)
+    predictions.answers(workspace, prediction)
     with st.container(key="section-drift"):
         if found:
-            drift.evidence(desk, prediction, found)
+            drift.evidence(workspace, prediction, found)
     with st.container(key="section-refit"):
-        drift.refitted(desk, prediction)
+        drift.refitted(workspace, prediction)
     with st.container(key="section-classes"):
-        predictions.by_class(desk, prediction)
+        predictions.by_class(workspace, prediction)
 
 
-@live
+@page_fragment
 def screen() -> None:
-    if (result := predictions.fitted_model(desk)) is None:
+    if (result := predictions.fitted_model(workspace)) is None:
         return
     predictions.model_caption(result)
     left, right = st.columns(2, gap="medium")
     with left:
-        new_rows.uploader(desk)
+        new_rows.uploader(workspace)
     with right:
-        table = new_rows.picker(desk, result)
+        table = new_rows.picker(workspace, result)
     with st.container():
-        if table and (prediction := predictions.prediction_for(desk, result, table)):
+        if table and (prediction := predictions.prediction_for(workspace, result, table)):
             report(prediction)
     with st.container(key="section-export"):
         html.subheading("Take the model away")
-        export.show(desk, result)
+        export.show(workspace, result)
 
 
 screen()

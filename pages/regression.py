@@ -3,25 +3,25 @@
 import streamlit as st
 
 from svm_playground.text import markdown
-from svm_playground.ui import html
-from svm_playground.ui.board import board
-from svm_playground.ui.live import live
+from svm_playground.ui.model.model_screen import board
 from svm_playground.ui.sidebar import FIRST_DATA, sidebar
+from svm_playground.ui.widgets import html
+from svm_playground.ui.widgets.fragment import page_fragment
 
-desk = sidebar("regression")
+workspace = sidebar("regression")
 html.heading("Regression", "Points inside the tube cost nothing; the rest hold the curve in place.")
 
 
-@live
+@page_fragment
 def offer_a_curve() -> None:
-    target = markdown(desk.experiment.plan().target)
+    target = markdown(workspace.experiment.plan().target)
     st.info(f"The target, {target}, holds classes. Choose a numeric one in the sidebar, or:")
     if st.button("Show a toy curve"):
-        desk.choose(FIRST_DATA["regression"])
+        workspace.choose(FIRST_DATA["regression"])
         st.rerun()
 
 
-if desk.task == "classification":
+if workspace.task == "classification":
     offer_a_curve()
 else:
-    board(desk)
+    board(workspace)

@@ -4,15 +4,17 @@ import streamlit as st
 
 from svm_playground.experiment.teaching.replay import FOUR_POINTS, Moment
 from svm_playground.figures.smo import alpha_bars, gradient_chart
-from svm_playground.ui import controls, html, stage, stepper
-from svm_playground.ui.aside import aside, style
-from svm_playground.ui.chart import chart
-from svm_playground.ui.live import live
-from svm_playground.ui.pairs import pair_picker
+from svm_playground.ui.learn import stepper
+from svm_playground.ui.learn.pairs import pair_picker
+from svm_playground.ui.model import main_plot
 from svm_playground.ui.sidebar import sidebar
-from svm_playground.ui.visitor import visitor
+from svm_playground.ui.state.lesson_workspace import aside, style
+from svm_playground.ui.state.session import session
+from svm_playground.ui.widgets import controls, html
+from svm_playground.ui.widgets.chart import chart
+from svm_playground.ui.widgets.fragment import page_fragment
 
-MOST_LISTED = 20
+MAX_LISTED = 20
 ONE_STEP = r"""
 Write $\beta_k = y_k\alpha_k$. The dual's gradient is $g_k = y_k - \sum_l \beta_l K_{kl}$, which
 is the intercept that would put point $k$ exactly on its margin.
@@ -31,33 +33,33 @@ main = sidebar("classification")
 style()
 
 
-@live
+@page_fragment
 def screen() -> None:
     with st.container(key="title", horizontal=True, vertical_alignment="center"):
         html.heading("Inside SMO", "The solver improves two α at a time, until no pair can.")
         controls.toggle(main, "four")
-    desk = aside("four", FOUR_POINTS) if main.settings.four else main
+    workspace = aside("four", FOUR_POINTS) if main.settings.four else main
     top, problems = st.container(), st.container(key="problems")
     with problems:
-        steps = stepper.recorded(desk)
-        if not steps and desk is main and not visitor().waiting_for:
+        steps = stepper.recorded(workspace)
+        if not steps and workspace is main and not session().waiting_for:
             st.button("Show the four-point example", on_click=lambda: main.change(four=True))
     with top:
-        controls.model_row(desk, steps.result.split if steps else None, without=["epsilon"])
+        controls.model_row(workspace, steps.result.split if steps else None, without=["epsilon"])
     if not steps:
         return
 
-    moment = steps.at(desk.settings.step)
+    moment = steps.at(workspace.settings.step)
     left, right = st.columns([1, 1], gap="medium")
     with left:
-        stepper.transport(desk, steps, moment, height="max(260px, 100vh - 345px)")
-        if caption := stage.captions(moment.picture):
+        stepper.transport(workspace, steps, moment, height="max(260px, 100vh - 345px)")
+        if caption := main_plot.captions(moment.picture):
             st.caption(caption)
-        pair_picker(desk)
+        pair_picker(workspace)
     with right:
         stepper.figures(steps, moment)
         stepper.story(steps, moment)
-        stepper.charts(desk, steps, moment, height=205)
+        stepper.charts(workspace, steps, moment, height=205)
         chart(alpha_bars(moment), "alpha-bars", "Every point's α", height=110)
     with st.container(key="details"):
         details(moment)
@@ -69,7 +71,7 @@ def details(moment: Moment) -> None:
         html.subheading("One step")
         st.markdown(ONE_STEP)
     with right:
-        if len(moment.machine.y) <= MOST_LISTED:
+        if len(moment.machine.y) <= MAX_LISTED:
             html.subheading("Check it by hand")
             stepper.by_hand(moment)
         html.subheading("Who is next?")

@@ -4,32 +4,37 @@ import math
 
 import streamlit as st
 
-from svm_playground.experiment.searching import sweeps
+from svm_playground.experiment.search import sweeps
 from svm_playground.figures.sweeps import SweepFigures, figures_of
 from svm_playground.settings import KINDS
 from svm_playground.text import number
-from svm_playground.ui import controls, html, searching
-from svm_playground.ui.chart import chart
-from svm_playground.ui.desk import Desk
-from svm_playground.ui.live import is_awaited, live
+from svm_playground.ui.search import search_controls
 from svm_playground.ui.sidebar import sidebar
+from svm_playground.ui.state.workspace import Workspace
+from svm_playground.ui.widgets import controls, html
+from svm_playground.ui.widgets.chart import chart
+from svm_playground.ui.widgets.fragment import is_awaited, page_fragment
 
 
-def sweep_controls(desk: Desk, name: str, shown: SweepFigures | None) -> None:
-    names = sweeps.sweepable(desk.settings, desk.task == "regression")
+def sweep_controls(workspace: Workspace, name: str, shown: SweepFigures | None) -> None:
+    names = sweeps.sweepable(workspace.settings, workspace.task == "regression")
     left, right = st.columns([1, 1], gap="medium")
     with left, st.container(horizontal=True):
         titles = {each: KINDS[each].label for each in names}
-        controls.segments(desk, "sweep", titles, name, lambda to: desk.change(sweep=to, stills=()))
-        if desk.settings.large != "linear":
-            controls.segments(desk, "kernel")
+        controls.segments(
+            workspace, "sweep", titles, name, lambda to: workspace.change(sweep=to, stills=())
+        )
+        if workspace.settings.large != "linear":
+            controls.segments(workspace, "kernel")
     with right:
         split = shown.sweep.stops[0].picture.split if shown else None
-        controls.numbers(desk, "model", [n for n in controls.parameters(desk) if n != name], split)
+        controls.numbers(
+            workspace, "model", [n for n in controls.parameters(workspace) if n != name], split
+        )
 
 
-def film_and_curves(desk: Desk, shown: SweepFigures, stale: bool) -> None:
-    height = f"max(220px, min(70vh - {275 - 45 * desk.settings.present}px, 70vw))"
+def film_and_curves(workspace: Workspace, shown: SweepFigures, stale: bool) -> None:
+    height = f"max(220px, min(70vh - {275 - 45 * workspace.settings.present}px, 70vw))"
     half = f"calc({height} / {2 if shown.counts else 1} + 24px)"
     left, right = st.columns([1.1, 1], gap="medium")
     with left:
@@ -42,15 +47,15 @@ def film_and_curves(desk: Desk, shown: SweepFigures, stale: bool) -> None:
         chart(shown.scores, "scores", alt, height=half, stale=stale)
 
 
-def stills(desk: Desk, shown: SweepFigures, stale: bool) -> None:
+def stills(workspace: Workspace, shown: SweepFigures, stale: bool) -> None:
     sweep, kind = shown.sweep, KINDS[shown.sweep.name]
     right = st.container()
-    if not desk.settings.present:
+    if not workspace.settings.present:
         left, right = right.columns([1, 4.2])
         with left:
             check = lambda values: [kind.parse(str(value)) for value in values]  # noqa: E731
-            searching.typed(desk, "stills", sweep.stills, check)
-            searching.metric_picker(desk)
+            search_controls.typed(workspace, "stills", sweep.stills, check)
+            search_controls.metric_picker(workspace)
     with right, st.container(horizontal=True, key="stills"):
         for k, (stop, figure) in enumerate(shown.stills.items()):
             alt = f"The model at {sweep.title(stop)}"
@@ -74,33 +79,33 @@ def table(shown: SweepFigures) -> None:
         html.table(list(rows[0]), (list(row.values()) for row in rows))
 
 
-@live
-def page(desk: Desk) -> None:
+@page_fragment
+def page(workspace: Workspace) -> None:
     top, problems = st.container(), st.container(key="problems")
-    experiment, settings = desk.experiment, desk.settings
-    name = sweeps.swept(settings, desk.task == "regression")
-    job = desk.jobs.run(
+    experiment, settings = workspace.experiment, workspace.settings
+    name = sweeps.swept(settings, workspace.task == "regression")
+    job = workspace.jobs.run(
         "sweep",
-        (searching.key_of(desk, "stills", "pair"), settings.key("model", "view"), name),
+        (search_controls.key_of(workspace, "stills", "pair"), settings.key("model", "view"), name),
         lambda job: figures_of(sweeps.sweep(experiment, job.report), settings.pair),
         small=False,
     )
     with problems:
-        shown = searching.latest(desk, "sweep", job)
-        searching.typing_problem(desk)
+        shown = search_controls.latest(workspace, "sweep", job)
+        search_controls.typing_problem(workspace)
     with top:
-        sweep_controls(desk, name, shown)
+        sweep_controls(workspace, name, shown)
     if shown is None:
         return
-    film_and_curves(desk, shown, is_awaited(job))
-    stills(desk, shown, is_awaited(job))
-    searching.caption(
+    film_and_curves(workspace, shown, is_awaited(job))
+    stills(workspace, shown, is_awaited(job))
+    search_controls.caption(
         shown.sweep.stops[0].picture, settings.pair, *shown.sweep.notes, agreement=False
     )
     with st.container(key="details"):
         table(shown)
 
 
-desk = sidebar()
+workspace = sidebar()
 html.heading("Sweeps", "Press play, or drag the slider, to run one number through its range.")
-page(desk)
+page(workspace)

@@ -5,107 +5,108 @@ from dataclasses import replace
 import streamlit as st
 
 from svm import KERNELS
-from svm_playground.experiment.searching import tuning
-from svm_playground.experiment.searching.tuning import Tuning
+from svm_playground.experiment.search import tuning
+from svm_playground.experiment.search.tuning import Tuning
 from svm_playground.jobs import Job
 from svm_playground.text import markdown
-from svm_playground.ui import controls, grid, html, searching
-from svm_playground.ui.desk import Desk
-from svm_playground.ui.live import complain, is_awaited, live
+from svm_playground.ui.search import search_controls, tune_results
 from svm_playground.ui.sidebar import sidebar
+from svm_playground.ui.state.workspace import Workspace
+from svm_playground.ui.widgets import controls, html
+from svm_playground.ui.widgets.fragment import is_awaited, page_fragment, show_error
 
 SEARCHED = ("grid_kernels", "grid_c", "grid_gamma", "grid_epsilon", "degree", "coef0")
 
 
-def search_controls(desk: Desk, found: Tuning | None) -> None:
-    kernels = tuning.kernels_of(desk.settings)
+def grid_controls(workspace: Workspace, found: Tuning | None) -> None:
+    kernels = tuning.kernels_of(workspace.settings)
     with st.container(horizontal=True, vertical_alignment="bottom", key="search-controls"):
-        if desk.settings.large != "linear":
-            controls.pills(desk, "grid_kernels")
-        searching.typed(desk, "grid_c")
+        if workspace.settings.large != "linear":
+            controls.pills(workspace, "grid_kernels")
+        search_controls.typed(workspace, "grid_c")
         if any("gamma" in KERNELS[kernel].parameters for kernel in kernels):
-            searching.typed(desk, "grid_gamma")
-        if desk.task == "regression":
+            search_controls.typed(workspace, "grid_gamma")
+        if workspace.task == "regression":
             default = found.coarse.sheets[0].axes.epsilon if found else ()
-            searching.typed(desk, "grid_epsilon", default)
-        controls.whole_number(desk, "folds")
-        searching.metric_picker(desk)
-    used = controls.parameters(desk, kernels)
+            search_controls.typed(workspace, "grid_epsilon", default)
+        controls.whole_number(workspace, "folds")
+        search_controls.metric_picker(workspace)
+    used = controls.parameters(workspace, kernels)
     with st.container(key="fixed-numbers"):
-        controls.numbers(desk, "fixed", [name for name in ("degree", "coef0") if name in used])
-        searching.typing_problem(desk)
+        controls.numbers(workspace, "fixed", [name for name in ("degree", "coef0") if name in used])
+        search_controls.typing_problem(workspace)
 
 
-def search(desk: Desk) -> Job[Tuning] | None:
+def search(workspace: Workspace) -> Job[Tuning] | None:
     """Small data is searched at once; large data waits to be asked."""
-    experiment, key = desk.experiment, searching.key_of(desk, *SEARCHED)
+    experiment, key = workspace.experiment, search_controls.key_of(workspace, *SEARCHED)
 
     def work(job: Job[Tuning]) -> Tuning:
         keep = lambda so_far: job.report(job.fraction, partial=so_far)  # noqa: E731
         return tuning.tune(experiment.split(), experiment.settings, job.report, partial=keep)
 
-    if experiment.is_small or desk.jobs.get("tune", key) or st.session_state.get("search"):
-        return desk.jobs.run("tune", key, work, small=False)
-    desk.jobs.drop("tune")
+    if experiment.is_small or workspace.jobs.get("tune", key) or st.session_state.get("search"):
+        return workspace.jobs.run("tune", key, work, small=False)
+    workspace.jobs.drop("tune")
     return None
 
 
-def start_or_stop(desk: Desk, job: Job[Tuning] | None) -> None:
+def start_or_stop(workspace: Workspace, job: Job[Tuning] | None) -> None:
     if job and is_awaited(job):
         st.button("Cancel", help="Stops the search and keeps what is done.", on_click=job.cancel)
     elif job is None or job.cancelled:
         label = "Search again" if job else "Search"
-        st.button(label, key="search", type="primary", on_click=lambda: desk.jobs.drop("tune"))
+        st.button(label, key="search", type="primary", on_click=lambda: workspace.jobs.drop("tune"))
 
 
-@live
-def page(desk: Desk) -> None:
+@page_fragment
+def page(workspace: Workspace) -> None:
     top, problems = st.container(), st.container(key="problems")
     with problems:
-        job = search(desk)
-        found = searching.outcome(job) if job else None
+        job = search(workspace)
+        found = search_controls.outcome(job) if job else None
     with top:
-        search_controls(desk, found)
+        grid_controls(workspace, found)
     if job is None or found is None or job.error:
         if job is None:
             st.caption(
                 "This much data takes a while. You can cancel, or visit other pages meanwhile."
             )
-        start_or_stop(desk, job)
+        start_or_stop(workspace, job)
         return
 
-    found = replace(found, settings=desk.settings)
+    found = replace(found, settings=workspace.settings)
     best = None if is_awaited(job) else found.recommended
-    cell = grid.selected_cell(desk, found) or best
-    final = grid.picture_of(desk, best, "recommended")
-    picture = final if cell == best else grid.picture_of(desk, cell, "selected")
-    grid.maps_and_boundary(desk, found, picture, cell)
+    cell = tune_results.selected_cell(workspace, found) or best
+    final = tune_results.picture_of(workspace, best, "recommended")
+    picture = final if cell == best else tune_results.picture_of(workspace, cell, "selected")
+    tune_results.maps_and_boundary(workspace, found, picture, cell)
 
     left, right = st.columns([2, 1])
     with left:
-        grid.cell_table(desk, found)
+        tune_results.cell_table(workspace, found)
     with right:
         with st.container(horizontal=True, vertical_alignment="bottom", key="map-picker"):
-            grid.map_picker(desk, found)
-            start_or_stop(desk, job)
+            tune_results.map_picker(workspace, found)
+            start_or_stop(workspace, job)
         if cell:
-            grid.use_button(desk, cell, cell == best)
+            tune_results.use_button(workspace, cell, cell == best)
     if is_awaited(job):
         return
     if job.cancelled:
         st.info(f"Cancelled at {job.fraction:.0%}. Only the cells that were finished count.")
     elif best is None:
-        complain(tuning.NOTHING_CONVERGED)
-    grid.edge_notice(desk, found)
-    notes = [grid.RULE, *found.notes]
+        show_error(tuning.NOTHING_CONVERGED)
+    tune_results.edge_notice(workspace, found)
+    notes = [tune_results.RULE, *found.notes]
     if picture:
-        searching.caption(picture, desk.settings.pair, *notes)
+        search_controls.caption(picture, workspace.settings.pair, *notes)
     else:
         st.caption(markdown(" ".join(notes)))
     with st.container(key="details"):
-        grid.final_score(desk, final)
+        tune_results.final_score(workspace, final)
 
 
-desk = sidebar()
+workspace = sidebar()
 html.heading("Tune", "Every cell is a cross-validated model. Click one to see it.")
-page(desk)
+page(workspace)

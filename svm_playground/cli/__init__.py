@@ -4,23 +4,21 @@ import importlib
 import os
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 
 from svm_playground.cli import console, options
 
 
-def run(arguments: Sequence[str], root: Path) -> int:
-    """Carry out a command and return its exit status. `root` is the folder that holds app.py."""
+def run(arguments: Sequence[str]) -> int:
+    """Carry out a command and return its exit status."""
     console.set_up()
     try:
         given = options.parser().parse_args(arguments)
-        given.root = root
         importlib.import_module(f"{__name__}.{given.command or 'serve'}").run(given)
         sys.stdout.flush()
     except options.UsageError as error:
         return console.fail(str(error), status=2)
     except BrokenPipeError:
-        # The reader has seen enough. Python flushes once more as it exits, and would complain.
+        # The reader has seen enough. Python flushes once more as it exits, and would show_error.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except (ValueError, OSError) as error:

@@ -2,16 +2,16 @@
 
 from argparse import Namespace
 
-from datasets import features_of
 from svm import KERNELS
-from svm_playground.cli import console, figures, inputs, outputs, text, tune
+from svm_playground.cli import console, inputs, outputs, text, tune
 from svm_playground.cli.options import UsageError
 from svm_playground.experiment import Experiment, Files, Result
+from svm_playground.experiment.export import files
+from svm_playground.experiment.export.script import script_of
+from svm_playground.experiment.predict.drift import drift_of
+from svm_playground.experiment.predict.prediction import chances, predict
 from svm_playground.experiment.probabilities import calibrate
-from svm_playground.experiment.takeaway import exports
-from svm_playground.experiment.takeaway.drift import drift_of
-from svm_playground.experiment.takeaway.prediction import chances, predict
-from svm_playground.experiment.takeaway.script import script_of
+from svm_playground.tables import features_of
 
 
 def run(given: Namespace) -> None:
@@ -19,7 +19,7 @@ def run(given: Namespace) -> None:
     tune.check_options(given)
     settings = inputs.settings_of(given)
     outputs.check(given)
-    with console.progress() as report:
+    with console.progress() as progress:
         train = inputs.read(given.file, given)
         test, new = (
             path and inputs.read(path, given, like=train.table)
@@ -31,19 +31,21 @@ def run(given: Namespace) -> None:
             if upload:
                 with inputs.naming(path):  # a faulty column should not cost a fit
                     features_of(upload.table, experiment.plan())
-        found: figures.Figures = {}
+        found: report.Figures = {}
         if given.tune:
-            experiment, found["tuning"] = tune.tuned(given, experiment, report)
-        result = experiment.result(report)
-        found = figures.of_fit(result, _idle_options(given, result), tuned=given.tune) | found
+            experiment, found["tuning"] = tune.tuned(given, experiment, progress)
+        result = experiment.result(progress)
+        found = report.of_fit(result, _idle_options(given, result), tuned=given.tune) | found
         _take_away(given, result)
         if new:
-            prediction = predict(result, new.table, report)
-            extra = chances(prediction, calibrate(result, report)) if given.probabilities else None
-            rows = exports.predicted_rows(prediction, extra)
-            outputs.write(given.out, exports.csv_file(rows))
-            drift = drift_of(result.split.train.data, prediction.rows.data, report=report)
-            found["prediction"] = figures.of_prediction(prediction, drift)
+            prediction = predict(result, new.table, progress)
+            extra = (
+                chances(prediction, calibrate(result, progress)) if given.probabilities else None
+            )
+            rows = files.predicted_rows(prediction, extra)
+            outputs.write(given.out, files.csv_file(rows))
+            drift = drift_of(result.split.train.data, prediction.rows.data, report=progress)
+            found["prediction"] = report.of_prediction(prediction, drift)
     found["written"] = [str(path) for name in outputs.WRITTEN if (path := getattr(given, name))]
     if given.json:
         console.say_json(found)
@@ -53,12 +55,12 @@ def run(given: Namespace) -> None:
 
 def _take_away(given: Namespace, result: Result) -> None:
     if given.save:
-        outputs.write(given.save, exports.model_file(result))
+        outputs.write(given.save, files.model_file(result))
     if given.script:
         paths = [str(path.resolve()) for path in (given.file, given.test) if path]
         outputs.write(given.script, script_of(result, paths).encode())
     if given.rows:
-        outputs.write(given.rows, exports.csv_file(exports.fitted_rows(result)))
+        outputs.write(given.rows, files.csv_file(files.fitted_rows(result)))
 
 
 def _check_options(given: Namespace) -> None:

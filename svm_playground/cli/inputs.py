@@ -7,11 +7,11 @@ from contextlib import contextmanager
 from dataclasses import fields, replace
 from pathlib import Path
 
-from datasets import DataError, ReadOptions, Table, read_table
-from datasets.limits import quoted
 from svm_playground.cli.options import UsageError
 from svm_playground.experiment import Upload
 from svm_playground.settings import KINDS, UPLOAD, Settings
+from svm_playground.tables import DataError, ReadOptions, Table, read_table
+from svm_playground.tables.limits import quoted
 
 ROLES = ("number", "category", "text", "date", "drop")
 

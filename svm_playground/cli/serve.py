@@ -10,6 +10,7 @@ import psutil
 
 from svm_playground.cli import console
 from svm_playground.cli.options import UsageError
+from svm_playground.paths import ROOT
 
 PORTS = range(8501, 8601)
 EVERYWHERE = ("0.0.0.0", "::")
@@ -33,7 +34,7 @@ def run(given: Namespace) -> None:
     vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
     flags = [f"--server.address={host}", f"--server.port={port}", "--logger.hideWelcomeMessage=1"]
     try:
-        cli.main(["run", str(given.root / "app.py"), *flags], standalone_mode=False)
+        cli.main(["run", str(ROOT / "app.py"), *flags], standalone_mode=False)
     except RuntimeError as error:
         if not isinstance(error.__cause__, KeyboardInterrupt):  # as click passes on Ctrl-C
             raise

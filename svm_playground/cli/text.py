@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
-from datasets import counted
-from datasets.limits import listed
 from svm_playground.cli.console import table
-from svm_playground.cli.figures import Figures
+from svm_playground.cli.report import Figures
 from svm_playground.settings import KINDS
+from svm_playground.tables import counted
+from svm_playground.tables.limits import listed
 from svm_playground.text import number, score
 
 PARAMETERS = ("C", "gamma", "degree", "coef0", "epsilon")

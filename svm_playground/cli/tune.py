@@ -3,13 +3,13 @@
 from argparse import Namespace
 from dataclasses import replace
 
-from svm_playground.cli.figures import Figures
 from svm_playground.cli.options import UsageError
+from svm_playground.cli.report import Figures
 from svm_playground.experiment import Experiment
 from svm_playground.experiment.arrays import Report
-from svm_playground.experiment.searching.grids import Cell
-from svm_playground.experiment.searching.tuning import Tuning, tune
-from svm_playground.experiment.searching.validation import METRICS
+from svm_playground.experiment.search.cells import Cell
+from svm_playground.experiment.search.tuning import Tuning, tune
+from svm_playground.experiment.search.validation import METRICS
 
 RANGES = {"grid_c": ("C", "--log2c"), "grid_gamma": ("γ", "--log2g")}
 

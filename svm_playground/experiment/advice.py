@@ -6,18 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from datasets import counted
 from svm_playground.experiment import models
-from svm_playground.experiment.arrays import thinned
+from svm_playground.experiment.arrays import subsample
 from svm_playground.experiment.machines import Group
 from svm_playground.experiment.result import Result
+from svm_playground.tables import counted
 from svm_playground.text import class_name, number, score
 
 UNEVEN_SPREAD = 10  # times
 IMBALANCE = 3  # times
 WIDE_GAP = 0.1  # of accuracy or R²
 FEW_ROWS = 5
-MOST_C = 1e9
+MAX_C = 1e9
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def unscaled(result: Result) -> tuple[str, Fix] | None:
     data = result.split.reference.data
     if result.settings.scaling != "none" or result.settings.large == "pca":
         return None
-    data = data.take(thinned(len(data.y), 2_000))
+    data = data.take(subsample(len(data.y), 2_000))
     spreads = {
         name: float(np.nanstd(data.column(name))) for name in result.settings.only or data.numeric
     }
@@ -185,7 +185,7 @@ def _scaled(result: Result, name: str, factor: float) -> Fix | None:
         return Fix("Use a soft margin", {"hard": False})
     now = {"gamma": models.gamma_of, "epsilon": models.epsilon_of}.get(name, lambda *_: settings.C)
     value = float(f"{now(settings, split) * factor:.2g}")
-    if not 1 / MOST_C <= value <= MOST_C:
+    if not 1 / MAX_C <= value <= MAX_C:
         return None
     symbol = {"gamma": "γ", "epsilon": "ε"}.get(name, name)
     return Fix(f"{'Raise' if factor > 1 else 'Lower'} {symbol} to {number(value)}", {name: value})

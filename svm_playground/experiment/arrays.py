@@ -18,11 +18,11 @@ Estimator: TypeAlias = Any  # scikit-learn ships no types
 Report: TypeAlias = Callable[[float, str], None]
 
 
-def unwatched(fraction: float, status: str) -> None:
+def no_progress(fraction: float, status: str) -> None:
     """The `Report` of work that nobody follows."""
 
 
-def thinned(n: int, most: int) -> Ints:
+def subsample(n: int, most: int) -> Ints:
     """Up to `most` of `n` row numbers, in order, and the same ones every time."""
     if n <= most:
         return np.arange(n)

@@ -9,10 +9,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from datasets import Dataset
 from svm_playground.experiment.split import Rows, Split
-from svm_playground.fields import MAX_PLACED, Point
 from svm_playground.settings import Settings
+from svm_playground.settings.fields import MAX_PLACED, Point
+from svm_playground.tables import Dataset
 
 CLASSES = ("0", "1", "2")
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 import svm
-from datasets import counted
 from svm_playground.experiment.arrays import Floats, Ints
 from svm_playground.experiment.machines import Group, Machine
 from svm_playground.experiment.picture import Picture
+from svm_playground.tables import counted
 from svm_playground.text import number
 
 STILL = 1e-3  # a change in f below this is the solver's tolerance

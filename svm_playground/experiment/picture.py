@@ -8,14 +8,14 @@ import numpy as np
 from scipy.ndimage import map_coordinates
 
 from svm_playground.experiment import models
-from svm_playground.experiment.arrays import Floats, thinned
+from svm_playground.experiment.arrays import Floats, subsample
 from svm_playground.experiment.plane import Plane
 from svm_playground.experiment.result import Result, without_noise
 from svm_playground.experiment.split import Split
 
 MESH_COLUMNS = 160
 SURFACE_COLUMNS = 48
-MOST_MESH_VALUES = 4e6  # fifty classes make 1,225 machines
+MAX_MESH_VALUES = 4e6  # fifty classes make 1,225 machines
 AGREEMENT_ROWS = 2_000
 
 
@@ -66,7 +66,7 @@ class Picture:
         """
         if self.result is None or self.mesh is None:
             return math.nan
-        some = thinned(len(self.xy), AGREEMENT_ROWS)
+        some = subsample(len(self.xy), AGREEMENT_ROWS)
         drawn = models.predictions(self.result.model, self.mesh.at(self.xy[some]))
         real = self.result.train.predicted[some]
         if self.split.is_regression:
@@ -77,7 +77,7 @@ class Picture:
 def picture_of(result: Result, plane: Plane, columns: int = MESH_COLUMNS) -> Picture:
     if result.split.is_regression and len(plane.titles) == 2:
         columns = min(columns, SURFACE_COLUMNS)
-    columns = min(columns, int(math.sqrt(MOST_MESH_VALUES / result.train.f.shape[1])))
+    columns = min(columns, int(math.sqrt(MAX_MESH_VALUES / result.train.f.shape[1])))
     across, up = plane.extent
     if len(plane.titles) == 1:
         xs, ys = np.linspace(*across, 3 * columns), np.array(up)

@@ -13,18 +13,18 @@ from sklearn.decomposition import PCA
 from sklearn.feature_selection import f_classif, f_regression
 from sklearn.linear_model import Ridge, RidgeClassifier
 
-from datasets import Dataset
-from svm_playground.experiment.arrays import Floats, Matrix, thinned
+from svm_playground.experiment.arrays import Floats, Matrix, subsample
 from svm_playground.experiment.split import Rows, Split, dense
-from svm_playground.fields import Number
 from svm_playground.settings import Settings
+from svm_playground.settings.fields import Number
+from svm_playground.tables import Dataset
 
 SAMPLE_ROWS = 2_000  # enough to rank features and to find components
-MOST_AXES = 200
+MAX_AXES = 200
 FEW_VALUES = 7
 FARTHEST = 1e30  # that a slice can be moved
 HEAD_START = 0.08  # named axes are easier to read, so components must be clearly more faithful
-MOST_NAMED_WIDTH = 500  # beyond this, two features never say much
+MAX_NAMED_WIDTH = 500  # beyond this, two features never say much
 ASPECT = 1.45  # of the plot on a laptop; equal-scale data is padded to fill it
 
 Span = tuple[float, float]
@@ -85,7 +85,7 @@ class Plane:
 
 
 def plane_of(split: Split, settings: Settings) -> Plane:
-    some = thinned(len(split.reference), SAMPLE_ROWS)
+    some = subsample(len(split.reference), SAMPLE_ROWS)
     rows = Rows(split.reference.data.take(some), split.reference.Z[some])
     width = rows.Z.shape[1]
     wanted = 1 if width == 1 or (split.is_regression and settings.curve) else 2
@@ -104,7 +104,7 @@ def plane_of(split: Split, settings: Settings) -> Plane:
     if not planes or (settings.view == "auto" and planes[0].is_slice):
         planes.append(Plane(*_along_components(rows.Z, wanted)))
     plane = planes[-1]
-    if len(planes) > 1 and width <= MOST_NAMED_WIDTH:
+    if len(planes) > 1 and width <= MAX_NAMED_WIDTH:
         named, components = _faithfulness(planes, rows)
         plane = planes[int(components > named + HEAD_START)]
 
@@ -149,7 +149,7 @@ def _ranked(data: Dataset, settings: Settings) -> tuple[str, ...]:
     # A feature with a handful of values draws as a few stripes, so finer ones go first.
     coarse = np.count_nonzero(np.diff(np.sort(X, axis=0), axis=0), axis=0) < FEW_VALUES
     order = np.lexsort((-np.nan_to_num(strength), coarse))
-    return tuple(data.numeric[k] for k in order[:MOST_AXES])
+    return tuple(data.numeric[k] for k in order[:MAX_AXES])
 
 
 def _along_features(

@@ -5,15 +5,15 @@ from sklearn.base import clone
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.model_selection import StratifiedKFold
 
-from datasets import DataError
-from svm_playground.experiment.arrays import Estimator, Labels, Matrix, Report, unwatched
+from svm_playground.experiment.arrays import Estimator, Labels, Matrix, Report, no_progress
 from svm_playground.experiment.result import Result
+from svm_playground.tables import DataError
 
 FOLDS = 5
 DISAGREES = "probability disagrees"
 
 
-def calibrate(result: Result, report: Report = unwatched) -> Estimator:
+def calibrate(result: Result, report: Report = no_progress) -> Estimator:
     """A sigmoid on the model's decision values, fitted on values from folds that it never saw.
 
     The answer's `predict_proba` takes rows in their own units.

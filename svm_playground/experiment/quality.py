@@ -7,12 +7,12 @@ import pandas as pd
 from sklearn.metrics import auc, roc_curve
 from sklearn.pipeline import Pipeline
 
-from datasets import output_names
 from svm_playground.experiment import models
 from svm_playground.experiment.arrays import Floats, Ints
 from svm_playground.experiment.machines import Group
 from svm_playground.experiment.result import Result, Scored
 from svm_playground.experiment.split import Rows
+from svm_playground.tables import output_names
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,7 @@ from sklearn.pipeline import Pipeline
 
 import svm
 from svm_playground.experiment import models
-from svm_playground.experiment.arrays import Estimator, Floats, Ints, Labels, Report, unwatched
+from svm_playground.experiment.arrays import Estimator, Floats, Ints, Labels, Report, no_progress
 from svm_playground.experiment.machines import Machine, machines_of
 from svm_playground.experiment.split import Rows, Split
 from svm_playground.settings import Settings
@@ -98,7 +98,7 @@ class Result:
 def fit(
     split: Split,
     settings: Settings,
-    report: Report = unwatched,
+    report: Report = no_progress,
     *,
     time_limit: float | None = None,
     start: Result | None = None,

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Self, cast
 
-from datasets import (
+from svm_playground.settings import Settings
+from svm_playground.tables import (
     EXAMPLES,
     TOYS,
     DataError,
@@ -16,7 +17,6 @@ from datasets import (
     propose,
     read_table,
 )
-from svm_playground.settings import Settings
 
 
 @dataclass(frozen=True, eq=False)

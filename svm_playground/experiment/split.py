@@ -11,13 +11,13 @@ from sklearn.decomposition import PCA
 from sklearn.model_selection import train_test_split
 from sklearn.pipeline import Pipeline
 
-from datasets import DataError, Dataset, Table, counted, make_preparer
-from svm_playground.experiment.arrays import Estimator, Floats, Ints, Matrix, thinned
+from svm_playground.experiment.arrays import Estimator, Floats, Ints, Matrix, subsample
 from svm_playground.experiment.sources import Source
 from svm_playground.settings import Settings
+from svm_playground.tables import DataError, Dataset, Table, counted, make_preparer
 
-MOST_KERNEL_ROWS = 30_000
-MOST_KERNEL_WORK = 2e11  # rows² × features: a few seconds of kernel values
+MAX_KERNEL_ROWS = 30_000
+MAX_KERNEL_WORK = 2e11  # rows² × features: a few seconds of kernel values
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +76,7 @@ def split(source: Source, settings: Settings) -> Split:
     if settings.large == "sample" and available > most:
         train = sample(train, most, settings.seed)
         if test and source.test is None:
-            test = test.take(thinned(len(test.y), most))
+            test = test.take(subsample(len(test.y), most))
 
     preparer = unfitted_preparer(train, settings)
     fitted = Rows(train, preparer.fit_transform(train.X))
@@ -128,7 +128,7 @@ def is_large(table: Table) -> bool:
 def kernel_rows(table: Table) -> int:
     """How many of these rows a kernel fit gets through in a few seconds."""
     width = len(table.columns) if table.matrix is None else table.matrix.nnz / table.n_rows
-    return min(MOST_KERNEL_ROWS, int(round(math.sqrt(MOST_KERNEL_WORK / max(width, 1)), -3)))
+    return min(MAX_KERNEL_ROWS, int(round(math.sqrt(MAX_KERNEL_WORK / max(width, 1)), -3)))
 
 
 def unfitted_preparer(data: Dataset, settings: Settings) -> Estimator:

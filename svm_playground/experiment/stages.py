@@ -7,15 +7,15 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from datasets import Plan, Table
 from svm_playground.experiment import editing
-from svm_playground.experiment.arrays import Report, unwatched
+from svm_playground.experiment.arrays import Report, no_progress
 from svm_playground.experiment.picture import Picture, picture_of
 from svm_playground.experiment.plane import Plane, plane_of
 from svm_playground.experiment.result import Result, fit
 from svm_playground.experiment.sources import Files, Source, generate, load, plan_of, table_of
 from svm_playground.experiment.split import Split, split
 from svm_playground.settings import UPLOAD, Settings, Stage
+from svm_playground.tables import Plan, Table
 
 T = TypeVar("T")
 
@@ -23,14 +23,14 @@ SMALL_ROWS = 5_000
 SMALL_CELLS = 200_000
 
 
-class Memory:
+class StageCache:
     """The latest value of each stage. Two threads that want the same one compute it once."""
 
     def __init__(self) -> None:
         self._latest: dict[str, tuple[Hashable, Any]] = {}
         self._locks: dict[str, threading.Lock] = {}
 
-    def recall(self, stage: str, key: Hashable, compute: Callable[[], T]) -> T:
+    def get(self, stage: str, key: Hashable, compute: Callable[[], T]) -> T:
         with self._locks.setdefault(stage, threading.Lock()):
             if (value := self.peek(stage, key)) is None:
                 value = compute()
@@ -50,7 +50,7 @@ class Experiment:
     files: Files = field(default_factory=Files)
     time_limit: float | None = None
     extensions: int = 0  # how often the user has asked an unfinished fit to go on
-    memory: Memory = field(default_factory=Memory, compare=False)
+    cache: StageCache = field(default_factory=StageCache, compare=False)
 
     def key(self, *stages: Stage) -> Hashable:
         """Identifies the training rows, and the settings of any further `stages`."""
@@ -72,7 +72,7 @@ class Experiment:
 
     def plan(self) -> Plan:
         key = self.files, self.settings.key("data")
-        return self.memory.recall("plan", key, lambda: plan_of(self.settings, self.table()))
+        return self.cache.get("plan", key, lambda: plan_of(self.settings, self.table()))
 
     def source(self) -> Source:
         def compute() -> Source:
@@ -81,32 +81,32 @@ class Experiment:
             test = self.files.test if self.settings.data == UPLOAD else None
             return load(self.table(), self.plan(), test)
 
-        return self.memory.recall("source", (self.files, self.settings.key("data")), compute)
+        return self.cache.get("source", (self.files, self.settings.key("data")), compute)
 
     def split(self) -> Split:
-        return self.memory.recall(
+        return self.cache.get(
             "edited", self.key(), lambda: editing.edited(self._unedited(), self.settings)
         )
 
     def plane(self) -> Plane:
         key = self.files, self.settings.key("data", "split", "view")
-        plane = self.memory.recall("plane", key, lambda: plane_of(self._unedited(), self.settings))
+        plane = self.cache.get("plane", key, lambda: plane_of(self._unedited(), self.settings))
         if not self.settings.is_edited:
             return plane
         parts = [part for part in (self.split().train, self.split().test) if part is not None]
         return plane.covering(np.vstack([plane.place(part) for part in parts]))
 
-    def result(self, report: Report = unwatched) -> Result:
+    def result(self, report: Report = no_progress) -> Result:
         def compute() -> Result:
             earlier = self.files, self.settings.key("data", "split", "edit", "model")
-            start = self.memory.peek("result", (*earlier, self.extensions - 1))
+            start = self.cache.peek("result", (*earlier, self.extensions - 1))
             limit = self.time_limit and self.time_limit * (1 + self.extensions)
             report(0.0, "Preparing the data")
             return fit(self.split(), self.settings, report, time_limit=limit, start=start)
 
-        return self.memory.recall("result", self.key("model"), compute)
+        return self.cache.get("result", self.key("model"), compute)
 
-    def picture(self, report: Report = unwatched) -> Picture:
+    def picture(self, report: Report = no_progress) -> Picture:
         """Raises ValueError if the data is at fault; a fit that fails still has points to show."""
         report(0.0, "Preparing the data")
         plane = self.plane()
@@ -118,4 +118,4 @@ class Experiment:
 
     def _unedited(self) -> Split:
         key = self.files, self.settings.key("data", "split")
-        return self.memory.recall("split", key, lambda: split(self.source(), self.settings))
+        return self.cache.get("split", key, lambda: split(self.source(), self.settings))

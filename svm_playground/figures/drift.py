@@ -3,8 +3,8 @@
 import numpy as np
 
 from svm_playground.experiment.arrays import Floats, Ints
-from svm_playground.experiment.takeaway.drift import Drift
-from svm_playground.experiment.takeaway.refit import Refit
+from svm_playground.experiment.predict.drift import Drift
+from svm_playground.experiment.predict.refit import Refit
 from svm_playground.figures.style import (
     ACCENT,
     HIGHLIGHT,
@@ -21,14 +21,14 @@ from svm_playground.figures.style import (
 )
 from svm_playground.text import markup, number
 
-MOST_FEATURES = 12
+MAX_FEATURES = 12
 LONGEST_TITLE = 26
 OLD = "#8c8c8c"
 
 
 def feature_chart(drift: Drift) -> Figure:
     """Mean and spread of the most suspect features, in units of training's standard deviation."""
-    changes = drift.changes[:MOST_FEATURES]
+    changes = drift.changes[:MAX_FEATURES]
     means, spreads = np.array([(change.means, change.spreads) for change in changes]).swapaxes(0, 1)
     shifts = means - means[:, :1]
     # A feature that was constant has no spread to measure by, so its own change stands in.

@@ -20,7 +20,7 @@ from svm_playground.figures.style import (
     tint,
 )
 
-MOST_BARS = 20
+MAX_BARS = 20
 
 
 def loss_chart(split: Split, machine: Machine, selected: int | None = None) -> Figure:
@@ -43,13 +43,13 @@ def loss_chart(split: Split, machine: Machine, selected: int | None = None) -> F
 
 def pull_chart(split: Split, probe: Probe) -> Figure:
     """The terms of f at the probe: the strongest pulls, the rest together, and b."""
-    rows, pulls = probe.rows[:MOST_BARS], probe.pulls[:MOST_BARS]
+    rows, pulls = probe.rows[:MAX_BARS], probe.pulls[:MAX_BARS]
     bar = {"type": "bar", "hovertemplate": "%{y:.4~g}<extra></extra>", **named("")}
     traces = [
         bar | {"x": part, "y": pulls[part], "marker": {"color": look.colour}}
         for look, part in by_class(split, split.train, rows)
     ]
-    others = {"rest": probe.pulls[MOST_BARS:].sum()} if len(probe.rows) > MOST_BARS else {}
+    others = {"rest": probe.pulls[MAX_BARS:].sum()} if len(probe.rows) > MAX_BARS else {}
     others["b"] = probe.intercept
     places = len(rows) + 1 + 2 * np.arange(len(others))
     traces.append(bar | {"x": places, "y": list(others.values()), "marker": {"color": MUTED}})

@@ -22,7 +22,7 @@ from svm_playground.figures.style import (
     tint,
 )
 
-MOST_PULLS = 12
+MAX_PULLS = 12
 
 
 @dataclass(frozen=True)
@@ -120,7 +120,7 @@ def _slack(picture: Picture, machine: Machine, pair: int) -> Trace:
 def _pulls(picture: Picture, probe: Probe) -> list[Trace]:
     """A thread to each of the strongest support vectors, as thick as its pull."""
     x, y = probe.x, probe.f if picture.is_curve else probe.y
-    strengths = np.abs(probe.pulls[:MOST_PULLS])
+    strengths = np.abs(probe.pulls[:MAX_PULLS])
     threads = [
         line([x, end[0]], [y, end[1]], tint(ACCENT, 0.7), width=0.5 + 5 * pull / strengths[0])
         for end, pull in zip(picture.xy[probe.rows], strengths, strict=False)

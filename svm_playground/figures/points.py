@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from svm_playground.experiment import Group, Machine, Split
-from svm_playground.experiment.arrays import Floats, Ints, thinned
+from svm_playground.experiment.arrays import Floats, Ints, subsample
 from svm_playground.experiment.split import Rows
 from svm_playground.figures.style import (
     BOUND_MARK,
@@ -21,8 +21,8 @@ from svm_playground.figures.style import (
 )
 from svm_playground.text import markup
 
-MOST_POINTS = 2_000
-MOST_NAMED_CLASSES = 12
+MAX_POINTS = 2_000
+MAX_NAMED_CLASSES = 12
 CROWD = 300  # marks shrink beyond this many
 
 
@@ -50,7 +50,7 @@ def training_points(
     outlined: bool = True,
 ) -> list[Trace]:
     """The training `rows`, at `xy`. Those that `machine` did not see are faint."""
-    some = thinned(len(rows), MOST_POINTS)
+    some = subsample(len(rows), MAX_POINTS)
     xy, rows = xy[some], rows[some]
     ids, scale = split.train.data.rows[rows], scale * mark_scale(len(rows))
     facts = np.full((len(split.train), 4), np.nan)
@@ -69,7 +69,7 @@ def training_points(
             "opacity": 0.9 if seen or not machine else 0.35,
         }
         hover = _hover(look, split, seen)
-        name = look.name if len(split.classes) <= MOST_NAMED_CLASSES else ""
+        name = look.name if len(split.classes) <= MAX_NAMED_CLASSES else ""
         clickable = {"customdata": facts[part], "hovertemplate": hover, "meta": "points"}
         traces.append(marks(xy[part, 0], xy[part, 1], marker, name, **clickable))
     if machine and outlined:
@@ -91,8 +91,8 @@ def held_out_points(split: Split, xy: Floats, scale: float = 1.0) -> list[Trace]
     """Held-out rows: the class's shape, hollow. `xy` has a row for each of them."""
     if not split.test:
         return []
-    rows = thinned(len(xy), MOST_POINTS // 4)
-    scale *= mark_scale(min(len(split.train), MOST_POINTS))
+    rows = subsample(len(xy), MAX_POINTS // 4)
+    scale *= mark_scale(min(len(split.train), MAX_POINTS))
     traces: list[Trace] = []
     for look, part in by_class(split, split.test, rows):
         if len(part):

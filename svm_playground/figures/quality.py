@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from svm_playground.experiment import Split
-from svm_playground.experiment.arrays import thinned
+from svm_playground.experiment.arrays import subsample
 from svm_playground.experiment.quality import Confusion, Roc
 from svm_playground.figures.style import (
     ACCENT,
@@ -20,8 +20,8 @@ from svm_playground.figures.style import (
 )
 from svm_playground.text import markup
 
-MOST_WEIGHTS = 20
-MOST_LABELLED_CELLS = 12 * 12
+MAX_WEIGHTS = 20
+MAX_LABELLED_CELLS = 12 * 12
 
 
 def confusion_chart(confusion: Confusion) -> Figure:
@@ -32,7 +32,7 @@ def confusion_chart(confusion: Confusion) -> Figure:
         "type": "heatmap",
         "z": counts / np.maximum(counts.sum(axis=1, keepdims=True), 1),
         "text": counts.tolist(),
-        "texttemplate": "%{text:,}" if counts.size <= MOST_LABELLED_CELLS else "",
+        "texttemplate": "%{text:,}" if counts.size <= MAX_LABELLED_CELLS else "",
         "textfont": {"color": INK},
         "hovertemplate": "%{text:,} rows, %{z:.0%} of their class<extra></extra>",
         "colorscale": [[0, tint(ACCENT, 0.04)], [1, tint(ACCENT, 0.6)]],
@@ -50,7 +50,7 @@ def roc_chart(split: Split, curves: list[Roc]) -> Figure:
     traces = [line([0, 1], [0, 1], MUTED, "chance", width=1, dash="dot")]
     for curve in curves:
         look, n = look_of(split, curve.label), len(curve.true_rate)
-        some = np.union1d(thinned(n, 1_000), [0, n - 1])
+        some = np.union1d(subsample(n, 1_000), [0, n - 1])
         name = f"{look.name}: AUC {curve.auc:.3f}"
         traces.append(line(curve.false_rate[some], curve.true_rate[some], look.colour, name))
     unit = {"range": (-0.02, 1.02), "fixedrange": True}
@@ -61,7 +61,7 @@ def roc_chart(split: Split, curves: list[Roc]) -> Figure:
 
 def weight_chart(weights: "pd.Series[float]", colours: tuple[str, str]) -> Figure:
     """The largest weights. `colours` are for negative and positive ones."""
-    largest = weights.iloc[np.argsort(np.abs(weights.to_numpy()))[-MOST_WEIGHTS:]]
+    largest = weights.iloc[np.argsort(np.abs(weights.to_numpy()))[-MAX_WEIGHTS:]]
     places = np.arange(len(largest))
     bars = {
         "type": "bar",

@@ -7,7 +7,7 @@ import numpy as np
 from svm_playground.experiment.arrays import Floats
 from svm_playground.experiment.teaching.similarity import Similarity
 from svm_playground.figures.plot import Overlay, plot
-from svm_playground.figures.points import MOST_NAMED_CLASSES, by_class
+from svm_playground.figures.points import MAX_NAMED_CLASSES, by_class
 from svm_playground.figures.style import (
     ACCENT,
     HIGHLIGHT,
@@ -48,7 +48,7 @@ def matrix_chart(similarity: Similarity) -> Figure:
         rules += [rule(**{k: ends[0]}, width=0.7, dash="solid") for k in "xy" if part[0]]
     place = int(np.flatnonzero(rows == similarity.anchor)[0])
     outline = {"type": "rect", "x0": -0.5, "x1": n - 0.5, "y0": place - 0.7, "y1": place + 0.7}
-    named = blocks if 0 < len(split.classes) <= MOST_NAMED_CLASSES else []
+    named = blocks if 0 < len(split.classes) <= MAX_NAMED_CLASSES else []
     frame: dict[str, Any] = {
         "tickvals": [float(part.mean()) for _, part in named],
         "ticktext": [markup(look.name[:14]) for look, _ in named],

@@ -30,7 +30,7 @@ from svm_playground.figures.style import (
 from svm_playground.text import number
 
 FAR_WALL = 12  # a box this many times larger than the step's α is cut off, to keep the step in view
-MOST_DRAWN_STEPS = 300
+MAX_DRAWN_STEPS = 300
 SMALL_MARGIN = {"l": 46, "r": 8, "t": 6, "b": 38}
 
 
@@ -112,7 +112,7 @@ def alpha_bars(moment: Moment) -> Figure:
 def objective_chart(replay: Replay, moment: Moment) -> Figure:
     """The primal from above and the dual from below, closing on `SVC`'s optimum."""
     last, best = len(replay.moves), replay.result.machines[0].dual
-    some = np.append(np.geomspace(1, last, MOST_DRAWN_STEPS).round(), max(moment.count, 1))
+    some = np.append(np.geomspace(1, last, MAX_DRAWN_STEPS).round(), max(moment.count, 1))
     steps = np.unique(some).astype(int)
     done = steps <= moment.count
     traces: list[Trace] = []

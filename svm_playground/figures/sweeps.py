@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from svm_playground.experiment.searching.sweeps import Stop, Sweep
-from svm_playground.figures import small
+from svm_playground.experiment.search.sweeps import Stop, Sweep
+from svm_playground.figures import small_plots
 from svm_playground.figures.frames import animated
 from svm_playground.figures.style import (
     ACCENT,
@@ -38,11 +38,11 @@ def figures_of(sweep: Sweep, pair: int = 0) -> SweepFigures:
     stops = sweep.stops
     film = _film(
         sweep,
-        [small.frame(stop.picture, pair) for stop in stops],
+        [small_plots.frame(stop.picture, pair) for stop in stops],
         notes=[_summary(sweep, stop) for stop in stops],
     )
     stills = {
-        stop: small.thumbnail(stop.picture, sweep.title(stop), pair)
+        stop: small_plots.thumbnail(stop.picture, sweep.title(stop), pair)
         for stop in stops
         if stop.value in sweep.stills
     }

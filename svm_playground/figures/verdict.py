@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svm_playground.experiment.searching.comparison import CONFIDENCE, Verdict
+from svm_playground.experiment.search.comparison import CONFIDENCE, Verdict
 from svm_playground.figures.style import ACCENT, MUTED, Figure, axis, figure, line, marks, rule
 
 

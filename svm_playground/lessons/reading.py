@@ -10,7 +10,6 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from svm_playground.fields import Choice, Flag, Names, Number
 from svm_playground.lessons.lesson import (
     ADJUSTABLE,
     TRENDS,
@@ -22,6 +21,7 @@ from svm_playground.lessons.lesson import (
 )
 from svm_playground.lessons.measures import MEASURES
 from svm_playground.settings import KINDS, UPLOAD, Settings
+from svm_playground.settings.fields import Choice, Flag, Names, Number
 
 T = TypeVar("T")
 

@@ -2,77 +2,81 @@
 
 import streamlit as st
 
-from datasets import EXAMPLES, TOYS, Task
-from svm_playground import scene
 from svm_playground.experiment.split import is_large
-from svm_playground.settings import DATA_TITLES, UPLOAD, Settings
+from svm_playground.settings import DATA_TITLES, UPLOAD, Settings, scene
+from svm_playground.tables import EXAMPLES, TOYS, Task
 from svm_playground.text import markdown
-from svm_playground.ui import controls, uploads
-from svm_playground.ui.desk import Desk
-from svm_playground.ui.shell import page_file
-from svm_playground.ui.visitor import visitor
+from svm_playground.ui.data import uploads
+from svm_playground.ui.navigation import page_file
+from svm_playground.ui.state.session import session
+from svm_playground.ui.state.workspace import Workspace
+from svm_playground.ui.widgets import controls
 
 FIRST_DATA: dict[Task, str] = {"classification": "moons", "regression": "parabola"}
 
 
-def sidebar(task: Task | None = None) -> Desk:
-    """Draw the sidebar and return the visitor's desk.
+def sidebar(task: Task | None = None) -> Workspace:
+    """Draw the sidebar and return the visitor's workspace.
 
     A page about one `task` offers only data for it, and moves to the last such data that was used.
     It never moves away from the visitor's own file.
     """
-    desk = visitor().desk
+    workspace = session().workspace
     titles = {key: title for key, title in DATA_TITLES.items() if task in (None, _task_of(key))}
-    if task and desk.settings.data not in (*titles, UPLOAD):
-        if task == "classification" and not visitor().runs:  # a link to a curve, with no page
-            visitor().runs += 1
+    if task and workspace.settings.data not in (*titles, UPLOAD):
+        if task == "classification" and not session().runs:  # a link to a curve, with no page
+            session().runs += 1
             st.switch_page(page_file("regression"))
-        used = [key for key in desk.remembered if key in titles]
-        desk.choose(used[-1] if used else FIRST_DATA[task])
-    if desk.files.train or desk.settings.data == UPLOAD:
-        name = desk.files.train.table.name if desk.files.train else "Your own file"
+        used = [key for key in workspace.remembered if key in titles]
+        workspace.choose(used[-1] if used else FIRST_DATA[task])
+    if workspace.files.train or workspace.settings.data == UPLOAD:
+        name = workspace.files.train.table.name if workspace.files.train else "Your own file"
         titles = {UPLOAD: name} | titles
 
     with st.sidebar:
-        controls.select(desk, "data", titles, on_change=desk.choose)
-        if desk.settings.is_toy:
-            controls.numbers(desk, "toy", ["size", "noise"])
+        controls.select(workspace, "data", titles, on_change=workspace.choose)
+        if workspace.settings.is_toy:
+            controls.numbers(workspace, "toy", ["size", "noise"])
         else:
-            target_picker(desk)
-        _split_options(desk)
-        _class_options(desk)
+            target_picker(workspace)
+        _split_options(workspace)
+        _class_options(workspace)
         help = f"Delimited text, Excel, LIBSVM or ARFF. {uploads.PRIVACY}"
         if file := uploads.uploader("Or use your own file", "table", help):
-            uploads.open_table(desk, file)
-        sharing(desk)
-    visitor().sidebar_shows = visitor().in_sidebar
-    return desk
+            uploads.open_table(workspace, file)
+        sharing(workspace)
+    session().sidebar_shows = session().in_sidebar
+    return workspace
 
 
-def target_picker(desk: Desk) -> None:
+def target_picker(workspace: Workspace) -> None:
     """Shown even when the target will not do, since choosing another is the way out."""
-    if not desk.has_table:
+    if not workspace.has_table:
         return
-    experiment = desk.experiment
+    experiment = workspace.experiment
     names = {name: name for name in experiment.table().frame.columns}
-    target = experiment.plan().target if desk.task else desk.settings.target
-    controls.select(desk, "target", names, target, on_change=lambda name: retarget(desk, name))
+    target = experiment.plan().target if workspace.task else workspace.settings.target
+    controls.select(
+        workspace, "target", names, target, on_change=lambda name: retarget(workspace, name)
+    )
 
 
-def retarget(desk: Desk, target: str) -> None:
-    roles = tuple(pair for pair in desk.settings.roles if pair[0] != target)
+def retarget(workspace: Workspace, target: str) -> None:
+    roles = tuple(pair for pair in workspace.settings.roles if pair[0] != target)
     view = Settings().values("view")
-    desk.change(target=target, roles=roles, task="auto", only=(), epsilon="auto", pair=0, **view)
+    workspace.change(
+        target=target, roles=roles, task="auto", only=(), epsilon="auto", pair=0, **view
+    )
 
 
-def sharing(desk: Desk) -> None:
-    page = visitor().page.lower()
+def sharing(workspace: Workspace) -> None:
+    page = session().page.lower()
     with st.expander("Present and share"):
-        controls.toggle(desk, "present")
+        controls.toggle(workspace, "present")
         st.caption("The address bar always links to this scene. Uploaded data is never in a link.")
         st.download_button(
             "Save scene",
-            lambda: scene.write(scene.Scene(desk.settings, desk.files, page)),
+            lambda: scene.write(scene.Scene(workspace.settings, workspace.files, page)),
             "scene.json",
             "application/json",
             help="One file with the settings, your edits and any uploaded data.",
@@ -80,28 +84,30 @@ def sharing(desk: Desk) -> None:
             width="stretch",
         )
         help = "A file made by “Save scene”."
-        if file := uploads.uploader("Open a scene", "scene", help, most_mb=scene.MOST_BYTES >> 20):
-            uploads.open_scene(desk, file)
+        if file := uploads.uploader(
+            "Open a scene", "scene", help, most_mb=scene.MAX_SCENE_BYTES >> 20
+        ):
+            uploads.open_scene(workspace, file)
 
 
-def _split_options(desk: Desk) -> None:
-    if desk.settings.data == UPLOAD and desk.files.test:
-        st.caption(markdown(f"Held out: the rows of {desk.files.test.table.name}"))
+def _split_options(workspace: Workspace) -> None:
+    if workspace.settings.data == UPLOAD and workspace.files.test:
+        st.caption(markdown(f"Held out: the rows of {workspace.files.test.table.name}"))
     else:
-        controls.numbers(desk, "holdout", ["holdout"])
-    controls.whole_number(desk, "seed")
-    controls.segments(desk, "scaling")
-    experiment = desk.experiment
-    has_plan = desk.task and not desk.settings.is_toy
-    if desk.settings.large != "sample" or (has_plan and is_large(experiment.table())):
-        controls.select(desk, "large")
+        controls.numbers(workspace, "holdout", ["holdout"])
+    controls.whole_number(workspace, "seed")
+    controls.segments(workspace, "scaling")
+    experiment = workspace.experiment
+    has_plan = workspace.task and not workspace.settings.is_toy
+    if workspace.settings.large != "sample" or (has_plan and is_large(experiment.table())):
+        controls.select(workspace, "large")
 
 
-def _class_options(desk: Desk) -> None:
-    if desk.task == "classification":
-        controls.toggle(desk, "balanced")
-        if desk.settings.large != "linear":
-            controls.toggle(desk, "hard")
+def _class_options(workspace: Workspace) -> None:
+    if workspace.task == "classification":
+        controls.toggle(workspace, "balanced")
+        if workspace.settings.large != "linear":
+            controls.toggle(workspace, "hard")
 
 
 def _task_of(key: str) -> Task:

@@ -8,11 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from datasets import DataError, ReadOptions
-from svm_playground import link, scene
 from svm_playground.experiment import Experiment, Files, Upload
-from svm_playground.fields import Point
-from svm_playground.settings import DATA_TITLES, KINDS, Settings
+from svm_playground.settings import DATA_TITLES, KINDS, Settings, link, scene
+from svm_playground.settings.fields import Point
+from svm_playground.tables import DataError, ReadOptions
 from tests.helpers import table_text, uploaded
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -63,7 +62,7 @@ def test_the_largest_scene_fits_in_a_link_and_a_longer_link_is_refused():
     placed = tuple(Point(5000 + n, -1.2345, -1.2345, 1) for n in range(1000))
     largest = replace(Settings(), size=5000, removed=frozenset(range(0, 5000, 2)), placed=placed)
     assert opened(link.write(largest)) == link.Opened(largest)
-    assert "characters long" in link.read({"x": "a" * (link.MOST_CHARACTERS + 1)}).problem
+    assert "characters long" in link.read({"x": "a" * (link.MAX_CHARACTERS + 1)}).problem
 
 
 def test_nothing_of_an_upload_goes_into_a_link():
@@ -117,7 +116,7 @@ def test_other_files_are_not_scenes(content):
 
 
 def test_an_oversized_scene_is_refused(monkeypatch):
-    monkeypatch.setattr(scene, "MOST_BYTES", 100)
+    monkeypatch.setattr(scene, "MAX_BYTES", 100)
     with pytest.raises(DataError, match="at most"):
         scene.read((FIXTURES / "scene-v1.json").read_bytes())
 

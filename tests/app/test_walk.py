@@ -5,22 +5,20 @@ import json
 import random
 import re
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from svm_playground import server
-from svm_playground.fields import Choice, Choices, Flag, Number
+from svm_playground.paths import ENTRY
 from svm_playground.settings import KINDS, STAGES
-from svm_playground.ui import desk as desks
-from svm_playground.ui.shell import PAGES, page_file
-from svm_playground.ui.visitor import Visitor
+from svm_playground.settings.fields import Choice, Choices, Flag, Number
+from svm_playground.ui.navigation import PAGES, page_file
+from svm_playground.ui.state import workspace as workspaces
+from svm_playground.ui.state.session import Session
 from tests.experiment.test_editing import drawn
 from tests.helpers import experiment, table_text, uploaded
 
-ENTRY = Path(server.__file__).parent / "entry" / "navigation.py"
 ROUNDS = 3
 
 
@@ -76,9 +74,9 @@ def unpacked(value):
 
 
 def check(app, where):
-    guest = app.session_state["visitor"]
-    while guest.waiting_for and not app.exception:
-        guest.waiting_for[-1].wait()
+    current = app.session_state["session"]
+    while current.waiting_for and not app.exception:
+        current.waiting_for[-1].wait()
         app.run()
     assert not app.exception, (where, app.exception[0].stack_trace, app.exception[0].message)
     for error in app.error:
@@ -103,12 +101,12 @@ def check(app, where):
             v.dtype.kind != "f" or np.isfinite(v).any() for v in drawn_values if v.size
         )
         assert has_content or app.info, (where, chart["alt"])
-    assert any(part["view"] == "pulse" for part in parts), where
+    assert any(part["view"] == "poller" for part in parts), where
 
 
 @pytest.mark.parametrize("data", KINDS_OF_DATA)
 def test_no_page_fails_or_shows_nothing(data, monkeypatch):
-    monkeypatch.setattr(desks, "TIME_LIMIT", 0.05)
+    monkeypatch.setattr(workspaces, "TIME_LIMIT", 0.05)
     start, hand = KINDS_OF_DATA[data](), random.Random(data)
     waiting = [end for end in ends() if not (start.settings.is_edited and STAGES[end[0]] == "data")]
     hand.shuffle(waiting)
@@ -116,11 +114,11 @@ def test_no_page_fails_or_shows_nothing(data, monkeypatch):
     changes = iter(waiting[k::visits] for k in range(visits))
 
     app = AppTest.from_file(str(ENTRY), default_timeout=120)
-    guest = Visitor(desks.Desk("main", start.settings, start.files), runs=1)
-    app.session_state["visitor"] = guest
+    current = Session(workspaces.Workspace("main", start.settings, start.files), runs=1)
+    app.session_state["session"] = current
     app.run()
     for page in PAGES:
         for turn in range(ROUNDS):
             changed = dict(next(changes)) if turn else {}
-            guest.desk.open(start.files, replace(start.settings, **changed))
+            current.workspace.open(start.files, replace(start.settings, **changed))
             check(app.switch_page(str(page_file(page))).run(), (page, changed))

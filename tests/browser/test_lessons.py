@@ -1,5 +1,5 @@
 from svm_playground.lessons import course
-from svm_playground.ui.classroom import VOCABULARY
+from svm_playground.ui.learn.lesson_screen import VOCABULARY
 from tests.browser.driver import PHONE
 
 SIGNS = {  # a chart of each lesson, and a trace that only its point can put there

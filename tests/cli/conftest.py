@@ -22,7 +22,7 @@ def command(tmp_path, monkeypatch, capsys):
     Path("new.csv").write_text(table_text(["kind", "b", "a"], [row[2::-1] for row in rows[100:]]))
 
     def run(line, *more):
-        status = cli.run([*line.split(), *map(str, more)], tmp_path)
+        status = cli.run([*line.split(), *map(str, more)])
         out, err = capsys.readouterr()
         found = json.loads(out, parse_constant=pytest.fail) if "--json" in line and out else None
         return SimpleNamespace(status=status, out=out, err=err, json=found)

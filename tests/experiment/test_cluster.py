@@ -11,7 +11,7 @@ from distributed import Client, LocalCluster
 from sklearn.datasets import make_moons
 
 import svm
-from svm_playground.experiment.searching import tuning
+from svm_playground.experiment.search import tuning
 from tests.helpers import experiment
 
 X, Y = make_moons(600, noise=0.3, random_state=0)

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from svm_playground.experiment.searching import comparison
-from svm_playground.experiment.searching.validation import Metric
+from svm_playground.experiment.search import comparison
+from svm_playground.experiment.search.validation import Metric
 from tests.helpers import experiment, table_text, uploaded
 
 

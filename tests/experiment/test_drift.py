@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from datasets import Table, make_dataset, propose
-from svm_playground.experiment.takeaway.drift import drift_of
+from svm_playground.experiment.predict.drift import drift_of
+from svm_playground.tables import Table, make_dataset, propose
 from tests.helpers import experiment, uploaded
 
 TRIALS = 100

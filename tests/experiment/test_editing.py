@@ -5,8 +5,8 @@ import pytest
 
 from svm_playground.experiment import Experiment, editing, explain
 from svm_playground.experiment.result import NeedsPoints
-from svm_playground.fields import MAX_PLACED, Point
 from svm_playground.settings import Settings
+from svm_playground.settings.fields import MAX_PLACED, Point
 from tests.helpers import experiment
 
 

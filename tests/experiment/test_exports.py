@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 from sklearn.svm import SVC
 
-from svm_playground.experiment.takeaway.exports import csv_file, fitted_rows, model_file
+from svm_playground.experiment.export.files import csv_file, fitted_rows, model_file
 from tests.helpers import experiment, table_text, uploaded
 
 ROOT = Path(__file__).parents[2]

@@ -144,7 +144,7 @@ def test_probabilities_rise_with_f_and_leave_the_labels_alone():
 
 
 def test_large_data_starts_on_a_labelled_stratified_sample(monkeypatch):
-    monkeypatch.setattr(split, "MOST_KERNEL_ROWS", 100)
+    monkeypatch.setattr(split, "MAX_KERNEL_ROWS", 100)
     random = np.random.default_rng(0)
     labels = ["common"] * 894 + ["less"] * 100 + ["rare"] * 2 + ["rarer"] * 4
     rows = [(*random.normal(size=3), label) for label in labels]

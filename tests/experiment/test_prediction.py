@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC
 
-from datasets import DataError, read_table
+from svm_playground.experiment.predict import samples
+from svm_playground.experiment.predict.drift import drift_of
+from svm_playground.experiment.predict.prediction import chances, predict, template
+from svm_playground.experiment.predict.refit import refit
 from svm_playground.experiment.probabilities import DISAGREES, calibrate
 from svm_playground.experiment.quality import confusion
-from svm_playground.experiment.takeaway import samples
-from svm_playground.experiment.takeaway.drift import drift_of
-from svm_playground.experiment.takeaway.prediction import chances, predict, template
-from svm_playground.experiment.takeaway.refit import refit
 from svm_playground.figures import drift as figures
+from svm_playground.tables import DataError, read_table
 from tests.helpers import experiment, table_text, uploaded
 
 ROWS = [(k * 0.37, ("red", "blue")[k % 2], "yes" if k > 20 else "no") for k in range(40)]

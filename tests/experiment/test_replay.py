@@ -6,7 +6,7 @@ from sklearn.svm import SVC
 from svm_playground.experiment import Experiment
 from svm_playground.experiment.result import NeedsPoints
 from svm_playground.experiment.teaching import pairs
-from svm_playground.experiment.teaching.replay import FOUR_POINTS, MOST_STEPS, replay
+from svm_playground.experiment.teaching.replay import FOUR_POINTS, MAX_STEPS, replay
 from svm_playground.figures import smo
 from tests.helpers import experiment, table_text, uploaded
 
@@ -14,7 +14,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:The fit reached its limit of 0 i
 
 
 def test_four_points_end_at_the_answer_by_hand():
-    end = replay(Experiment(FOUR_POINTS)).at(MOST_STEPS)
+    end = replay(Experiment(FOUR_POINTS)).at(MAX_STEPS)
     assert end.machine.alpha == pytest.approx([0.5, 0.5, 1, 0])
     assert end.machine.estimator.coef_[0] == pytest.approx([1, -1])
     assert end.machine.solved.intercept == pytest.approx(-1)
@@ -23,7 +23,7 @@ def test_four_points_end_at_the_answer_by_hand():
 
 def test_the_steps_end_where_libsvm_does():
     steps = replay(experiment())
-    end, train = steps.at(MOST_STEPS), steps.result.split.train
+    end, train = steps.at(MAX_STEPS), steps.result.split.train
     oracle = SVC(C=10, gamma=1, tol=1e-9).fit(train.Z, train.data.y)
     assert steps.finished
     assert end.machine.f == pytest.approx(oracle.decision_function(train.Z), abs=1e-3)
@@ -51,7 +51,7 @@ def test_each_step_is_the_one_that_the_page_describes():
 
 def test_a_pair_of_classes_is_the_playgrounds_machine():
     iris = experiment("iris", pair=2)
-    assert replay(iris).at(MOST_STEPS).machine.dual == pytest.approx(
+    assert replay(iris).at(MAX_STEPS).machine.dual == pytest.approx(
         iris.result().machines[2].dual, rel=1e-4
     )
 
@@ -59,7 +59,7 @@ def test_a_pair_of_classes_is_the_playgrounds_machine():
 def test_a_large_table_is_thinned_and_keeps_its_rare_class():
     rows = [(k % 97, k * 7 % 31, "rare" if k == 5 else "common") for k in range(3000)]
     split = replay(uploaded(table_text("abc", rows), holdout=0.0)).result.split
-    assert len(split.train) <= pairs.MOST_ROWS
+    assert len(split.train) <= pairs.MAX_ROWS
     assert set(split.train.data.y) == {"rare", "common"}
     assert "of 3,000" in split.notes[0]
 
@@ -85,7 +85,7 @@ def test_data_without_two_classes_asks_for_them(scene):
 )
 def test_every_chart_has_finite_axes_at_the_start_and_the_end(scene):
     steps = replay(scene)
-    for moment in map(steps.at, (0, 1, MOST_STEPS)):
+    for moment in map(steps.at, (0, 1, MAX_STEPS)):
         charts = smo.pair_plot, smo.box_chart, smo.alpha_bars, smo.gradient_chart
         for figure in [*(draw(moment) for draw in charts), smo.objective_chart(steps, moment)]:
             for name in ("xaxis", "yaxis"):

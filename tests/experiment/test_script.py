@@ -7,10 +7,10 @@ import sys
 import numpy as np
 import pytest
 
-from datasets import EXAMPLES, TOYS
 from svm_playground.experiment import models, split
-from svm_playground.experiment.takeaway.script import script_of
-from svm_playground.fields import Point
+from svm_playground.experiment.export.script import script_of
+from svm_playground.settings.fields import Point
+from svm_playground.tables import EXAMPLES, TOYS
 from tests.helpers import experiment, table_text, uploaded
 
 PLACED = (Point(3, 0.5, 0.2, 1), Point(300, -1.0, -0.5, 0), Point(301, 2.0, 1.5, 2))
@@ -111,7 +111,7 @@ def test_wide_libsvm_files_of_different_widths_line_up(check):
 
 @pytest.mark.parametrize("task", ["classification", "regression"])
 def test_a_sample_and_classes_of_one_row_are_reproduced(check, monkeypatch, task):
-    monkeypatch.setattr(split, "MOST_KERNEL_ROWS", 40)
+    monkeypatch.setattr(split, "MAX_KERNEL_ROWS", 40)
     x = np.random.default_rng(1).normal(size=400).round(3)
     y = np.where(x > 0, 1, 0)
     y[[7, 50, 60, 70]] = 2, 3, 3, 3

@@ -4,8 +4,8 @@ from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from svm_playground.experiment.searching import sweeps
-from svm_playground.experiment.searching.validation import validation
+from svm_playground.experiment.search import sweeps
+from svm_playground.experiment.search.validation import validation
 from svm_playground.figures.sweeps import figures_of
 from tests.helpers import experiment
 
@@ -63,7 +63,7 @@ def test_values_with_no_hard_margin_are_left_out_and_counted():
 
 
 def test_large_data_is_swept_on_a_labelled_sample(monkeypatch):
-    monkeypatch.setattr(sweeps, "MOST_ROWS", 50)
+    monkeypatch.setattr(sweeps, "MAX_ROWS", 50)
     picture = sweeps.sweep(experiment()).stops[0].picture
     assert len(picture.xy) == 50
     assert picture.split.notes == ["Fitted on a stratified sample: 50 of 200 training rows."]

@@ -10,10 +10,10 @@ from sklearn.preprocessing import StandardScaler
 
 from svm_playground.experiment import models
 from svm_playground.experiment.result import NeedsPoints
-from svm_playground.experiment.searching import tuning
-from svm_playground.experiment.searching.grids import Axes, Pass, Sheet
-from svm_playground.experiment.searching.validation import validation
-from svm_playground.figures import maps
+from svm_playground.experiment.search import tuning
+from svm_playground.experiment.search.cells import Axes, Pass, Sheet
+from svm_playground.experiment.search.validation import validation
+from svm_playground.figures import tune_maps
 from svm_playground.jobs import Interrupted
 from tests.helpers import experiment, table_text, uploaded
 
@@ -58,10 +58,10 @@ def test_the_default_grid_and_a_finer_pass_around_its_choice():
     assert tuple(range(centre.log_C - 2, centre.log_C + 3)) == fine.axes.C
     assert found.peak.score - found.peak.error <= found.recommended.score <= found.peak.score
     assert (found.tuned.C, found.tuned.kernel) == (2**found.recommended.log_C, "rbf")
-    drawn = maps.score_map(found)
+    drawn = tune_maps.score_map(found)
     assert {"plateau", "recommended", "peak"} <= {trace.get("name") for trace in drawn["data"]}
     assert [note["text"] for note in drawn["layout"]["annotations"]] == ["scale, auto"]
-    assert maps.cell_at(coarse, 0, 3.9, -1.8).key == "rbf_3_-1"
+    assert tune_maps.cell_at(coarse, 0, 3.9, -1.8).key == "rbf_3_-1"
 
 
 @pytest.mark.parametrize("metric", ["accuracy", "f1", "auc"])
@@ -130,7 +130,7 @@ def test_cancelling_keeps_the_finished_cells():
         tuned(experiment(size=1500, noise=0.4), report=report, partial=kept.append)
     assert 0 < len(list(kept[-1].coarse.cells())) < 110
     assert not kept[-1].edges
-    assert maps.score_map(kept[-1])["data"][0]["showscale"]
+    assert tune_maps.score_map(kept[-1])["data"][0]["showscale"]
 
 
 def test_cells_that_overflow_are_marked_and_not_recommended():
@@ -138,7 +138,7 @@ def test_cells_that_overflow_are_marked_and_not_recommended():
     options = {"scaling": "none", "degree": 20, "grid_kernels": ("poly",), "holdout": 0}
     found = tuned(uploaded(table_text("uy", rows), **options, **SMALL))
     assert found.recommended is None
-    assert "did not converge" in {trace.get("name") for trace in maps.score_map(found)["data"]}
+    assert "did not converge" in {trace.get("name") for trace in tune_maps.score_map(found)["data"]}
     with pytest.raises(ValueError, match="No cell of the grid converged"):
         _ = found.tuned
 

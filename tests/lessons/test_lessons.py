@@ -11,13 +11,13 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from svm_playground.experiment import Experiment
-from svm_playground.experiment.searching.validation import validation
+from svm_playground.experiment.search.validation import validation
 from svm_playground.experiment.teaching import studies
 from svm_playground.experiment.teaching.street import Street, shaken
 from svm_playground.figures.studies import three_losses
 from svm_playground.lessons import course
 from svm_playground.lessons.reading import EXTRA_FOLDER
-from svm_playground.ui.classroom import VOCABULARY
+from svm_playground.ui.learn.lesson_screen import VOCABULARY
 from tests.helpers import experiment
 
 pytestmark = pytest.mark.filterwarnings("ignore:The fit reached its limit of 0 iterations")

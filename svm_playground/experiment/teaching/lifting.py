@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from svm_playground.experiment.arrays import Floats, Report, unwatched
+from svm_playground.experiment.arrays import Floats, Report, no_progress
 from svm_playground.experiment.picture import Mesh, Picture
 from svm_playground.experiment.plane import Plane
 from svm_playground.experiment.result import Result, fit, without_noise
@@ -57,7 +57,7 @@ class Lifted:
         return ends[np.argsort(np.arctan2(*within.T))]
 
 
-def rise(experiment: Experiment, by: str, report: Report = unwatched) -> list[Lifted]:
+def rise(experiment: Experiment, by: str, report: Report = no_progress) -> list[Lifted]:
     """The plot's two axes, lifted to each of `HEIGHTS`. Raises ValueError if they cannot be."""
     report(0.0, "Preparing the data")
     settings, whole, plane = experiment.settings, experiment.split(), experiment.plane()

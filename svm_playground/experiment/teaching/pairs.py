@@ -5,10 +5,10 @@ from itertools import combinations
 
 import numpy as np
 
-from svm_playground.experiment.arrays import thinned
+from svm_playground.experiment.arrays import subsample
 from svm_playground.experiment.split import Rows, Split
 
-MOST_ROWS = 1_000
+MAX_ROWS = 1_000
 
 
 def class_pairs(split: Split) -> list[tuple[str, str]]:
@@ -23,7 +23,7 @@ def two_classes(split: Split, pair: int) -> Split:
     chosen = pairs[pair if pair < len(pairs) else 0]
     members = [np.flatnonzero(split.train.data.y == label) for label in chosen]
     total = sum(map(len, members))
-    kept = [each[thinned(len(each), max(1, len(each) * MOST_ROWS // total))] for each in members]
+    kept = [each[subsample(len(each), max(1, len(each) * MAX_ROWS // total))] for each in members]
     rows = np.sort(np.concatenate(kept))
     train = Rows(split.train.data.take(rows), split.train.Z[rows])
     available = split.available if len(pairs) == 1 else total

@@ -9,7 +9,7 @@ from sklearn.base import clone
 
 import svm
 from svm_playground.experiment import models
-from svm_playground.experiment.arrays import Floats, Report, unwatched
+from svm_playground.experiment.arrays import Floats, Report, no_progress
 from svm_playground.experiment.machines import Machine, machines_of
 from svm_playground.experiment.picture import Picture, picture_of
 from svm_playground.experiment.plane import Plane, plane_of
@@ -17,10 +17,10 @@ from svm_playground.experiment.result import NeedsPoints, Result, fit, without_n
 from svm_playground.experiment.stages import Experiment
 from svm_playground.experiment.teaching.framing import squarer
 from svm_playground.experiment.teaching.pairs import class_pairs, two_classes
-from svm_playground.fields import Point
 from svm_playground.settings import Settings
+from svm_playground.settings.fields import Point
 
-MOST_STEPS = 10_000
+MAX_STEPS = 10_000
 
 FOUR_POINTS = Settings(
     data="separable",
@@ -106,7 +106,7 @@ class Replay:
         return Moment(count, self.moves[max(count - 1, 0)], picture, machines[0])
 
 
-def replay(experiment: Experiment, report: Report = unwatched) -> Replay:
+def replay(experiment: Experiment, report: Report = no_progress) -> Replay:
     """Raises ValueError if these rows cannot be fitted."""
     report(0.0, "Preparing the data")
     whole = experiment.split()
@@ -123,7 +123,7 @@ def replay(experiment: Experiment, report: Report = unwatched) -> Replay:
     moves: list[Move] = []
     gradient = result.machines[0].y
     beta = np.zeros_like(gradient)
-    for step in islice(svm.trace(result.model, split.train.Z, result.train.y), MOST_STEPS):
+    for step in islice(svm.trace(result.model, split.train.Z, result.train.y), MAX_STEPS):
         i, j = step.i, step.j
         ends = [(float(each[i]), float(each[j])) for each in (gradient, beta, step.beta)]
         lengths = step.curvature, step.unclipped, step.clipped
@@ -133,6 +133,6 @@ def replay(experiment: Experiment, report: Report = unwatched) -> Replay:
             )
         )
         beta, gradient = step.beta, step.gradient
-        report(len(moves) / MOST_STEPS, "Recording the steps")
+        report(len(moves) / MAX_STEPS, "Recording the steps")
     alone = replace(split, reference=split.train)
     return Replay(result, squarer(plane_of(alone, experiment.settings), alone), tuple(moves))

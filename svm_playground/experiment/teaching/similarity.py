@@ -9,12 +9,12 @@ import pandas as pd
 
 import svm
 from svm_playground.experiment import models
-from svm_playground.experiment.arrays import Floats, Ints, Labels, Matrix, thinned
+from svm_playground.experiment.arrays import Floats, Ints, Labels, Matrix, subsample
 from svm_playground.experiment.picture import Mesh, Picture
 from svm_playground.experiment.split import dense
 from svm_playground.experiment.stages import Experiment
 
-MOST_MATRIX_ROWS = 120
+MAX_MATRIX_ROWS = 120
 MESH_COLUMNS = 90
 
 
@@ -66,7 +66,7 @@ class Similarity:
     def rows(self) -> Ints:
         """The matrix's training rows: by class, then from left to right on the plot."""
         split = self.picture.split
-        rows = np.union1d(thinned(len(split.train), MOST_MATRIX_ROWS), [self.anchor])
+        rows = np.union1d(subsample(len(split.train), MAX_MATRIX_ROWS), [self.anchor])
         rank = pd.Index(split.classes).get_indexer(pd.Index(split.train.data.y[rows]))
         return rows[np.lexsort((self.picture.xy[rows, 0], rank))]
 
@@ -139,7 +139,7 @@ def similarity(experiment: Experiment, kernel: str) -> Similarity:
     settings, split = experiment.settings, experiment.split()
     if not len(split.train):
         raise ValueError("There are no points to compare.")
-    picture, rows = Picture(split, experiment.plane()), thinned(len(split.train), MOST_MATRIX_ROWS)
+    picture, rows = Picture(split, experiment.plane()), subsample(len(split.train), MAX_MATRIX_ROWS)
     left_to_right = rows[np.argsort(picture.xy[rows, 0], kind="stable")]
 
     def row_of(number: int, share: float) -> int:

@@ -8,7 +8,7 @@ import numpy as np
 from svm_playground.experiment import models
 from svm_playground.experiment.arrays import Floats
 from svm_playground.experiment.picture import Picture
-from svm_playground.fields import Point
+from svm_playground.settings.fields import Point
 
 COPIES = 30  # of each point
 

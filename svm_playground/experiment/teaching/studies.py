@@ -9,12 +9,12 @@ from functools import cache, partial
 import numpy as np
 
 from svm_playground.experiment import models
-from svm_playground.experiment.arrays import Floats, Report, thinned, unwatched
+from svm_playground.experiment.arrays import Floats, Report, no_progress, subsample
 from svm_playground.experiment.probabilities import calibrate
 from svm_playground.experiment.result import Result, fit
-from svm_playground.experiment.searching import grids
-from svm_playground.experiment.searching.tuning import Tuning, coarse_axes
-from svm_playground.experiment.searching.validation import validation
+from svm_playground.experiment.search import cells
+from svm_playground.experiment.search.tuning import Tuning, coarse_axes
+from svm_playground.experiment.search.validation import validation
 from svm_playground.experiment.sources import Source
 from svm_playground.experiment.split import Rows, Split, split
 from svm_playground.experiment.stages import Experiment
@@ -41,7 +41,7 @@ class Cost:
     support: int
 
 
-def by_gamma(whole: Split, settings: Settings, report: Report = unwatched) -> list[Result]:
+def by_gamma(whole: Split, settings: Settings, report: Report = no_progress) -> list[Result]:
     return [
         fit(whole, replace(settings, gamma=float(gamma)), report, time_limit=TIME_LIMIT)
         for gamma in GAMMAS
@@ -59,7 +59,7 @@ def folds(whole: Split, settings: Settings, *, leaky: bool = False) -> Iterator[
             yield split(Source(data.take(kept), data.take(held)), settings)
 
 
-def fold_scores(settings: Settings, report: Report = unwatched, *, leaky: bool = False) -> Floats:
+def fold_scores(settings: Settings, report: Report = no_progress, *, leaky: bool = False) -> Floats:
     """Each fold's held-out score, on built-in data."""
     parts = folds(Experiment(settings).split(), settings, leaky=leaky)
     results = (fit(part, settings, report, time_limit=TIME_LIMIT) for part in parts)
@@ -74,24 +74,24 @@ def unit_box(result: Result, origin: Floats, axes: Floats) -> Floats:
     return np.asarray((corners - origin) @ np.linalg.pinv(axes))
 
 
-def plateau(whole: Split, settings: Settings, report: Report = unwatched) -> Tuning:
+def plateau(whole: Split, settings: Settings, report: Report = no_progress) -> Tuning:
     """The Tune page's coarse pass."""
     watch = lambda so_far: report(so_far.fraction, "Searching the grid")  # noqa: E731
-    found = grids.search(validation(whole, settings), coarse_axes(whole, settings), watch)
+    found = cells.search(validation(whole, settings), coarse_axes(whole, settings), watch)
     return Tuning(settings, found)
 
 
-def platt_curve(result: Result, report: Report = unwatched) -> Floats:
+def platt_curve(result: Result, report: Report = no_progress) -> Floats:
     """f(x), in rising order, and the second class's calibrated probability: two rows."""
     if len(result.split.classes) != 2:
         raise ValueError("The probability curve needs two classes.")
     f = result.train.f[:, 0]
-    rows = np.argsort(f)[np.union1d(thinned(len(f), 500), [0, len(f) - 1])]
+    rows = np.argsort(f)[np.union1d(subsample(len(f), 500), [0, len(f) - 1])]
     chances = calibrate(result, report).predict_proba(result.split.train.data.take(rows).X)
     return np.array([f[rows], chances[:, 1]])
 
 
-def rivals(settings: Settings, report: Report = unwatched) -> list[float]:
+def rivals(settings: Settings, report: Report = no_progress) -> list[float]:
     """The cross-validated score of each of `RIVALS`, with nothing tuned."""
     if Experiment(settings).split().is_regression:
         raise ValueError("Logistic regression is for classes, and this target is a number.")
@@ -105,7 +105,7 @@ def rivals_on(example: str) -> list[float]:
     return rivals(Settings.of(example))
 
 
-def costs(settings: Settings, report: Report = unwatched) -> list[Cost]:
+def costs(settings: Settings, report: Report = no_progress) -> list[Cost]:
     """Time each of `RIVALS` on more and more of a toy's points, on one core."""
     if not settings.is_toy or Experiment(settings).split().is_regression:
         raise ValueError("Costs are measured on toy classes, which come in any size.")

@@ -22,7 +22,7 @@ export class Channel {
     if (merge && last?.merge === merge && last.n > this.sent) this.queue.pop();
     this.queue.push({ ...event, merge, n: ++this.numbered });
     this.host.dataset.waiting = "";
-    if (!preview?.desk) return this.flush();
+    if (!preview?.workspace) return this.flush();
     this.preview = preview;
     preview.follow(this);
     if (!this.due) addEventListener("pointerdown", () => this.flush(), { capture: true, once: true }); // it may leave the page

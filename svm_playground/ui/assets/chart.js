@@ -79,7 +79,7 @@ export class Chart {
     if (message.tool && message.tool !== was?.tool) this.gestures.tool = message.tools.find(({ id }) => id === message.tool);
     this.drawTools();
     this.player.load(message.figure.film);
-    this.preview.desk = message.preview;
+    this.preview.workspace = message.preview;
     this.preview.dropIfSettled();
     if (!this.preview.figure) this.show(message.lazy && was);
   }

@@ -17,7 +17,7 @@ export class Preview {
     this.asking = true;
     while (this.behind && !this.channel.idle) {
       this.behind = false;
-      const body = JSON.stringify({ desk: this.desk, events: this.channel.queue });
+      const body = JSON.stringify({ workspace: this.workspace, events: this.channel.queue });
       const text = await fetch("preview", { method: "POST", body }).then((answer) => answer.ok && answer.text(), () => "");
       if (!text || this.channel.idle) continue; // the rerun will bring the figure, or has already
       this.figure = parse(text);

@@ -2,10 +2,10 @@
 import { Channel } from "./channel.js";
 import { Chart, Rehearsal } from "./chart.js";
 import { parse } from "./message.js";
-import { Pulse } from "./pulse.js";
+import { Poller } from "./poller.js";
 import { Sliders } from "./sliders.js";
 
-const VIEWS = { chart: Chart, pulse: Pulse, rehearsal: Rehearsal, sliders: Sliders };
+const VIEWS = { chart: Chart, poller: Poller, rehearsal: Rehearsal, sliders: Sliders };
 
 export default function ({ parentElement, data, setStateValue }) {
   const message = parse(new TextDecoder().decode(data));

@@ -1,0 +1,1 @@
+"""What leaves the app: the fitted model, its rows and a script."""

@@ -1,1 +1,0 @@
-"""Using a fitted model: exports, predictions and drift."""

@@ -1,0 +1,195 @@
+"""Maps of a grid search over C and γ. A place on them is (log₂ C, log₂ γ)."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from svm_playground.experiment import models
+from svm_playground.experiment.arrays import Floats
+from svm_playground.experiment.search.cells import Axes, Cell, Flags, Pass, Sheet
+from svm_playground.experiment.search.tuning import Tuning
+from svm_playground.figures.contours import Path, segments
+from svm_playground.figures.small_plots import without_legend
+from svm_playground.figures.style import (
+    HIGHLIGHT,
+    MUTED,
+    SELECTED_MARK,
+    Figure,
+    Trace,
+    axis,
+    figure,
+    line,
+    marks,
+    rule,
+)
+from svm_playground.text import markup, number
+
+OUTLINE = {"line": {"color": "#000", "width": 1.2}}
+RECOMMENDED_MARK = {"symbol": "star", "size": 17, "color": HIGHLIGHT, **OUTLINE}
+PEAK_MARK = {"symbol": "triangle-up", "size": 11, "color": "#56b4e9", **OUTLINE}
+FAILED_MARK = {"symbol": "x", "size": 8, "color": "#8c8c8c"}
+WARM = [[0, "#fbf3e4"], [0.5, "#e9a85a"], [1, "#8a3b08"]]
+
+
+def describe(cell: Cell) -> str:
+    """A cell's numbers, as they go into the settings."""
+    symbols = {"C": "C", "gamma": "γ", "epsilon": "ε"}
+    values = cell.values
+    return ", ".join(
+        f"{s} = {number(values[name])}" for name, s in symbols.items() if name in values
+    )
+
+
+def score_map(
+    tuning: Tuning,
+    shown: Pass | None = None,
+    sheet: Sheet | None = None,
+    layer: int | None = None,
+    selected: Cell | None = None,
+) -> Figure:
+    """The cross-validated score. By default: the coarse pass, at the recommended kernel and ε."""
+    shown = shown or tuning.coarse
+    sheet = sheet or sheet_of(shown, tuning.recommended)
+    layer = layer_of(sheet, tuning.recommended) if layer is None else layer
+    metric = shown.validation.metric
+    known = sheet.score[sheet.usable]
+    colours: dict[str, Any] = {"colorscale": "Viridis", "reversescale": metric.key == "mse"}
+    if known.size:
+        # A few hopeless cells must not use up the colours that tell the good ones apart.
+        low, high = np.quantile(known, 0.15), known.max()
+        ends = sorted(metric.shown(np.array([min(low, high - 1e-3 * abs(high) - 1e-12), high])))
+        colours |= {"zmin": ends[0], "zmax": ends[1]}
+    values = metric.shown(sheet.score[:, layer])
+    return _map(tuning, shown, sheet, layer, selected, values, colours)
+
+
+def support_map(
+    tuning: Tuning, shown: Pass, sheet: Sheet, layer: int, selected: Cell | None = None
+) -> Figure:
+    """The mean number of support vectors in a fold's model."""
+    values = np.where(np.isfinite(sheet.score), sheet.support, np.nan)[:, layer]
+    colours = {"colorscale": WARM}
+    return without_legend(_map(tuning, shown, sheet, layer, selected, values, colours))
+
+
+def sheet_of(shown: Pass, cell: Cell | None) -> Sheet:
+    own = [sheet for sheet in shown.sheets if cell and sheet.axes.kernel == cell.kernel]
+    return (own or shown.sheets)[0]
+
+
+def layer_of(sheet: Sheet, cell: Cell | None) -> int:
+    epsilons = sheet.axes.epsilon
+    return epsilons.index(cell.epsilon) if cell and cell.epsilon in epsilons else 0
+
+
+def cell_at(sheet: Sheet, layer: int, x: float, y: float) -> Cell | None:
+    """The finished cell under a place on the map."""
+    c, g = (
+        int(np.abs(ticks - at).argmin())
+        for ticks, at in zip(_ticks(sheet.axes), (x, y), strict=True)
+    )
+    return sheet.cell(c, layer, g) if sheet.done[c, layer, g] else None
+
+
+def _map(
+    tuning: Tuning,
+    shown: Pass,
+    sheet: Sheet,
+    layer: int,
+    selected: Cell | None,
+    values: Floats,
+    colours: Mapping[str, Any],
+) -> Figure:
+    xs, ys = _ticks(sheet.axes)
+    step = 2 if shown is tuning.coarse else 1
+    across, up = (np.append(ticks - step / 2, ticks[-1] + step / 2) for ticks in (xs, ys))
+    heat = {
+        "type": "heatmap",
+        "x": across,
+        "y": up,
+        "z": values.T,
+        "text": [
+            [_hover(shown, sheet, c, layer, g) for c in range(len(xs))] for g in range(len(ys))
+        ],
+        "hoverinfo": "text",
+        "showscale": bool(np.isfinite(values).any()),
+        "colorbar": {"thickness": 9, "outlinewidth": 0, "xpad": 4, "ypad": 0, "x": 1},
+        **colours,
+    }
+    border = _border(shown.plateau(sheet)[:, layer], across, up)
+    traces = [heat, line(*border, "#fff", width=4), line(*border, HIGHLIGHT, "plateau")]
+    if len(failed := np.argwhere((sheet.done & ~sheet.usable)[:, layer])):
+        traces.append(marks(xs[failed[:, 0]], ys[failed[:, 1]], FAILED_MARK, "did not converge"))
+    epsilon = sheet.axes.epsilon[layer] if sheet.axes.epsilon else None
+    for cell, mark, name in (
+        (tuning.recommended, RECOMMENDED_MARK, "recommended"),
+        (tuning.peak, PEAK_MARK, "peak"),
+        (selected, SELECTED_MARK, ""),
+    ):
+        if cell and (cell.kernel, cell.epsilon) == (sheet.axes.kernel, epsilon):
+            traces.append(marks([cell.log_C], [cell.log_gamma or 0], mark, name))
+    gamma_axis = _axis("γ", ys, up) if sheet.axes.gamma else _axis("", ys[:0], up)
+    return figure(
+        traces,
+        xaxis=_axis("C", xs, across),
+        yaxis=gamma_axis,
+        margin={"l": 50, "r": 48, "t": 4, "b": 40},
+        **(_gamma_rules(shown, up) if sheet.axes.gamma else {}),
+    )
+
+
+def _ticks(axes: Axes) -> tuple[Floats, Floats]:
+    return np.array(axes.C, float), np.array(axes.gamma or [0], float)
+
+
+def _axis(title: str, ticks: Floats, edges: Floats) -> dict[str, Any]:
+    ticks = ticks[:: -(-len(ticks) // 6) or 1]
+    labels = {"tickvals": ticks, "ticktext": [f"2<sup>{number(tick)}</sup>" for tick in ticks]}
+    fixed = {"range": (edges[0], edges[-1]), "fixedrange": True, "showgrid": False, "mirror": True}
+    return axis(title, tickangle=0, **labels, **fixed)
+
+
+def _hover(shown: Pass, sheet: Sheet, c: int, layer: int, g: int) -> str:
+    cell, metric = sheet.cell(c, layer, g), shown.validation.metric
+    lines = [f"<b>{describe(cell)}</b>"]
+    if math.isfinite(cell.score):
+        title = markup(metric.title)
+        lines.append(
+            f"cross-validated {title}: {metric.text(cell.score)} ± {number(cell.error, 2)}"
+        )
+        if shown.validation.settings.large != "linear":
+            lines.append(f"support vectors: {cell.support:,.0f}")
+    if not cell.converged:
+        lines.append("did not converge" if sheet.done[c, layer, g] else "not searched yet")
+    return "<br>".join(lines)
+
+
+def _border(inside: Flags, across: Floats, up: Floats) -> Path:
+    """The sides that a cell of `inside` shares with one that is not."""
+    padded = np.pad(inside, 1)
+    c, g = np.nonzero(np.diff(padded[:, 1:-1], axis=0))
+    d, h = np.nonzero(np.diff(padded[1:-1], axis=1))
+    start = np.column_stack([across[np.append(c, d)], up[np.append(g, h)]])
+    end = np.column_stack([across[np.append(c, d + 1)], up[np.append(g + 1, h)]])
+    return segments(start, end)
+
+
+def _gamma_rules(shown: Pass, up: Floats) -> dict[str, list[Trace]]:
+    """Lines at the γ that “scale” and “auto” stand for. With standard scaling they are one."""
+    split, settings = shown.validation.split, shown.validation.settings
+    scale, auto = (
+        math.log2(models.gamma_of(settings.parsed(gamma=word), split)) for word in ("scale", "auto")
+    )
+    levels = {"scale, auto": scale} if abs(scale - auto) < 0.05 else {"scale": scale, "auto": auto}
+    levels = {word: level for word, level in levels.items() if up[0] < level < up[-1]}
+    label = {"xref": "paper", "xanchor": "left", "showarrow": False, "bgcolor": "@paper"}
+    return {
+        "shapes": [rule(y=level, color=MUTED, width=1, dash="dot") for level in levels.values()],
+        "annotations": [
+            label
+            | {"x": 0.01 + 0.2 * k, "y": level, "text": word, "font": {"size": 11}, "opacity": 0.85}
+            for k, (word, level) in enumerate(levels.items())
+        ],
+    }

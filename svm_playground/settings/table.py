@@ -1,0 +1,235 @@
+"""Every setting of a scene, in one table that drives the controls, the link and the scene file.
+
+Field names, option keys and defaults are stored in users' links: relabel freely, never rename.
+"""
+
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Literal, Self
+
+from svm import KERNELS
+from svm_playground.settings.fields import (
+    ByColumn,
+    Choice,
+    Choices,
+    Field,
+    Flag,
+    Ids,
+    Names,
+    Number,
+    Numbers,
+    Point,
+    Points,
+    Range,
+)
+from svm_playground.tables import EXAMPLES, TOYS, Scaling, Task
+
+UPLOAD = "upload"
+DATA_TITLES = {key: source.title for key, source in (TOYS | EXAMPLES).items()}
+KERNEL_TITLES = {key: kernel.title for key, kernel in KERNELS.items() if key != "precomputed"}
+
+# What a setting feeds. Work is redone from the first stage whose settings have changed.
+Stage = Literal["data", "split", "edit", "model", "view", "page"]
+
+
+def setting(stage: Stage, default: Any, kind: Field, *, private: bool = False) -> Any:
+    """A `private` setting quotes the data, so it stays out of the link when that is an upload."""
+    return field(default=default, metadata={"stage": stage, "kind": kind, "private": private})
+
+
+@dataclass(frozen=True)
+class Settings:
+    # fmt: off
+    data: str = setting("data", "moons", Choice(
+        "Data set", "Toy data can be edited by hand; real data shows what happens in practice.",
+        options=DATA_TITLES | {UPLOAD: "Your own file"}))
+    size: int = setting("data", 200, Number(
+        "Points", "How many points to generate.", low=5, high=5000, whole=True))
+    noise: float = setting("data", 0.15, Number(
+        "Noise", "How far points scatter around the ideal shape.", low=0, high=10, step=0.01))
+    seed: int = setting("data", 42, Number(
+        "Seed", "The same seed gives the same points and the same held-out rows.",
+        low=0, high=2**32 - 1, whole=True))
+    target: str = setting("data", "", Field("Target", "The column to predict."), private=True)
+    task: Task | Literal["auto"] = setting("data", "auto", Choice(
+        "Task", "Classification predicts a class; regression predicts a number.",
+        options={"auto": "Automatic", "classification": "Classes", "regression": "A number"}))
+    roles: tuple[tuple[str, str], ...] = setting("data", (), ByColumn("Roles"), private=True)
+
+    holdout: float = setting("split", 0.0, Number(
+        "Held-out share", "These rows take no part in the fit, so their score is an honest one.",
+        low=0, high=0.9, span=(0, 0.5), step=0.05))
+    scaling: Scaling = setting("split", "standard", Choice(
+        "Scaling", "Kernels measure distances, so features need comparable sizes.",
+        options={"standard": "Standard", "minmax": "Min-max", "none": "None"}))
+    only: tuple[str, ...] = setting("data", (), Names("Fitted features"), private=True)
+    large: str = setting("split", "sample", Choice(
+        "Large data", "A kernel fit grows with the square of the rows; these are the ways round.",
+        options={"sample": "A sample of the rows", "all": "All rows",
+                 "pca": "All rows, PCA to 95%", "linear": "All rows, linear model"}))
+
+    removed: frozenset[int] = setting("edit", frozenset(), Ids("Removed points"))
+    placed: tuple[Point, ...] = setting("edit", (), Points("Placed points"))
+
+    kernel: str = setting("model", "rbf", Choice(
+        "Kernel", "The kernel says how alike two points are, and so what shapes can be drawn.",
+        options=KERNEL_TITLES))
+    C: float = setting("model", 10.0, Number(
+        "C", "The price of a point on the wrong side of its margin: a small C is more tolerant.",
+        low=1e-9, high=1e12, span=(0.01, 1000)))
+    gamma: float | str = setting("model", 1.0, Number(
+        "γ", "A larger γ bends the model more tightly; “scale” or “auto” lets the data pick it.",
+        low=1e-12, high=1e9, span=(0.001, 100), words=("scale", "auto")))
+    degree: int = setting("model", 3, Number(
+        "Degree", "The highest power of the features that the model can use.",
+        low=1, high=20, span=(1, 10), step=1, whole=True))
+    coef0: float = setting("model", 1.0, Number(
+        "Offset r", "Added to the dot product inside the kernel (scikit-learn's coef0).",
+        low=-1000, high=1000, span=(-3, 3), step=0.1))
+    epsilon: float | str = setting("model", "auto", Number(
+        "ε", "Errors up to ε, in the target's units, cost nothing: the tube is 2ε wide.",
+        low=0, high=1e18, step=0.01, words=("auto",)))
+    hard: bool = setting("model", False, Flag(
+        "Hard margin (C = ∞)", "No point may enter the margin, so the classes must be separable."))
+    balanced: bool = setting("model", False, Flag(
+        "Balanced class weights", "Each class gets its own C, larger for a rarer class."))
+    strategy: str = setting("model", "ovo", Choice(
+        "Several classes", "Fit one SVM for each pair of classes, or one for each class.",
+        options={"ovo": "One-vs-one", "ovr": "One-vs-rest"}))
+
+    view: str = setting("view", "auto", Choice(
+        "Slice along", "The plane on which the model is drawn.",
+        options={"auto": "Automatic", "features": "Features", "components": "Components"}))
+    x: str = setting("view", "", Field("Across", "The feature on the first axis."), private=True)
+    y: str = setting("view", "", Field("Up", "The feature on the second axis."), private=True)
+    curve: bool = setting("view", False, Flag(
+        "One axis only", "Draw a curve and its tube along one axis instead of a surface."))
+    held: tuple[tuple[str, str], ...] = setting("view", (), ByColumn("Held values"), private=True)
+
+    pair: int = setting("page", 0, Number(
+        "Margins of", "Each two-class SVM has its own margins and α; this picks the one shown.",
+        low=0, high=1224, whole=True))
+    panel: str = setting("page", "none", Choice(
+        "Look closer", "More about this model, below the plot.",
+        options={"none": "", "quality": "How good is it?", "values": "f(x) by class",
+                 "slack": "Slack and loss", "theory": "Primal and dual",
+                 "weights": "Weights", "points": "Edit as a table", "export": "Take it away"}))
+    slack: bool = setting("page", False, Flag(
+        "Draw slack", "Join each point that pays a penalty to the margin that it should reach."))
+    present: bool = setting("page", False, Flag(
+        "Presentation mode", "Larger type and marks, with everything else hidden."))
+    probabilities: bool = setting("page", False, Flag(
+        "Platt probabilities", "Calibrate f(x) into probabilities; labels still follow f(x)."))
+
+    new_rows: str = setting("page", "file", Choice(
+        "Rows to predict", "Without a file, try rows that the model has not seen, or shift them.",
+        options={"file": "Your file", "unseen": "Unseen rows", "shifted": "Shifted rows"}))
+
+    models: tuple[str, ...] = setting("page", (), Choices(
+        "Also show", "More models, fitted on the same rows and drawn on the same axes.",
+        options={key: title for key, title in KERNEL_TITLES.items() if key not in ("linear", "rbf")}
+        | {"logistic": "Logistic regression"}))
+
+    sweep: str = setting("page", "gamma", Choice(
+        "Sweep", "The number that runs through its range while the others stay still.",
+        options={"gamma": "γ", "C": "C", "epsilon": "ε"}))
+    stills: tuple[float, ...] = setting("page", (), Numbers(
+        "Small plots at", "Up to six values, separated by commas; the sweep widens to cover them.",
+        each=Number("Each value", low=0, high=1e18), most=6))
+    folds: int = setting("page", 5, Number(
+        "Folds", "Each part of the training rows is scored by a model fitted on the other parts.",
+        low=2, high=20, whole=True))
+    metric: str = setting("page", "auto", Choice(
+        "Metric", "The score that is cross-validated.",
+        options={"auto": "Automatic", "accuracy": "Accuracy", "balanced": "Balanced accuracy",
+                 "f1": "F1", "auc": "AUC", "r2": "R²", "mse": "MSE"}))
+    grid_kernels: tuple[str, ...] = setting("page", ("rbf",), Choices(
+        "Kernels", "The kernels to search; degree and offset stay as they are.",
+        options=KERNEL_TITLES))
+    grid_c: tuple[float, float] = setting("page", (-5, 15), Range(
+        "log₂ C", "The first and last power of two to try, in steps of ×4.",
+        each=Number("log₂ C", low=-25, high=35, whole=True), most=2))
+    grid_gamma: tuple[float, float] = setting("page", (-15, 3), Range(
+        "log₂ γ", "The first and last power of two to try, in steps of ×4.",
+        each=Number("log₂ γ", low=-39, high=25, whole=True), most=2))
+    grid_epsilon: tuple[float, ...] = setting("page", (), Numbers(
+        "ε values", "Up to five, in the target's units; by default 5%, 15% and 45% of its spread.",
+        each=Number("ε", low=0, high=1e18), most=5))
+    grid_map: str = setting("page", "", Field(
+        "Map", "The coarse pass covers the ranges; the fine one looks closer at its best region."))
+    grid_cell: str = setting("page", "", Field("Selected cell"))
+
+    step: int = setting("page", 0, Number(
+        "Step", "How many SMO steps have been taken.", low=0, high=10**6, step=1, whole=True))
+    four: bool = setting("page", False, Flag(
+        "Four-point example", "Small enough to check by hand. Your own scene stays as it is."))
+    trick: str = setting("page", "lift", Choice(
+        "View", "Four ways to see what a kernel does.",
+        options={"lift": "Lift", "similarity": "Similarity", "surface": "Surface",
+                 "features": "Explicit features"}))
+    lifted: str = setting("page", "xor", Choice(
+        "Points to lift", "Two classic cases, or the data chosen in the sidebar.",
+        options={"xor": "XOR", "circles": "Circles", "own": "Sidebar's data"}))
+    lift_by: str = setting("page", "product", Choice(
+        "Third feature", "Each point rises to this height, computed from its own two features.",
+        options={"product": "x₁x₂", "radius": "x₁² + x₂²"}))
+    lift: float = setting("page", 1.0, Number(
+        "Lift", "How far the points have risen from the flat.", low=0, high=1, step=0.05))
+    anchor: int = setting("page", -1, Number("Chosen point", low=-1, high=10**9, whole=True))
+    partner: int = setting("page", -1, Number("Second point", low=-1, high=10**9, whole=True))
+    lesson: str = setting("page", "", Field("Lesson"))
+    aside: str = setting("page", "", Field("Changes inside a lesson or example"))
+    answer: int = setting("page", 0, Number("Answer", low=0, high=9, whole=True))
+    line: tuple[Point, ...] = setting("page", (), Points("Your line's handles"))
+    best: bool = setting("page", False, Flag(
+        "Show the widest street", "The line that the SVM finds, with its margins."))
+    jitter: float = setting("page", 0.0, Number(
+        "Jitter", "Scatter copies of every point up to this far, as a new measurement might.",
+        low=0, high=10, span=(0, 2), step=0.05))
+    fold: int = setting("page", 1, Number(
+        "Fold", "Which fifth of the rows is held out.", low=1, high=5, step=1, whole=True))
+    # fmt: on
+
+    @classmethod
+    def of(cls, data: str) -> Self:
+        """The settings with which a data set opens."""
+        if toy := TOYS.get(data):
+            epsilon = toy.noise if toy.task == "regression" else "auto"
+            return cls(data=data, size=toy.size, noise=toy.noise, epsilon=epsilon)
+        return cls(data=data, holdout=0.2, C=1.0, gamma="scale", panel="quality")
+
+    def moved_to(self, other: Self) -> Self:
+        """`other`'s data with these page settings; between toys the model carries over too."""
+        kept = self.values("page")
+        if self.is_toy and other.is_toy:
+            kept |= self.values("model") | {"epsilon": other.epsilon, "scaling": self.scaling}
+        own = ("pair", "panel", "stills", "grid_epsilon")  # these mean nothing for other data
+        return replace(other, **{name: value for name, value in kept.items() if name not in own})
+
+    def parsed(self, **texts: str) -> Self:
+        """These settings with some replaced from text. Raises ValueError on a bad value."""
+        return replace(self, **{name: KINDS[name].parse(text) for name, text in texts.items()})
+
+    def values(self, *stages: Stage) -> dict[str, Any]:
+        return {name: getattr(self, name) for name, stage in STAGES.items() if stage in stages}
+
+    def key(self, *stages: Stage) -> tuple[Any, ...]:
+        """What the work of these stages depends on, for use as a cache key."""
+        return tuple(self.values(*stages).values())
+
+    @property
+    def is_toy(self) -> bool:
+        return self.data in TOYS
+
+    @property
+    def scales_target(self) -> bool:
+        """Whether a regression target is standardised. Toy curves keep theirs."""
+        return not self.is_toy and self.scaling != "none"
+
+    @property
+    def is_edited(self) -> bool:
+        return self.is_toy and bool(self.removed or self.placed)
+
+
+KINDS: dict[str, Field] = {f.name: f.metadata["kind"] for f in fields(Settings)}
+STAGES: dict[str, Stage] = {f.name: f.metadata["stage"] for f in fields(Settings)}
+PRIVATE = frozenset(f.name for f in fields(Settings) if f.metadata["private"])

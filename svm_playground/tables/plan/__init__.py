@@ -1,0 +1,1 @@
+"""The target, and the role of every other column."""

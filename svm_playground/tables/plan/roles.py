@@ -1,0 +1,232 @@
+"""The account of a table's columns: what each is, what is done with it, and why."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import pandas as pd
+import pyarrow as pa
+
+from svm_playground.tables.labels import tidy
+from svm_playground.tables.limits import MAX_CLASSES, DataError, StrayCell, counted, listed, quoted
+from svm_playground.tables.plan.leaks import find_leak
+from svm_playground.tables.plan.profile import Profile, profile_columns
+from svm_playground.tables.plan.target import Task, guess_target, guess_task
+from svm_playground.tables.read.numbers import odd_one_out
+from svm_playground.tables.table import Kind, Table, kind_of
+
+Role = Literal["number", "category", "text", "date", "drop", "target"]
+
+MAX_CATEGORIES = 200  # one-hot columns for one feature; rarer values share the last
+WIDEST_DENSE = 500
+MAX_DENSE_CELLS = 50_000_000
+SPARSE_FEATURES = "features"  # the name of the one line for all features of a sparse table
+
+ALLOWED: dict[Kind, tuple[Role, ...]] = {
+    "number": ("number", "category", "drop"),
+    "text": ("category", "text", "drop"),
+    "date": ("date", "drop"),
+}
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    kind: Kind
+    missing: int
+    role: Role
+    allowed: tuple[Role, ...]
+    treatment: str
+    reason: str
+    gives_away: bool = False
+    stray: str | None = None  # a cell among its numbers that may stand for "missing"
+
+
+@dataclass(frozen=True)
+class Plan:
+    target: str
+    task: Task
+    columns: tuple[Column, ...]
+    stays_sparse: bool = False  # LIBSVM data too wide to write out with its zeros
+
+    @property
+    def used(self) -> tuple[Column, ...]:
+        """The columns that become features."""
+        return tuple(column for column in self.columns if column.role not in ("drop", "target"))
+
+    @property
+    def with_stray_cells(self) -> list[str]:
+        """The columns that are left out, and would be numbers but for a few cells."""
+        return [c.name for c in self.columns if c.role == "drop" and c.kind == "text" and c.stray]
+
+
+def propose(
+    table: Table,
+    target: str | None = None,
+    task: Task | None = None,
+    roles: Mapping[str, Role] | None = None,
+) -> Plan:
+    """Account for every column, choosing whatever of target, task and roles is not given."""
+    roles = roles or {}
+    profiles = {profile.name: profile for profile in profile_columns(table.frame)}
+    if target is None:
+        target = next((name for name, role in roles.items() if role == "target"), None)
+    if target is None:
+        free = [profile for name, profile in profiles.items() if name not in roles]
+        has_header = table.reading.header is not False
+        target = guess_target(free or list(profiles.values()), has_header=has_header).name
+    for name in (target, *(() if table.is_sparse else roles)):
+        if name not in profiles:
+            raise DataError(
+                f"There is no column {quoted(name)}. Choose from {listed([*profiles])}."
+            )
+    task = task or guess_task(profiles[target], trust_name=not table.is_sparse)
+    goal = _target_line(profiles[target], task)
+    if table.matrix is not None:
+        return _sparse_plan(goal, task, *table.matrix.shape)
+
+    lines = {
+        name: goal if name == target else _feature_line(p, roles.get(name), profiles[target], task)
+        for name, p in profiles.items()
+    }
+    if all(line.role in ("drop", "target") for line in lines.values()):
+        lines |= _last_resort(profiles, lines, roles)
+    return Plan(target, task, tuple(lines.values()))
+
+
+def check_kind(name: str, values: "pd.Series[Any]", kind: Kind) -> None:
+    """Refuse a column that has to be numbers or dates and is not."""
+    if kind_of(values) == kind or values.isna().all():
+        return
+    odd = odd_one_out(pa.array(values.astype("str"))) or values.dropna().iloc[0]
+    raise StrayCell(
+        f"Column {quoted(name)} cannot be used as {kind}s: it holds {quoted(odd)}. "
+        "Correct such cells, count them as missing, or use the column in another way.",
+        str(odd),
+    )
+
+
+def _target_line(target: Profile, task: Task) -> Column:
+    name, levels = quoted(target.name), target.values.dropna().unique()
+    if not len(levels):
+        raise DataError(f"The target {name} is empty. Choose another column.")
+    if task == "regression":
+        check_kind(target.name, target.values, "number")
+    if len(levels) == 1:
+        what = "class" if task == "classification" else "value"
+        raise DataError(
+            f"The target {name} has only one {what}, {quoted(tidy(levels[0]))}, so there is "
+            "nothing to learn. Choose another target, or add rows with another."
+        )
+    if task == "classification" and len(levels) > MAX_CLASSES:
+        fix = "Choose regression" if target.kind == "number" else "Merge the rare ones"
+        raise DataError(
+            f"The target {name} has {len(levels):,} classes and the limit is {MAX_CLASSES}. "
+            f"{fix}, or choose another target."
+        )
+    treatment = f"{len(levels)} classes" if task == "classification" else "predicted as a number"
+    reason = "This is what the model predicts."
+    if target.missing:
+        reason += f" Left out for lack of it: {counted(target.missing, 'row')}."
+    return Column(
+        target.name, target.kind, target.missing, "target", ("target",), treatment, reason
+    )
+
+
+def _sparse_plan(label: Column, task: Task, n_rows: int, width: int) -> Plan:
+    is_wide = width > WIDEST_DENSE or n_rows * width > MAX_DENSE_CELLS
+    treatment = "kept sparse, scaled without centring" if is_wide else "scaled"
+    reason = f"{counted(width, 'numeric feature')}; entries that the file leaves out are zeros."
+    features = Column(SPARSE_FEATURES, "sparse", 0, "number", ("number",), treatment, reason)
+    return Plan(label.name, task, (label, features), is_wide)
+
+
+def _feature_line(feature: Profile, chosen: Role | None, target: Profile, task: Task) -> Column:
+    role, reason = _usual_role(feature)
+    leak = None if role in ("drop", "text") else find_leak(feature, target, task)
+    if leak == "copy":
+        role, reason = "drop", "It is the target over again, so it gives the answer away."
+    elif leak:
+        reason = "On its own it gives the target away. Leave it out unless it is known beforehand."
+    allowed = ALLOWED[feature.kind]
+    if chosen and chosen not in (role, "target"):
+        if chosen in ("number", "date"):
+            check_kind(feature.name, feature.values, chosen)
+        if chosen not in allowed:
+            raise DataError(
+                f"Column {quoted(feature.name)} cannot be used as {chosen}. "
+                f"Choose from {listed(allowed)}."
+            )
+        role, reason = chosen, f"Your choice. {reason if leak else ''}".strip()
+    treatment = _treatment(feature, role)
+    account = role, allowed, treatment, reason, bool(leak), feature.stray
+    return Column(feature.name, feature.kind, feature.missing, *account)
+
+
+def _usual_role(feature: Profile) -> tuple[Role, str]:
+    if feature.distinct == 0:
+        return "drop", "It is empty."
+    if feature.distinct == 1 and not (feature.kind == "text" and feature.missing):
+        return "drop", f"Its only value is {quoted(tidy(feature.present[0]))}."
+    if feature.looks_like_dates:
+        return "drop", "It looks like dates, but their order of day and month is unclear or mixed."
+    if feature.is_identifier:
+        return "drop", "It identifies rows rather than describes them."
+    if feature.kind == "date":
+        return "date", "Dates, as points in time."
+    if feature.kind == "number":
+        if feature.has_id_name and feature.is_whole and feature.name.lower().endswith("id"):
+            return "category", "Its numbers are codes, not amounts."
+        if feature.stray:
+            return "number", f"Numbers. If {feature.stray} is no real value, count it as missing."
+        return "number", "Numbers."
+    if feature.odd_value:
+        odd = quoted(feature.odd_value)
+        return "drop", f"Numbers, but for cells such as {odd}. Correct or count them as missing."
+    if feature.is_prose:
+        return "text", "Free text."
+    return "category", "Labels that repeat."
+
+
+def _treatment(feature: Profile, role: Role) -> str:
+    gaps = ", gaps filled with the median" if feature.missing else ""
+    match role:
+        case "number":
+            return f"scaled{gaps}"
+        case "date":
+            return f"counted in years, scaled{gaps}"
+        case "text":
+            return "TF-IDF of its words"
+        case "category":
+            is_capped = feature.distinct > MAX_CATEGORIES
+            treatment = f"one-hot, {MAX_CATEGORIES} commonest values" if is_capped else "one-hot"
+            return treatment + (", missing as its own value" if feature.missing else "")
+    return "left out"
+
+
+def _last_resort(
+    profiles: dict[str, Profile], lines: dict[str, Column], roles: Mapping[str, Role]
+) -> dict[str, Column]:
+    """With nothing else to learn from, a counter may be the x of a curve, and names short texts."""
+    rescued = {}
+    for name, line in lines.items():
+        profile = profiles[name]
+        if line.role == "target" or name in roles or profile.has_id_name or profile.odd_value:
+            continue
+        role: Role | None = None
+        if profile.kind == "number" and profile.distinct > 1:
+            role = "number"
+        elif profile.is_identifier and any(" " in text for text in profile.present[:20]):
+            role = "text"
+        if role:
+            reason = "No other column can be a feature."
+            rescued[name] = replace(
+                line, role=role, treatment=_treatment(profile, role), reason=reason
+            )
+    if rescued:
+        return rescued
+    why = [f"{quoted(name)}: {line.reason}" for name, line in lines.items() if line.role == "drop"]
+    raise DataError(
+        " ".join(["No column is left to learn from.", *why[:3]])
+        + (" Use at least one as a feature." if why else " Check the delimiter, or add a column.")
+    )

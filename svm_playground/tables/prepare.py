@@ -1,0 +1,84 @@
+"""Preprocessing made of plain scikit-learn parts, so that a saved model needs nothing from here."""
+
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+import pandas as pd
+from sklearn.compose import ColumnTransformer
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.impute import SimpleImputer
+from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import MaxAbsScaler, MinMaxScaler, OneHotEncoder, StandardScaler
+
+from svm_playground.tables.dataset import Dataset
+from svm_playground.tables.plan.profile import CJK
+from svm_playground.tables.plan.roles import MAX_CATEGORIES, MAX_DENSE_CELLS, WIDEST_DENSE, Role
+
+Scaling = Literal["standard", "minmax", "none"]
+Transformer: TypeAlias = Any  # scikit-learn ships no types
+
+MAX_WORDS = 50_000
+# A Chinese or Japanese character, or a word. The last branch gives a text without either one
+# empty token, because TF-IDF refuses a fold that has no tokens at all.
+TOKEN = rf"(?s)[{CJK}]|[^\W{CJK}]{{2,}}|^(?!.*(?:\w\w|[{CJK}]))"
+
+
+def make_preparer(dataset: Dataset, scaling: Scaling) -> Transformer:
+    """An unfitted transformer from `dataset.X` to a float64 array, or to CSR if that is wide.
+
+    Numeric features come first in the output, one column each, whatever rows it is fitted on.
+    """
+    X = dataset.X
+    if isinstance(X, np.ndarray):
+        return _scaler(scaling)
+    if not isinstance(X, pd.DataFrame):
+        # Centring would fill in the zeros, and unit variance would blow up the rare features.
+        return _scaler(scaling) if scaling == "none" else MaxAbsScaler()
+
+    parts: list[tuple[str, Transformer, str | list[str]]] = []
+    if numbers := list(dataset.numeric):
+        # The median needs a sort, which is wasted on data without gaps.
+        strategy = "median" if X[numbers].isna().any(axis=None) else "mean"
+        fill = SimpleImputer(strategy=strategy, keep_empty_features=True)
+        parts.append(("numbers", Pipeline([("fill", fill), ("scale", _scaler(scaling))]), numbers))
+    categories, texts = _having(dataset, "category"), _having(dataset, "text")
+    n_levels = sum(min(X[name].nunique(), MAX_CATEGORIES) for name in categories)
+    is_wide = n_levels > max(len(numbers), min(WIDEST_DENSE, MAX_DENSE_CELLS / max(len(X), 1)))
+    if categories:
+        encoder = OneHotEncoder(
+            handle_unknown="ignore", max_categories=MAX_CATEGORIES, sparse_output=is_wide
+        )
+        parts.append(("categories", encoder, categories))
+    for number, name in enumerate(texts, start=1):
+        words = TfidfVectorizer(token_pattern=TOKEN, max_features=MAX_WORDS, sublinear_tf=True)
+        parts.append((f"text{number}", words, name))
+    return ColumnTransformer(parts, sparse_threshold=1.0 if is_wide or texts else 0.0)
+
+
+def output_names(dataset: Dataset, preparer: Transformer) -> list[str]:
+    """Names for people of a fitted preparer's outputs: "Age", "Sex = male", "message: free"."""
+    if not isinstance(preparer, ColumnTransformer):
+        return list(dataset.features)
+    names = list(dataset.numeric)
+    for _, part, columns in preparer.transformers_:
+        if isinstance(part, OneHotEncoder):
+            for name, levels, rare in zip(
+                columns, part.categories_, part.infrequent_categories_, strict=True
+            ):
+                pooled = set(() if rare is None else rare)
+                names += [f"{name} = {level}" for level in levels if level not in pooled]
+                names += [f"{name} = (other)"] * bool(pooled)
+        elif isinstance(part, TfidfVectorizer):
+            names += [f"{columns}: {word or '(no words)'}" for word in part.get_feature_names_out()]
+    return names
+
+
+def _scaler(scaling: Scaling) -> Transformer:
+    if scaling == "minmax":
+        return MinMaxScaler(feature_range=(-1, 1))
+    return StandardScaler(with_mean=scaling == "standard", with_std=scaling == "standard")
+
+
+def _having(dataset: Dataset, role: Role) -> list[str]:
+    columns = dataset.plan.columns if dataset.plan else ()
+    return [column.name for column in columns if column.role == role]

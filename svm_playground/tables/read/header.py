@@ -1,0 +1,196 @@
+"""Find the table in a grid: its header, under any titles, and where its data starts."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
+
+from svm_playground.tables.limits import DataError
+from svm_playground.tables.read.dates import looks_like_date
+from svm_playground.tables.read.numbers import MISSING_NUMBERS, looks_like_number
+from svm_playground.tables.table import ReadOptions, Table
+
+Row = list[str]
+
+UNIT = re.compile(
+    r"[(\[].*[)\]]|[-:=+ ]*|[%$€£¥°‰#].{0,3}|\w{1,4}/\w{1,4}"
+    r"|[kmcµμndMG]?([gmslLVAWNJK]|Hz|Pa)[²³23]?"
+    r"|(?i:units?|years?|yrs?|days?|h|hours?|min|sec|deg|pp[mb]|usd|eur|gbp|lbs?|in|ft|pcs|mph|kwh)"
+)
+WIDEST_LOOK = 100  # columns examined for the header
+
+
+@dataclass(frozen=True)
+class Header:
+    names: Row | None
+    skip_rows: int  # rows above the header
+    first_row: int  # of the data
+
+
+def is_value(cell: str) -> bool:
+    """Whether a cell looks like a number or a date, in any style."""
+    return looks_like_number(cell) or looks_like_date(cell)
+
+
+def is_comment(text: str) -> bool:
+    return re.match(r"##|(#|%|//)(\s(?!of )|$)", text) is not None
+
+
+def _filled(row: Sequence[str]) -> int:
+    return sum(map(bool, row))
+
+
+def _cells_in(row: Row, positions: list[int]) -> Row:
+    return [row[j] for j in positions if j < len(row) and row[j] not in MISSING_NUMBERS]
+
+
+def find_header(head: list[Row], options: ReadOptions, like: Table | None) -> Header:
+    """The header among a grid's first rows, if there is one, and where the data starts.
+
+    The rows lower down show which columns hold numbers. The data starts at the first full row
+    that agrees with them, and the header is the best row of words above that.
+    """
+    skipped = options.skip_rows or 0
+    rows = {i: row[:WIDEST_LOOK] for i, row in enumerate(head) if i >= skipped and any(row)}
+    if not rows:
+        raise DataError("There are no cells to read. Check the sheet and the rows to skip.")
+    body = [row for row in rows.values() if not is_comment(row[0])] or list(rows.values())
+    body = body[len(body) // 3 :][-20:] if len(body) > 2 else body[-1:]
+    numeric, usual = _numeric_columns(body), median(map(_filled, body))
+
+    full = [i for i, row in rows.items() if _filled(row) >= 0.7 * usual]
+    top = next((i for i in full if _is_data(rows[i], numeric)), full[0])
+    if options.skip_rows is not None:
+        top = min(rows)
+    above = [i for i in rows if i < top and _could_name(rows[i], usual, numeric)]
+    best = max(
+        above, key=lambda i: (_merit(rows[i], rows.get(i - 1, []), numeric), i), default=None
+    )
+    below = [row for i, row in rows.items() if i > top]
+    names_itself = _is_known(rows[top], like) or _stands_out(rows[top], below, numeric)
+    if best is not None and not (names_itself and _filled(rows[top]) > _filled(rows[best]) + 1):
+        top, names_itself = best, True
+    elif like and like.reading.header is False and not numeric:
+        names_itself = False
+    if not (names_itself if options.header is None else options.header):
+        while options.skip_rows is None and top - 1 in rows and _is_gappy(rows, top - 1):
+            top -= 1
+        return Header(None, top, top)
+
+    first_row = top + 1
+    while first_row in rows and _is_below_names(rows[first_row], numeric):
+        first_row += 1
+    groups = head[top - 1] if top - 1 in above else []
+    lower = head[top + 1] if first_row > top + 1 else []
+    names = _names(head[top], groups, lower, [row for row in head[first_row:] if any(row)])
+    return Header(names, top, first_row)
+
+
+def _is_data(row: Row, numeric: list[int]) -> bool:
+    cells = _cells_in(row, numeric)
+    return not is_comment(row[0]) and (2 * sum(map(is_value, cells)) > len(cells) or not numeric)
+
+
+def _is_known(row: Row, like: Table | None) -> bool:
+    """Whether a row is mostly names of the training table's columns."""
+    names = set(row) & set(like.frame.columns) if like else set()
+    return 2 * len(names) > _filled(row)
+
+
+def _merit(row: Row, previous: Row, numeric: list[int]) -> tuple[bool, int, bool]:
+    """How good a header a row is: not units, many different names, no numbers."""
+    has_values = any(map(is_value, _cells_in(row, numeric)))
+    is_units = _is_units(row) and _filled(previous) >= _filled(row)
+    return not is_units, len(set(row) - {""}), not has_values
+
+
+def _numeric_columns(body: list[Row]) -> list[int]:
+    votes: Counter[int] = Counter()
+    for row in body:
+        for position, cell in enumerate(row):
+            if cell not in MISSING_NUMBERS:
+                votes[position] += 1 if is_value(cell) else -1
+    return [position for position, vote in votes.items() if vote > 0]
+
+
+def _could_name(row: Row, usual: float, numeric: list[int]) -> bool:
+    """Whether a row above the data is wide enough for a header and has words over numbers."""
+    if is_comment(row[0]) and (not numeric or abs(_filled(row) - usual) > (row[0] == "#")):
+        return False
+    enough = _filled(row) >= max(min(2, usual), usual / 2) or (usual == 2 and not row[0])
+    return enough and not all(map(is_value, _cells_in(row, numeric)))
+
+
+def _is_units(row: Row) -> bool:
+    cells = [cell for cell in row if cell]
+    return 2 * sum(bool(UNIT.fullmatch(cell)) for cell in cells) > len(cells)
+
+
+def _is_below_names(row: Row, numeric: list[int]) -> bool:
+    """Whether a row under the header still belongs to it: units, a rule or more names."""
+    words = _cells_in(row, numeric)
+    if re.fullmatch("[-–:=+ ]+", "".join(row)):
+        return True
+    return not any(map(is_value, words)) and (len(set(words)) > 1 or _is_units(words))
+
+
+def _is_gappy(rows: dict[int, Row], index: int) -> bool:
+    """Whether a row is data with gaps rather than a title: a full-length row with a value."""
+    row = rows[index]
+    is_full_length = len(row) == len(rows[index + 1]) and not is_comment(row[0])
+    return is_full_length and any(
+        (cell and cell in MISSING_NUMBERS) or is_value(cell) for cell in row
+    )
+
+
+def _stands_out(row: Row, below: list[Row], numeric: list[int]) -> bool:
+    """Whether a row that could be data is a header, such as one of years or of plain words."""
+    columns = [[other[j] for other in below if j < len(other)] for j in range(len(row))]
+    words = [j for j, cell in enumerate(row) if cell and not is_value(cell)]
+    words = [j for j in words if row[j] not in MISSING_NUMBERS]
+    recurs = any(row[j] in columns[j] for j in words)
+    if not numeric:
+        return not recurs
+    if not recurs and any(j in numeric for j in words):
+        return True
+    numbers = [float(cell) for cell in row if re.fullmatch(r"\d+(\.\d+)?", cell)]
+    steps = {round(after - before, 6) for before, after in pairwise(numbers)}
+    if recurs or not steps or min(steps) <= 0 or len(numbers) + len(words) < _filled(row):
+        return False
+    # Rising numbers name columns if they are years, positions or wavelengths.
+    are_years = _are_years([cell for cell in row if is_value(cell)])
+    is_alone = not any(cell in column for cell, column in zip(row, columns, strict=True))
+    are_positions = numbers[0] == 0 and steps == {1} and "." not in "".join(row)
+    has_fractions = any("." in cell for column in columns for cell in column)
+    return (
+        (are_years and is_alone and not _are_years(columns[-1]))
+        or (are_positions and len(row) > (2 if has_fractions else 4))
+        or (len(numbers) > 9 and is_alone and len(steps) < 4)
+    )
+
+
+def _are_years(cells: Row) -> bool:
+    return all(re.fullmatch(r"(19|20)\d\d", cell) for cell in cells)
+
+
+def _names(row: Row, groups: Row, lower: Row, below: list[Row]) -> Row:
+    """Column names from the header's row, helped by merged cells above and below it."""
+    if is_comment(row[0]) and row[0].startswith("# "):
+        row = [row[0][2:].strip(), *row[1:]]
+    elif row[0] == "#" and below and len(row) == len(below[0]) + 1:
+        row = row[1:]
+    labels = [other[0] for other in below]
+    has_row_labels = all(len(other) == len(row) + 1 and other[-1] for other in below)
+    if below and has_row_labels and len(set(labels)) == len(labels):
+        row = ["", *row]  # R writes no name for its row labels
+    if lower and not _is_units(lower) and len(set(row) - {""}) < len(lower):
+        groups, row = row, lower
+    groups = groups + [""] * (len(row) - len(groups))
+    repeats = Counter(row)
+    names, span = [], ""
+    for name, group in zip(row, groups, strict=False):
+        span = group or span
+        names.append(f"{span} {name}" if name and repeats[name] > 1 else name or group)
+    return [" ".join(name.replace("\0", "").split()) for name in names]

@@ -1,0 +1,181 @@
+"""Tell a table's data from the empty rows, totals, comments and footnotes around it."""
+
+import re
+from dataclasses import dataclass
+from functools import reduce
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from svm_playground.tables.limits import DataError, counted, listed
+from svm_playground.tables.read.cells import Grid, first_bytes, trim
+from svm_playground.tables.read.header import Header, is_comment, is_value
+from svm_playground.tables.read.numbers import MISSING_NUMBERS, to_floats
+
+TOTAL = re.compile(
+    r"((grand|overall) )?(total[se]?|sum|summe|gesamt|average|mean|合计|总计)( \(.*\))?:?", re.I
+)
+SUBTOTAL = re.compile(r"Subtotal\b.*|(?!Grand).+ Total")  # as spreadsheets label them
+LONGEST_FOOTER = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    rows: NDArray[np.intp]
+    asides: list[int]  # rows between them that are not data
+    has_footer: bool
+    notes: list[str]
+
+
+def find_body(grid: Grid, header: Header) -> Body:
+    """The rows of the grid that are data."""
+    is_data, initials = np.ones(grid.n_rows, bool), first_bytes(grid.columns[0])
+    is_data[: header.first_row] = is_data[_empty_rows(grid, initials)] = False
+    asides = _asides(grid, header, is_data, initials)
+    is_data[asides] = False
+    rows = np.flatnonzero(is_data)
+    footer = _footer(grid, rows)
+    rows = rows[: len(rows) - len(footer)]
+    if not len(rows):
+        raise DataError("The file has a header but no rows of data. Check that it was saved whole.")
+
+    above = [i for i in range(min(header.first_row, len(grid.head))) if any(grid.head[i])]
+    groups = {
+        "above the data": [i for i in above if i != header.skip_rows or not header.names],
+        "among the data": asides,
+        "below the data": footer,
+    }
+    notes = [
+        f"Skipped {counted(len(group), 'row')} {where}: "
+        f"{listed([' '.join(filter(None, grid.row(i))) for i in group[:3]])}"
+        f"{' and others' if len(group) > 3 else ''}."
+        for where, group in groups.items()
+        if group
+    ]
+    return Body(rows, asides, bool(footer), notes + _check_lengths(grid, header, rows))
+
+
+def _empty_rows(grid: Grid, initials: NDArray[np.uint8]) -> NDArray[np.intp]:
+    # White space sorts before "!" or beyond ASCII, which rules out most rows without trimming.
+    rows = np.flatnonzero((initials < ord("!")) | (initials > 0x7F))
+    for column in grid.columns:
+        if not len(rows):
+            break
+        rows = rows[np.asarray(pc.equal(trim(column.take(rows)), ""))]
+    return rows
+
+
+def _asides(
+    grid: Grid, header: Header, is_data: NDArray[np.bool_], initials: NDArray[np.uint8]
+) -> list[int]:
+    """Comments, subtotals, and the header again where files were joined."""
+    first = grid.columns[0]
+    names = (
+        grid.head[header.skip_rows] if header.first_row > header.skip_rows and header.names else []
+    )
+    # Arrow narrows the rows down cheaply, so that only a few are looked at one by one.
+    starts = [text for text in ("#", "%", "//", "Subtotal") if (initials == ord(text[0])).any()]
+    tests = [pc.starts_with(first, text) for text in starts]
+    tests += [pc.ends_with(first, " Total"), *(pc.equal(first, name) for name in names[:1])]
+    suspects = np.flatnonzero(np.asarray(reduce(pc.or_, tests)) & is_data)
+    if not 0 < len(suspects) <= max(20, grid.n_rows // 2):
+        return []
+
+    def is_aside(index: int, row: tuple[str, ...]) -> bool:
+        stands_alone = index in grid.ragged or (len(row) > 1 and not any(row[1:]))
+        if row[0].startswith(("#", "%", "//")) and stands_alone:
+            return is_comment(row[0]) or not any(map(is_value, row))
+        is_subtotal = SUBTOTAL.fullmatch(row[0]) and any(map(is_value, row))
+        return bool(is_subtotal) or (bool(names) and list(row[: len(names)]) == names)
+
+    cells = zip(*(trim(column.take(suspects)).to_pylist() for column in grid.columns), strict=True)
+    return [i for i, row in zip(suspects.tolist(), cells, strict=True) if is_aside(i, row)]
+
+
+def _footer(grid: Grid, rows: NDArray[np.intp]) -> list[int]:
+    """The totals and footnotes that end the table."""
+    sample = [grid.row(index) for index in rows[: min(3, len(rows) // 2)].tolist()]
+    end = len(rows)
+    while end > max(1, len(rows) - LONGEST_FOOTER) and _is_footer(grid, rows[:end], sample):
+        end -= 1
+    return [int(index) for index in rows[end:]]
+
+
+def _is_footer(grid: Grid, rows: NDArray[np.intp], sample: list[list[str]]) -> bool:
+    """Whether the last of these rows is a total or a footnote."""
+    above, index = rows[:-1], int(rows[-1])
+    cells = {position: cell for position, cell in enumerate(grid.row(index)) if cell}
+    position, label = next(iter(cells.items()), (0, ""))
+    is_apart = len(grid.row(index)) < grid.usual_width or above[-1] < index - 1
+    if TOTAL.fullmatch(label) or _is_footnote(cells, sample, is_apart=is_apart):
+        return not _occurs(grid, above, position, label)
+    return _adds_up(grid, above, cells)
+
+
+def _is_footnote(cells: dict[int, str], sample: list[list[str]], *, is_apart: bool) -> bool:
+    """Whether a last row is too wordy and bare for data. `is_apart`: by its length or a gap."""
+    usual = max(sum(map(bool, row)) for row in sample)
+    first = min(cells, default=0)
+    over_numbers = all(first < len(row) and is_value(row[first]) for row in sample)
+    if usual == 1 or is_value(cells.get(first, "")) or cells.get(first, "") in MISSING_NUMBERS:
+        return False
+    if len(cells) == 1:
+        return usual > 2 or over_numbers or is_apart
+    if len(cells) >= usual:
+        return False
+    is_wordy = not any(map(is_value, cells.values()))
+    return (is_apart or is_wordy) if over_numbers else (is_apart and 2 * len(cells) <= usual)
+
+
+def _occurs(grid: Grid, rows: NDArray[np.intp], position: int, label: str) -> bool:
+    """Whether a label is one of its column's own values, which a footer's would not be."""
+    if position >= len(grid.columns):
+        return False
+    return bool(np.asarray(pc.equal(trim(grid.columns[position]), label))[rows].any())
+
+
+def _adds_up(grid: Grid, above: NDArray[np.intp], cells: dict[int, str]) -> bool:
+    """Whether a row's numbers are the sums of their columns, whatever its label says."""
+    numbers = [j for j, cell in cells.items() if j < len(grid.columns) and is_value(cell)]
+    if len(above) < 5 or (len(numbers) == 1 and len(cells) == len(grid.columns)):
+        return False
+    for position in numbers:
+        column, last = grid.columns[position], to_floats(pa.array([cells[position]]))
+        first = to_floats(column.take(above[:20]))
+        # A sum of amounts is at least the sum of the first few, which rules most rows out at once.
+        if last is None or first is None or not 0 < first.max() < first.sum() <= last[0] * 1.001:
+            return False
+        values = to_floats(column.take(above))
+        if values is None or not np.isclose(values.sum(), last[0], rtol=1e-4):
+            return False
+    return bool(numbers)
+
+
+def _check_lengths(grid: Grid, header: Header, rows: NDArray[np.intp]) -> list[str]:
+    """Refuse rows whose cells may have slipped into other columns; report those that end early."""
+    if not grid.ragged:
+        return []
+    indices = np.fromiter(grid.ragged, np.intp)
+    ragged = indices[np.isin(indices, rows)].tolist()
+    lengths = [len(grid.ragged[index]) for index in ragged]
+    usual = grid.usual_width
+    width = max(usual, len(header.names or ()))
+    named = max((j + 1 for j, name in enumerate(header.names or ()) if name), default=width)
+    aligned = grid.reading.delimiter == " "
+    for index, length in zip(ragged, lengths, strict=True):
+        overflows = length > width and any(map(str.strip, grid.ragged[index][named:]))
+        if overflows or (aligned and length != usual):
+            raise DataError(
+                f"Row {index + 1:,} of the file has {counted(length, 'cell')} where the table has "
+                f"{width}: {listed(grid.ragged[index], 12)}. Put quotes around text that holds the "
+                "delimiter, mark empty cells with NA, or choose another delimiter."
+            )
+    short = [index for index, length in zip(ragged, lengths, strict=True) if length < usual]
+    if not short:
+        return []
+    return [
+        f"The last cells of {counted(len(short), 'row')} are absent and count as missing "
+        f"(first in row {short[0] + 1:,} of the file)."
+    ]

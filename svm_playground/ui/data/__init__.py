@@ -1,0 +1,1 @@
+"""Taking in a table, and the account of its columns."""

@@ -1,0 +1,120 @@
+"""The account of a table: one line a column, saying what is done with it and why."""
+
+import math
+from functools import partial
+from html import escape
+
+import streamlit as st
+
+from svm_playground.settings import UPLOAD
+from svm_playground.tables import Column, Plan, counted
+from svm_playground.tables.limits import StrayCell, quoted
+from svm_playground.text import markdown
+from svm_playground.ui.data import table_input
+from svm_playground.ui.sidebar import retarget
+from svm_playground.ui.state.workspace import Workspace
+from svm_playground.ui.widgets import controls, html
+from svm_playground.ui.widgets.fragment import show_error
+
+LINES_A_PAGE = 25
+USES = {
+    "number": "Number",
+    "category": "Category",
+    "text": "Free text",
+    "date": "Date",
+    "drop": "Leave out",
+    "target": "Target",
+}
+TARGET_USES = {"classification": "Target: classes", "regression": "Target: number"}
+
+
+def account(workspace: Workspace) -> None:
+    try:
+        plan = workspace.experiment.plan()
+    except ValueError as problem:
+        show_error(f"{problem} The target is chosen in the sidebar.")
+        if isinstance(problem, StrayCell):
+            _offer_missing(workspace, problem.cell, "missing")
+        if workspace.settings.roles or workspace.settings.task != "auto":
+            reset = partial(workspace.change, roles=(), task="auto", only=())
+            st.button("Go back to the proposed uses", on_click=reset)
+        return
+
+    html.subheading(f"Predicting {plan.target} from {counted(len(plan.used), 'column')}")
+    with st.container():
+        if error := workspace.input_errors.get("columns"):
+            show_error(error)
+        for column in plan.columns:
+            if column.gives_away:
+                st.warning(markdown(f"{column.name}: {column.reason}"), icon=":material/warning:")
+    for column in _this_page(plan):
+        _line(workspace, plan, column)
+
+
+def _this_page(plan: Plan) -> list[Column]:
+    """The target first; a wide table is searched and turned through."""
+    lines = sorted(plan.columns, key=lambda column: column.role != "target")
+    if len(lines) <= 2 * LINES_A_PAGE:
+        return lines
+    with st.container(horizontal=True):
+        wanted = st.text_input("Find a column").casefold()
+        lines = [column for column in lines if wanted in column.name.casefold()]
+        pages = max(1, math.ceil(len(lines) / LINES_A_PAGE))
+        page = st.number_input(f"Page, of {pages:,}", 1, pages)
+    return lines[(page - 1) * LINES_A_PAGE : page * LINES_A_PAGE]
+
+
+def _line(workspace: Workspace, plan: Plan, column: Column) -> None:
+    if column.role == "target":
+        uses, use = TARGET_USES, str(plan.task)
+    elif column.kind == "sparse":
+        uses, use = {column.role: USES[column.role]}, column.role
+    else:
+        uses, use = {role: USES[role] for role in (*column.allowed, "target")}, column.role
+    unscaled = workspace.settings.scaling == "none"
+    treatment = column.treatment.replace("scaled", "not scaled") if unscaled else column.treatment
+    missing = f", {column.missing:,} missing" if column.missing else ""
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.html(
+            f'<div class="column {column.role}"><b>{escape(column.name)}</b> '
+            f"<small>{column.kind}{missing}</small><br>"
+            f"{escape(treatment)}. <small>{escape(column.reason)}</small></div>"
+        )
+        label, change = markdown(f"Use of {column.name}"), partial(_use, workspace, column.name)
+        options = {"label_visibility": "collapsed", "width": 160}
+        controls.dropdown(label, f"use-{column.name}", uses, use, change, **options)
+    if column.stray:
+        _offer_missing(workspace, column.stray, f"missing-{column.name}")
+
+
+def _offer_missing(workspace: Workspace, cell: str, key: str) -> None:
+    if workspace.settings.data == UPLOAD and (upload := workspace.files.train):
+        st.button(
+            markdown(f"Count {quoted(cell)} as missing"),
+            key=key,
+            help="Wherever it stands in the table.",
+            type="tertiary",
+            icon=":material/subdirectory_arrow_right:",
+            on_click=table_input.count_as_missing,
+            args=[(*upload.options.missing, cell)],
+        )
+
+
+def _use(workspace: Workspace, name: str, use: str) -> None:
+    """A use that cannot work is refused with its cause, and the settings stay as they were."""
+    before = workspace.settings
+    target = (
+        workspace.experiment.plan().target
+    )  # pinned, so that a new use never moves the proposal
+    if use == "target":
+        retarget(workspace, name)
+    elif use in TARGET_USES:
+        workspace.change(target=target, task=use, pair=0)
+    else:
+        roles = tuple((dict(before.roles) | {name: use}).items())
+        workspace.change(target=target, roles=roles, only=())
+    try:
+        workspace.experiment.plan()
+    except ValueError as problem:
+        workspace.adopt(before)
+        workspace.input_errors["columns"] = str(problem)

@@ -1,0 +1,138 @@
+"""A kernel between points: as a similarity, and as a dot product of explicit features."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from svm import KERNELS
+from svm_playground.experiment.teaching.similarity import Expansion, Similarity, Term, similarity
+from svm_playground.figures.similarity import field_plot, matrix_chart, two_points_plot
+from svm_playground.figures.style import Figure
+from svm_playground.jobs import Job
+from svm_playground.tables import counted
+from svm_playground.text import number
+from svm_playground.ui.state.workspace import Workspace
+from svm_playground.ui.widgets import component, controls, html
+from svm_playground.ui.widgets.chart import chart
+from svm_playground.ui.widgets.fragment import follow
+from svm_playground.ui.widgets.html import Fact
+
+
+def show(workspace: Workspace) -> None:
+    top = st.container()
+    found = _compared(workspace, workspace.settings.kernel, "matrix", "field")
+    with top:
+        controls.model_row(workspace, found.picture.split if found else None, ["C", "epsilon"])
+    if not found:
+        return
+    split, height = found.picture.split, "max(260px, 100vh - 350px)"
+    left, right = st.columns([1.25, 1], gap="medium")
+    with left:
+        st.markdown(f"**From one point to everywhere:** ${KERNELS[found.kernel].latex}$")
+        _choosing(
+            workspace, found, field_plot(found), "One point's similarity to every place", height
+        )
+        held = " Other features are held at that point's values." * found.picture.plane.is_slice
+        st.caption(f"Click a point to make it x. Its row is outlined in the matrix.{held}")
+    with right:
+        some = f" of {len(split.train):,}" * (len(found.rows) < len(split.train))
+        st.markdown(f"**The kernel matrix** of {len(found.rows)}{some} points")
+        chart(matrix_chart(found), "matrix", "The kernel matrix, sorted by class", height=height)
+        means = [
+            Fact("Within a class", number(found.mean(same_class=True), 3), "The mean of K."),
+            Fact("Between classes", number(found.mean(same_class=False), 3), "The mean of K."),
+        ]
+        why = "Below 0, no features exist of which this kernel is the dot product."
+        lowest = Fact("Lowest eigenvalue", number(found.lowest_eigenvalue, 3), why)
+        html.facts([*means * (not split.is_regression), lowest])
+
+
+def show_features(workspace: Workspace) -> None:
+    top = st.container()
+    found = _compared(workspace, "poly", "expansion")
+    with top:
+        split = found.picture.split if found else None
+        controls.numbers(workspace, "poly", ["degree", "gamma", "coef0"], split)
+    if not found:
+        return
+    both, width = found.expansion, found.picture.split.train.Z.shape[1]
+    left, right = st.columns([1, 1.1], gap="medium")
+    with left:
+        _choosing(
+            workspace,
+            found,
+            two_points_plot(found),
+            "Two chosen points",
+            "max(240px, 100vh - 380px)",
+        )
+        x, z = (", ".join(map(number, point)) for point in (both.first, both.second))
+        which = f", on two of the {width:,} features" * (width > 2)
+        st.markdown(f"Click two points. After scaling{which}, x = ({x}) and z = ({z}).")
+        st.markdown(
+            f"On {counted(width, 'feature')} this kernel stands for "
+            f"**{number(float(found.feature_count))}** explicit ones, at the price of one dot "
+            "product and one power. The RBF kernel stands for infinitely many."
+        )
+    with right:
+        st.latex(rf"{KERNELS['poly'].latex} = \varphi(x) \cdot \varphi(z)")
+        html.facts(
+            [
+                Fact("By the kernel", number(both.kernel_value, 7), "From the solver's own code."),
+                Fact("By the features", number(both.dot_product, 7), "The last column's sum."),
+            ]
+        )
+        _term_table(both)
+
+
+def _term_table(both: Expansion) -> None:
+    def name(term: Term) -> str:
+        raised = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+        parts = zip(("x₁", "x₂"), term.powers, strict=False)
+        powers = "".join(x + str(n).translate(raised) * (n > 1) for x, n in parts if n)
+        return powers if powers and term.factor == 1 else f"{number(term.factor)} {powers}"
+
+    rows = [[name(t), *map(number, (t.first, t.second, t.product))] for t in both.terms]
+    html.table(
+        ["Feature φ", "φ(x)", "φ(z)", "product"], [*rows, ["Sum", "", "", number(both.dot_product)]]
+    )
+
+
+def _compared(workspace: Workspace, kernel: str, *parts: str) -> Similarity | None:
+    """The kernel on the sidebar's data, with these `parts` worked out inside the job."""
+    experiment, settings = workspace.experiment, workspace.settings
+
+    def work(job: Job[Similarity]) -> Similarity:
+        found = similarity(experiment, kernel)
+        for part in parts:
+            getattr(found, part)
+        return found
+
+    key = experiment.key("model", "view"), parts, settings.anchor, settings.partner
+    job = workspace.jobs.run("similarity", key, work, small=experiment.is_small)
+    found = follow(job)
+    if job.error:
+        offer_points(workspace)
+    return found
+
+
+def _choosing(
+    workspace: Workspace, found: Similarity, figure: Figure, alt: str, height: str
+) -> None:
+    def receive(event: component.Event) -> None:
+        ids = found.picture.split.train.data.rows
+        if event.get("id") in ids.tolist():
+            workspace.change(anchor=int(event["id"]), partner=int(ids[found.anchor]))
+
+    chart(figure, "chosen", alt, height=height, on_event=receive)
+
+
+def offer_points(workspace: Workspace) -> None:
+    def restore() -> None:
+        workspace.checkpoint()
+        workspace.adopt(replace(workspace.settings, removed=frozenset(), placed=()))
+
+    if workspace.settings.is_edited:
+        st.button("Bring back the generated points", on_click=restore)
+    elif not workspace.task and st.button("Show the two moons"):
+        workspace.choose("moons")
+        st.rerun()

@@ -1,0 +1,1 @@
+"""One model on screen: its plot, its tools and its figures."""

@@ -1,0 +1,141 @@
+"""The main plot and what stands beside it, as the Playground, Regression and lessons show them."""
+
+from functools import partial
+
+import streamlit as st
+
+from svm_playground.experiment import Machine, Picture, Result, editing, explain
+from svm_playground.experiment.result import NeedsPoints
+from svm_playground.figures.alphas import alpha_chart
+from svm_playground.figures.explain import pull_chart
+from svm_playground.figures.points import MAX_POINTS
+from svm_playground.tables.limits import listed
+from svm_playground.text import markdown, number
+from svm_playground.ui.model import plot_tools, preview, summary
+from svm_playground.ui.state.workspace import Workspace
+from svm_playground.ui.widgets import controls, html
+from svm_playground.ui.widgets.chart import SELECT, chart
+from svm_playground.ui.widgets.fragment import follow, show_error
+
+
+def current_picture(workspace: Workspace) -> Picture | None:
+    """The picture for these settings, or the last one while that is being made."""
+    follow(workspace.picture())
+    return workspace.shown
+
+
+def main_plot(
+    workspace: Workspace, picture: Picture, *, reserved: int, with_tools: bool = True
+) -> None:
+    """The plot fills the window's height, less `reserved` pixels."""
+    editable = with_tools and editing.is_editable(workspace.settings, picture.split)
+    chart(
+        preview.figure_of(workspace, picture),
+        workspace.plot_key,
+        "The model and its points",
+        height=f"max(300px, 100vh - {reserved}px)",
+        on_event=partial(plot_tools.handle, workspace),
+        tools=plot_tools.tools(workspace, picture) if with_tools else [SELECT],
+        tool="add0" if editable and not len(picture.xy) else "",
+        actions=plot_tools.ACTIONS if editable else (),
+        stale=workspace.picture().running,
+        preview=preview.offer(workspace, picture),
+    )
+
+
+def remarks(workspace: Workspace, picture: Picture) -> None:
+    """What must be said about this picture for it not to mislead."""
+    if isinstance(picture.problem, NeedsPoints):
+        st.info(markdown(str(picture.problem)), icon=":material/touch_app:")
+    elif picture.problem:
+        show_error(str(picture.problem))
+    if error := workspace.input_errors.get("plot"):
+        show_error(error)
+    if (
+        workspace.pruned
+        and workspace.ghost
+        and (outcome := explain.after_pruning(workspace.ghost, picture))
+    ):
+        st.info(markdown(outcome))
+    if (result := picture.result) is None:
+        return
+    if result.stop_reason:
+        summary.unfinished(result)
+        st.button("Go on", key=f"{workspace.name}-go-on", on_click=workspace.go_on, type="primary")
+    if (machine := result.machine(workspace.settings.pair)) and machine.is_flat:
+        st.info(summary.FLAT)
+
+
+def captions(picture: Picture, agreement: bool = True) -> str:
+    """How the picture differs from the model, and the fitted rows from the file."""
+    notes, plane = list(picture.split.notes), picture.plane
+    if plane.is_slice and picture.result:
+        rest = "mean" if plane.is_components else "typical"
+        within = " to within ε" if picture.split.is_regression else ""
+        agrees = f" It agrees with the model{within} on {picture.agreement:.0%} of the points."
+        notes.insert(
+            0,
+            f"A slice through the {picture.split.train.Z.shape[1]:,}-dimensional model, with the "
+            f"rest held at {rest} values.{agrees * agreement}",
+        )
+    elif picture.result and picture.result.settings.only:
+        notes.insert(0, f"Fitted on {' and '.join(plane.titles)} only.")
+    if (plan := picture.split.source.data.plan) and plan.with_stray_cells:
+        notes.append(f"Left out for words among numbers: {listed(plan.with_stray_cells)}.")
+    if len(picture.xy) > MAX_POINTS:
+        notes.append(f"Showing {MAX_POINTS:,} of {len(picture.xy):,} training points.")
+    return markdown(" ".join(notes))
+
+
+def side_panel(workspace: Workspace, picture: Picture, result: Result) -> None:
+    machine = result.machine(workspace.settings.pair)
+    html.facts(
+        [
+            *summary.scores(result),
+            *([summary.baseline(result)] if result.test else []),
+            summary.support_count(result),
+            *(summary.solver_facts(machine) if machine else []),
+        ]
+    )
+    with st.container():
+        if len(result.split.classes) > 2 and machine:
+            pair_picker(workspace, result)
+    if probe := workspace.probe_in(picture):
+        _probe_panel(workspace, result, probe)
+    elif machine:
+        alphas(workspace, result, machine, height=220 if len(result.machines) == 1 else 150)
+        summary.group_table(result, machine)
+
+
+def pair_picker(workspace: Workspace, result: Result) -> None:
+    left, right = st.columns([1, 1.3], gap="xsmall", wrap=False)
+    with left:
+        controls.select(workspace, "strategy")
+    with right:
+        machine_picker(workspace, result)
+
+
+def machine_picker(workspace: Workspace, result: Result) -> None:
+    titles = dict(enumerate(machine.title for machine in result.machines))
+    controls.select(workspace, "pair", titles, result.machine_index(workspace.settings.pair))
+
+
+def alphas(workspace: Workspace, result: Result, machine: Machine, height: int) -> None:
+    figure = alpha_chart(result.split, machine, workspace.selected)
+    alt = "Every point's α, in three groups: zero, free and bound"
+    plot_tools.side_chart(workspace, figure, f"{workspace.name}-alphas", alt, height)
+
+
+def _probe_panel(workspace: Workspace, result: Result, probe: explain.Probe) -> None:
+    up, down = probe.pulls[probe.pulls > 0].sum(), probe.pulls[probe.pulls < 0].sum()
+    html.table(
+        ["f(x) at the probe", "pulls up", "pulls down", "b"],
+        [[f"{number(probe.f)} =", *map(number, (up, down, probe.intercept))]],
+    )
+    alt = "Each support vector's pull at the probe"
+    chart(pull_chart(result.split, probe), f"{workspace.name}-pulls", alt, height=170, lazy=True)
+    st.button(
+        "Back to α",
+        key=f"{workspace.name}-unprobe",
+        on_click=lambda: setattr(workspace, "probe", None),
+    )

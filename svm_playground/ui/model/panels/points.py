@@ -1,0 +1,80 @@
+"""The points as a table: every edit that a hand can make, by keyboard."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from svm_playground.experiment import editing
+from svm_playground.settings import Settings
+from svm_playground.settings.fields import MAX_COORDINATE, Point
+from svm_playground.ui.state.workspace import Workspace
+
+FIELDS = ("x", "y", "label")
+
+
+@dataclass
+class Sheet:
+    """Streamlit reports all changes since a table was drawn, so they are replayed on its `base`."""
+
+    base: Settings
+    made: Settings  # what the changes last came to
+    version: int = 0
+
+
+def show(workspace: Workspace) -> None:
+    settings, data = workspace.settings, workspace.experiment.source().data
+    sheet: Sheet = st.session_state.setdefault("sheet", Sheet(settings, settings))
+    key = f"sheet-{sheet.version}"
+    if key not in st.session_state or sheet.made.key("data", "edit") != settings.key(
+        "data", "edit"
+    ):
+        sheet.base, sheet.made, sheet.version = settings, settings, sheet.version + 1
+        key = f"sheet-{sheet.version}"
+    points = list(editing.points(sheet.base, data).values())
+    fields = FIELDS[: 2 if data.task == "regression" else 3]
+
+    def apply() -> None:
+        try:
+            sheet.made = replayed(sheet.base, points, fields, st.session_state[key])
+        except ValueError as problem:
+            workspace.input_errors["plot"] = str(problem)
+            return
+        workspace.checkpoint()
+        workspace.change(**sheet.made.values("edit"))
+
+    limits: dict[str, Any] = {
+        "min_value": -MAX_COORDINATE,
+        "max_value": MAX_COORDINATE,
+        "format": "%.4f",
+    }
+    across, up = (*data.features, data.target)[:2]
+    st.data_editor(
+        pd.DataFrame(points, columns=Point._fields)[list(fields)].astype(float),
+        key=key,
+        on_change=apply,
+        num_rows="dynamic",
+        height=300,
+        column_config={
+            "x": st.column_config.NumberColumn(across, required=True, **limits),
+            "y": st.column_config.NumberColumn(up, required=True, **limits),
+            "label": st.column_config.NumberColumn(
+                "class", required=True, default=0, min_value=0, max_value=2, step=1
+            ),
+        },
+    )
+    st.caption("Type over a cell, fill in the last row to add a point, or select rows to delete.")
+
+
+def replayed(
+    settings: Settings, points: list[Point], fields: tuple[str, ...], changes: dict[str, Any]
+) -> Settings:
+    for row, cells in changes["edited_rows"].items():
+        typed = {name: value for name, value in cells.items() if value is not None}
+        point = points[int(row)]._replace(**typed)
+        settings = editing.place(settings, point._replace(label=int(point.label)))
+    for cells in changes["added_rows"]:
+        if all(cells.get(name) is not None for name in fields):
+            settings = editing.add(settings, cells["x"], cells["y"], int(cells.get("label", 0)))
+    return editing.remove(settings, [points[row].id for row in changes["deleted_rows"]])

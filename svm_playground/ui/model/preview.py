@@ -1,0 +1,59 @@
+"""The main plot as it will be once the browser's pending events have been applied.
+
+A Streamlit rerun makes the browser re-render the whole page, which takes several times as long as
+the fit. So while the hand moves, the browser asks here. The events are tried on a copy of the workspace:
+only the rerun that follows changes anything.
+"""
+
+import json
+from dataclasses import replace
+from weakref import WeakValueDictionary
+
+from svm_playground.experiment import Picture
+from svm_playground.figures.plot import Overlay, plot
+from svm_playground.figures.style import Figure
+from svm_playground.jobs import QUICK_SECONDS, Job
+from svm_playground.settings import KINDS
+from svm_playground.settings.fields import Number
+from svm_playground.ui.model import plot_tools
+from svm_playground.ui.state.workspace import Workspace
+from svm_playground.ui.widgets import component
+
+_workspaces: WeakValueDictionary[str, Workspace] = WeakValueDictionary()
+
+
+def figure_of(workspace: Workspace, picture: Picture) -> Figure:
+    settings, probe = workspace.settings, workspace.probe_in(picture)
+    return plot(
+        picture, Overlay(settings.pair, workspace.selected, workspace.ghost, probe, settings.slack)
+    )
+
+
+def offer(workspace: Workspace, picture: Picture) -> str:
+    """The token with which to ask for previews, or nothing if they would not be quick."""
+    if picture.is_surface or not workspace.experiment.is_small or workspace.picture().running:
+        return ""
+    _workspaces[workspace.token] = workspace
+    return workspace.token
+
+
+def answer(request: bytes) -> bytes:
+    """The encoded figure; empty if there is none to be had at once, whatever the reason."""
+    job = Job[bytes](None)
+    job.attempt(lambda job: _tried(request, job), QUICK_SECONDS)
+    return job.value or b""
+
+
+def _tried(request: bytes, job: Job[bytes]) -> bytes:
+    asked = json.loads(request)
+    workspace = replace(_workspaces[asked["workspace"]], input_errors={})
+    if not workspace.experiment.is_small or workspace.jobs.is_running("picture"):
+        return b""
+    for event in asked["events"]:
+        if event["kind"] == "set" and isinstance(kind := KINDS[event["name"]], Number):
+            workspace.change(**{event["name"]: kind.parse(event["text"])})
+        elif event["kind"] == "move":
+            plot_tools.handle(workspace, event)
+        else:
+            return b""
+    return component.encode(figure_of(workspace, workspace.experiment.picture(job.report)))

@@ -1,0 +1,52 @@
+"""What surrounds every page: navigation, styles and presentation mode."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from svm_playground.paths import ASSETS, ROOT
+from svm_playground.ui.state.session import session
+from svm_playground.ui.widgets.fragment import show_error
+
+PAGES_FOLDER = ROOT / "pages"
+PAGES = (
+    *("playground", "compare", "sweeps", "regression"),  # explore
+    *("lessons", "kernels", "solver"),  # learn
+    *("data", "tune", "predict"),  # your data
+)
+
+
+def page_file(name: str) -> Path:
+    return PAGES_FOLDER / f"{name}.py"
+
+
+def run() -> None:
+    current = session()
+    workspace, current.sidebar_shows = current.workspace, None
+    pages = [
+        st.Page(page_file(name), title=name.capitalize(), default=name == "playground")
+        for name in PAGES
+    ]
+    page = st.navigation(pages, position="top")
+    st.set_page_config(f"{page.title} · SVM Playground", ASSETS / "icon.svg")
+    if page.title != current.page:
+        current.page, current.bound = page.title, set()
+        workspace.jobs.drop_running(keep=lambda slot: slot.startswith("tune"))
+
+    sheets = ["app.css", *["present.css"] * workspace.settings.present]
+    st.html(f"<style>{''.join((ASSETS / name).read_text('utf-8') for name in sheets)}</style>")
+    with st.container(key="leave"):
+        if workspace.settings.present:
+            st.button(
+                "Leave presentation",
+                type="tertiary",
+                on_click=lambda: workspace.change(present=False),
+            )
+    with st.container(key="notice"):
+        if current.notice:
+            show_error(current.notice)
+            with st.container(horizontal=True):
+                st.button("Dismiss", on_click=current.dismiss)
+                if current.unread and page.title != "Data":
+                    st.page_link(page_file("data"), label="Change how the file is read")
+    page.run()

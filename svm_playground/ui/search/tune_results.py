@@ -1,0 +1,201 @@
+"""The parts of the tuning page: the maps, the cell that is picked on them, and the final score."""
+
+from dataclasses import dataclass, replace
+
+import streamlit as st
+
+from svm_playground.experiment import Picture
+from svm_playground.experiment.search import comparison
+from svm_playground.experiment.search.cells import Cell, Pass, Sheet
+from svm_playground.experiment.search.tuning import Tuning
+from svm_playground.figures import small_plots, tune_maps
+from svm_playground.figures.explain import residual_chart
+from svm_playground.settings import KERNEL_TITLES
+from svm_playground.tables import counted
+from svm_playground.text import number
+from svm_playground.ui.model import summary
+from svm_playground.ui.model.panels import export
+from svm_playground.ui.model.panels.quality import class_report
+from svm_playground.ui.search import search_controls
+from svm_playground.ui.state.workspace import Workspace
+from svm_playground.ui.widgets import controls, html
+from svm_playground.ui.widgets.chart import Tool, chart
+from svm_playground.ui.widgets.component import Event
+from svm_playground.ui.widgets.fragment import show_error
+
+HELD_OUT = 0.2
+RULE = (
+    "The plateau is within one standard error of the peak, so its cells are as good as tied; "
+    "the one with most neighbours on it is recommended."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """One map: a pass, a kernel and, for regression, an ε."""
+
+    found: Pass
+    sheet: Sheet
+    layer: int
+    title: str
+
+
+def views_of(tuning: Tuning) -> dict[str, View]:
+    views = {}
+    for name, found in zip(("Coarse", "Fine"), tuning.passes, strict=False):
+        for sheet in found.sheets:
+            kernel = [KERNEL_TITLES[sheet.axes.kernel]] * (len(found.sheets) > 1)
+            for layer, epsilon in enumerate(sheet.axes.epsilon or [None]):
+                tube = [] if epsilon is None else [f"ε = {number(epsilon)}"]
+                key = f"coarse_{sheet.axes.kernel}_{layer}" if found is tuning.coarse else "fine"
+                views[key] = View(found, sheet, layer, ", ".join([name, *kernel, *tube]))
+    return views
+
+
+def view_key(workspace: Workspace, tuning: Tuning) -> str:
+    """The map that was asked for, or else the coarse one that holds the recommendation."""
+    if workspace.settings.grid_map in views_of(tuning):
+        return workspace.settings.grid_map
+    cell = tuning.recommended if tuning.coarse.fraction == 1 else None
+    sheet = tune_maps.sheet_of(tuning.coarse, cell)
+    return f"coarse_{sheet.axes.kernel}_{tune_maps.layer_of(sheet, cell)}"
+
+
+def map_picker(workspace: Workspace, tuning: Tuning) -> None:
+    titles = {key: view.title for key, view in views_of(tuning).items()}
+    pick = controls.segments if len(titles) <= 2 else controls.select
+    pick(workspace, "grid_map", titles, view_key(workspace, tuning))
+
+
+def selected_cell(workspace: Workspace, tuning: Tuning) -> Cell | None:
+    if not workspace.settings.grid_cell:
+        return None
+    shown = views_of(tuning)[view_key(workspace, tuning)].found
+    cells = (cell for found in (shown, *tuning.passes) for cell in found.cells())
+    return next((cell for cell in cells if cell.key == workspace.settings.grid_cell), None)
+
+
+def maps_and_boundary(
+    workspace: Workspace, tuning: Tuning, picture: Picture | None, cell: Cell | None
+) -> None:
+    view = views_of(tuning)[view_key(workspace, tuning)]
+    drawn = tuning, view.found, view.sheet, view.layer, selected_cell(workspace, tuning)
+
+    def pick(event: Event) -> None:
+        if tapped := tune_maps.cell_at(view.sheet, view.layer, event["x"], event["y"]):
+            workspace.change(grid_cell=tapped.key)
+
+    figures = {f"Cross-validated {view.found.validation.metric.title}": tune_maps.score_map(*drawn)}
+    if workspace.settings.large != "linear":
+        figures["Support vectors, mean of the folds"] = tune_maps.support_map(*drawn)
+    height = f"max(230px, min(100vh - {470 - 50 * workspace.settings.present}px, 30vw))"
+    *columns, last = st.columns(len(figures) + 1)
+    for column, key, (title, figure) in zip(
+        columns, ("score", "support"), figures.items(), strict=False
+    ):
+        with column:
+            html.subheading(title)
+            alt = f"{title}, over C and γ"
+            chart(figure, f"{key}-map", alt, height=height, on_event=pick, tools=[Tool("cell")])
+    with last:
+        if picture and cell:
+            html.subheading(tune_maps.describe(cell))
+            figure = small_plots.without_legend(
+                small_plots.frame(picture, workspace.settings.pair, scale=0.6)
+            )
+            chart(figure, "cell-plot", "The model of the selected cell", height=height)
+            if picture.problem:
+                show_error(str(picture.problem))
+            elif picture.result and picture.result.stop_reason:
+                summary.unfinished(picture.result)
+
+
+def picture_of(workspace: Workspace, cell: Cell | None, slot: str) -> Picture | None:
+    """The cell's model, fitted on all the training rows."""
+    if cell is None:
+        return None
+    experiment = replace(
+        workspace.experiment, settings=replace(cell.applied(workspace.settings), curve=True)
+    )
+    job = workspace.jobs.run(
+        slot,
+        experiment.key("model", "view"),
+        lambda job: comparison.picture_with(experiment, cell.kernel, job.report),
+        small=experiment.is_small,
+    )
+    return search_controls.outcome(job)
+
+
+def cell_table(workspace: Workspace, tuning: Tuning) -> None:
+    metric = tuning.coarse.validation.metric
+    cells = {
+        "★\N{NO-BREAK SPACE}Recommended": tuning.recommended,
+        "▲ Peak": tuning.peak,
+        "◯ Selected": selected_cell(workspace, tuning),
+    }
+
+    def row(name: str, cell: Cell) -> list[str]:
+        scored = f"{metric.text(cell.score)} ± {number(cell.error, 2)}"
+        has_support = cell.converged and workspace.settings.large != "linear"
+        return [
+            name,
+            f"{KERNEL_TITLES[cell.kernel]}, {tune_maps.describe(cell)}",
+            scored if cell.converged else "did not converge",
+            f"{cell.support:,.0f}" if has_support else "none",
+        ]
+
+    header = ["Cell", "setting", f"cross-validated {metric.title}", "support vectors"]
+    html.table(header, (row(name, cell) for name, cell in cells.items() if cell))
+
+
+def use_button(workspace: Workspace, cell: Cell, is_recommended: bool) -> None:
+    in_use = cell.applied(workspace.settings) == workspace.settings
+    label = "Use the recommendation" if is_recommended else "Use the selected cell"
+    st.button(
+        "In use on every page" if in_use else label,
+        key="use-cell",
+        help="Carries this kernel and its numbers to the other pages.",
+        icon=":material/check:" if in_use else None,
+        type="primary",
+        disabled=in_use,
+        on_click=lambda: workspace.change(**cell.values),
+        width="stretch",
+    )
+    if not is_recommended:
+        back = lambda: workspace.change(grid_cell="")  # noqa: E731
+        st.button("Back to the recommendation", type="tertiary", on_click=back, width="stretch")
+
+
+def edge_notice(workspace: Workspace, tuning: Tuning) -> None:
+    if not tuning.edges:
+        return
+    ends = [
+        f"the {'largest' if side > 0 else 'smallest'} {'C' if name == 'grid_c' else 'γ'}"
+        for name, side in tuning.edges.items()
+    ]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.warning(f"The best cell lies on the grid's edge, at {' and '.join(ends)}.")
+        if wider := tuning.extension:
+            st.button("Extend the grid", on_click=lambda: workspace.change(**wider))
+
+
+def final_score(workspace: Workspace, picture: Picture | None) -> None:
+    """The recommended model on rows that took no part in the search."""
+    if not (result := picture and picture.result):
+        return
+    if result.test is None:
+        st.caption("No rows are held out, and the best of many cross-validated scores flatters.")
+        if not workspace.settings.holdout:
+            label = f"Hold out {HELD_OUT:.0%} for a final score"
+            st.button(label, on_click=lambda: workspace.change(holdout=HELD_OUT))
+        return
+    html.subheading(
+        f"Final score of the recommendation, on {counted(len(result.test.y), 'held-out row')}"
+    )
+    html.facts([*summary.scores(result), summary.baseline(result), summary.support_count(result)])
+    if result.split.is_regression:
+        chart(residual_chart(result, None), "residuals", "Residuals against predictions")
+    else:
+        class_report(result, result.test, "Held-out")
+    html.subheading("Take the recommended model away")
+    export.show(workspace, result)

@@ -1,0 +1,1 @@
+"""Controls, charts and page parts that know no subject."""

@@ -1,0 +1,156 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from svm_playground.tables import DataError, Table, propose, read_table
+
+N = 120
+RANDOM = np.random.default_rng(0)
+X, NOISE = RANDOM.normal(size=(2, N))
+CLASS = np.where(X + NOISE > 0, "up", "down")
+
+
+def table_of(**columns):
+    return Table.from_frame(pd.DataFrame(columns), "test")
+
+
+def lines(plan):
+    return {column.name: column for column in plan.columns}
+
+
+def test_each_kind_of_column_gets_its_role():
+    words = RANDOM.choice(["red", "green", "blue", "big", "small", "old", "new"], (N, 6))
+    table = table_of(
+        **{"Unnamed: 0": np.arange(N), "customerID": RANDOM.permutation(N) + 5000},
+        code=[f"A-{i}" for i in range(N)],
+        store_id=RANDOM.integers(4, size=N),
+        constant=1,
+        empty=np.nan,
+        size=np.where(np.arange(N) < 3, np.nan, X),
+        salary=RANDOM.permutation(N) * 1000,
+        colour=words[:, 0],
+        review=[" ".join(row) for row in words],
+        day=pd.date_range("2024-01-01", periods=N),
+        dirty=["about 5", *map(str, NOISE[1:])],
+        outcome=CLASS,
+    )
+    found = lines(propose(table))
+    assert {name: line.role for name, line in found.items() if line.role != "drop"} == {
+        "store_id": "category",
+        "size": "number",
+        "salary": "number",
+        "colour": "category",
+        "review": "text",
+        "day": "date",
+        "outcome": "target",
+    }
+    assert (found["size"].missing, found["size"].treatment) == (
+        3,
+        "scaled, gaps filled with the median",
+    )
+    assert "about 5" in found["dirty"].reason
+    assert all(line.role in line.allowed and line.reason for line in found.values())
+
+
+@pytest.mark.parametrize(
+    ("values", "task"),
+    [
+        ([0, 1], "classification"),
+        ([2, 5, 9], "classification"),
+        (range(10), "classification"),
+        (range(1, 27), "classification"),
+        (range(3, 9), "regression"),
+        (range(18, 60), "regression"),
+        ([0.5, 1.5, 2.25], "regression"),
+    ],
+)
+def test_codes_are_classes_and_amounts_are_not(values, task):
+    assert propose(table_of(a=X, b=np.resize(list(values), N))).task == task
+
+
+@pytest.mark.parametrize(
+    ("table", "target"),
+    [
+        (table_of(a=X, Class=CLASS, b=NOISE), "Class"),
+        (table_of(is_fraud=CLASS, a=X, b=NOISE), "is_fraud"),
+        (table_of(x=X, y=NOISE, group=CLASS), "group"),
+        (table_of(a=X, b=CLASS, row_id=np.arange(N)), "b"),
+        (read_table(b"1,0.5,2.5\n2,0.7,1.5\n1,0.1,3.5\n2,0.3,0.5\n"), "column 1"),
+    ],
+)
+def test_proposes_the_target(table, target):
+    assert propose(table).target == target
+
+
+def test_a_copy_of_the_target_is_left_out_and_a_near_giveaway_is_pointed_out():
+    is_up = CLASS == "up"
+    table = table_of(
+        honest=X,
+        flag=is_up.astype(int),
+        refund=np.where(is_up, 10 + NOISE, 0),
+        stage=np.where(is_up, RANDOM.choice(["won", "paid"], N), "lost"),
+        label=CLASS,
+    )
+    found = lines(propose(table))
+    assert [name for name in found if found[name].gives_away] == ["flag", "refund", "stage"]
+    assert [found[name].role for name in ("flag", "refund")] == ["drop", "number"]
+    found = lines(propose(table_of(honest=X + NOISE, cents=100 * X, log=np.exp(X), target=X)))
+    assert [name for name in found if found[name].gives_away] == ["cents", "log"]
+
+
+def test_serial_numbers_need_no_name_but_an_index_may_be_a_measurement():
+    serials = RANDOM.integers(10**6, 10**7, N)
+    table = table_of(**{"": serials, "body mass index": RANDOM.permutation(N)}, label=CLASS)
+    assert [column.role for column in propose(table).columns] == ["drop", "number", "target"]
+
+
+def test_a_counter_is_kept_when_it_is_the_only_feature():
+    assert lines(propose(table_of(x=np.arange(N), y=X)))["x"].role == "number"
+
+
+def test_a_rare_flag_in_a_long_table_is_not_taken_for_a_constant():
+    rows = np.arange(200_000)
+    plan = propose(table_of(a=np.sin(rows), rare=(rows == 77).astype(int), label=rows % 2))
+    assert lines(plan)["rare"].role == "number"
+
+
+def test_choices_override_the_proposal():
+    table = table_of(a=X, level=np.arange(N) % 3, b=NOISE, label=CLASS)
+    plan = propose(table, "level", "regression", {"a": "drop", "label": "text"})
+    assert [column.role for column in plan.columns] == ["drop", "target", "number", "text"]
+    assert plan.task == "regression"
+    assert propose(table, roles={"b": "target"}).target == "b"
+
+
+def test_sparse_features_are_one_line():
+    plan = propose(read_table(b"1 1:1 900000:1\n0 2:1\n"))
+    assert [column.kind for column in plan.columns] == ["number", "sparse"]
+    assert plan.stays_sparse
+
+
+@pytest.mark.parametrize(
+    ("columns", "choices", "message"),
+    [
+        ({"a": ["1", "two"], "b": [0, 1]}, {"roles": {"a": "number"}}, "“a” .* “two”"),
+        ({"a": [1, 2], "b": ["x", "y"]}, {"task": "regression"}, "“b” .* “x”"),
+        ({"a": [1, 2], "b": ["cat", "cat"]}, {"target": "b"}, "one class, “cat”"),
+        ({"a": [1.5, 2, 4], "label": ["cat"] * 3}, {}, "one class, “cat”"),
+        ({"a": [1.5, 2, 4], "b": ["cat"] * 3}, {}, "cat"),
+        ({"a": [1, 2], "b": [np.nan] * 2}, {"target": "b"}, "empty"),
+        ({"a": [1, 1], "b": [0, 1]}, {}, "No column is left .* “a”"),
+        ({"a": [1, 2], "b": [0, 1]}, {"roles": {"a": "drop"}}, "No column is left"),
+        ({"a": [1, 2], "b": [0, 1]}, {"roles": {"a": "text"}}, "cannot be used as text"),
+        ({"a": [1, 2], "b": [0, 1]}, {"target": "c"}, "no column “c”"),
+        ({"a": [1.5, 2, 4], "b": [2.5, 1, 3], "c": ["cat"] * 3}, {}, "one class, “cat”"),
+        ({"a": [1.5, 2, 4], "b": [2.5, 1, 3], "label": [1] * 3}, {}, "one class, “1”"),
+    ],
+)
+def test_refusals_name_the_cause(columns, choices, message):
+    with pytest.raises(DataError, match=message):
+        propose(table_of(**columns), **choices)
+
+
+def test_a_typo_in_the_target_is_named_and_does_not_move_the_proposal():
+    rows = [f"{k * 0.61 % 1:.3f},{k * 0.37 % 1:.3f},{k * 1.5 if k else 'tbd'}" for k in range(99)]
+    with pytest.raises(DataError, match="“cost” cannot be used as numbers: it holds “tbd”"):
+        propose(read_table("\n".join(["a,b,cost", *rows]).encode()))
