@@ -5,10 +5,20 @@ Data flows one way: `read_table` → `propose` → `make_dataset` → `make_prep
 
 from svm_playground.tables.dataset import Dataset, features_of, make_dataset
 from svm_playground.tables.examples import EXAMPLES, Example
-from svm_playground.tables.limits import MAX_BYTES, MAX_CLASSES, MAX_ROWS, DataError, counted
-from svm_playground.tables.plan.roles import Column, Plan, Role, propose
+from svm_playground.tables.limits import (
+    MAX_BYTES,
+    MAX_CLASSES,
+    MAX_ROWS,
+    DataError,
+    Remedy,
+    StrayCell,
+    counted,
+    listed,
+    quoted,
+)
+from svm_playground.tables.plan.roles import Column, Plan, Role, Scaling, propose
 from svm_playground.tables.plan.target import Task
-from svm_playground.tables.prepare import Scaling, make_preparer, output_names
+from svm_playground.tables.prepare import make_preparer, output_names
 from svm_playground.tables.read.files import read_table
 from svm_playground.tables.source_code import Code, code_of, preparer_code, reading_code
 from svm_playground.tables.table import (
@@ -40,19 +50,23 @@ __all__ = [
     "Plan",
     "ReadOptions",
     "Reading",
+    "Remedy",
     "Role",
     "Scaling",
+    "StrayCell",
     "Table",
     "Task",
     "Toy",
     "code_of",
     "counted",
     "features_of",
+    "listed",
     "make_dataset",
     "make_preparer",
     "output_names",
     "preparer_code",
     "propose",
+    "quoted",
     "read_table",
     "reading_code",
 ]

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_matrix
 
 from svm_playground.tables.labels import as_labels, in_natural_order, tidy
-from svm_playground.tables.limits import DataError, counted, listed, quoted
+from svm_playground.tables.limits import DataError, Remedy, counted, listed, quoted
 from svm_playground.tables.plan.roles import Column, Plan, check_kind
 from svm_playground.tables.plan.target import Task
 from svm_playground.tables.table import Table, fullest
@@ -167,7 +167,8 @@ def _check_finite(name: str, values: "pd.Series[Any]") -> None:
         what = "an infinite value" if np.isinf(values.iloc[row]) else "a value too large to scale"
         raise DataError(
             f"Column {quoted(name)} holds {what}, {values.iloc[row]}, in data row {row + 1:,}. "
-            "Correct or empty such cells, or leave the column out."
+            "Correct or empty such cells, or leave the column out.",
+            Remedy.ROLE,
         )
 
 

@@ -1,6 +1,7 @@
 """How much data is accepted, and the error that every refusal raises."""
 
 from collections.abc import Sequence
+from enum import Enum, auto
 
 MAX_BYTES = 200 * 2**20
 MAX_UNPACKED_BYTES = 500 * 2**20
@@ -12,15 +13,32 @@ MAX_SHEET_CELLS = 20_000_000
 MAX_CLASSES = 50
 
 
+class Remedy(Enum):
+    """A choice that could get past a `DataError`. Each interface names its own control for it."""
+
+    DECIMAL = auto()
+    ENCODING = auto()
+    DELIMITER = auto()
+    TARGET = auto()
+    TASK = auto()
+    ROLE = auto()
+    MISSING = auto()
+    LARGE = auto()
+
+
 class DataError(ValueError):
     """Data that cannot be used. The message names the cause and the fix, for showing as it is."""
+
+    def __init__(self, message: str, *remedies: Remedy) -> None:
+        super().__init__(message)
+        self.remedies = remedies
 
 
 class StrayCell(DataError):
     """A cell that keeps its column from being numbers or dates."""
 
     def __init__(self, message: str, cell: str) -> None:
-        super().__init__(message)
+        super().__init__(message, Remedy.ROLE, Remedy.MISSING)
         self.cell = cell
 
 

@@ -1,6 +1,6 @@
 """Preprocessing made of plain scikit-learn parts, so that a saved model needs nothing from here."""
 
-from typing import Any, Literal, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -12,9 +12,14 @@ from sklearn.preprocessing import MaxAbsScaler, MinMaxScaler, OneHotEncoder, Sta
 
 from svm_playground.tables.dataset import Dataset
 from svm_playground.tables.plan.profile import CJK
-from svm_playground.tables.plan.roles import MAX_CATEGORIES, MAX_DENSE_CELLS, WIDEST_DENSE, Role
+from svm_playground.tables.plan.roles import (
+    MAX_CATEGORIES,
+    MAX_DENSE_CELLS,
+    WIDEST_DENSE,
+    Role,
+    Scaling,
+)
 
-Scaling = Literal["standard", "minmax", "none"]
 Transformer: TypeAlias = Any  # scikit-learn ships no types
 
 MAX_WORDS = 50_000

@@ -13,8 +13,8 @@ from sklearn.base import BaseEstimator
 
 from svm_playground.tables.dataset import EPOCH, NO_CATEGORY, YEAR, Dataset
 from svm_playground.tables.examples import EXAMPLES
-from svm_playground.tables.plan.roles import Plan
-from svm_playground.tables.prepare import Scaling, make_preparer
+from svm_playground.tables.plan.roles import Plan, Scaling
+from svm_playground.tables.prepare import make_preparer
 from svm_playground.tables.table import Conversion, Recipe, Table, kind_of
 
 WIDTH = 92

@@ -8,7 +8,15 @@ import pandas as pd
 import pyarrow as pa
 
 from svm_playground.tables.labels import tidy
-from svm_playground.tables.limits import MAX_CLASSES, DataError, StrayCell, counted, listed, quoted
+from svm_playground.tables.limits import (
+    MAX_CLASSES,
+    DataError,
+    Remedy,
+    StrayCell,
+    counted,
+    listed,
+    quoted,
+)
 from svm_playground.tables.plan.leaks import find_leak
 from svm_playground.tables.plan.profile import Profile, profile_columns
 from svm_playground.tables.plan.target import Task, guess_target, guess_task
@@ -16,6 +24,7 @@ from svm_playground.tables.read.numbers import odd_one_out
 from svm_playground.tables.table import Kind, Table, kind_of
 
 Role = Literal["number", "category", "text", "date", "drop", "target"]
+Scaling = Literal["standard", "minmax", "none"]
 
 MAX_CATEGORIES = 200  # one-hot columns for one feature; rarer values share the last
 WIDEST_DENSE = 500
@@ -40,6 +49,12 @@ class Column:
     reason: str
     gives_away: bool = False
     stray: str | None = None  # a cell among its numbers that may stand for "missing"
+
+    def treatment_with(self, scaling: Scaling) -> str:
+        """What is done with the column. `treatment` itself assumes that numbers are scaled."""
+        if scaling == "none" and self.role in ("number", "date"):
+            return _numeric_treatment(self.role, self.missing, "not scaled")
+        return self.treatment
 
 
 @dataclass(frozen=True)
@@ -116,14 +131,15 @@ def _target_line(target: Profile, task: Task) -> Column:
         what = "class" if task == "classification" else "value"
         raise DataError(
             f"The target {name} has only one {what}, {quoted(tidy(levels[0]))}, so there is "
-            "nothing to learn. Choose another target, or add rows with another."
+            "nothing to learn. Choose another target, or add rows with another.",
+            Remedy.TARGET,
         )
     if task == "classification" and len(levels) > MAX_CLASSES:
-        fix = "Choose regression" if target.kind == "number" else "Merge the rare ones"
-        raise DataError(
-            f"The target {name} has {len(levels):,} classes and the limit is {MAX_CLASSES}. "
-            f"{fix}, or choose another target."
-        )
+        cause = f"The target {name} has {len(levels):,} classes and the limit is {MAX_CLASSES}."
+        if target.kind == "number":
+            fix = "Choose regression, or choose another target."
+            raise DataError(f"{cause} {fix}", Remedy.TARGET, Remedy.TASK)
+        raise DataError(f"{cause} Merge the rare ones, or choose another target.", Remedy.TARGET)
     treatment = f"{len(levels)} classes" if task == "classification" else "predicted as a number"
     reason = "This is what the model predicts."
     if target.missing:
@@ -189,12 +205,9 @@ def _usual_role(feature: Profile) -> tuple[Role, str]:
 
 
 def _treatment(feature: Profile, role: Role) -> str:
-    gaps = ", gaps filled with the median" if feature.missing else ""
     match role:
-        case "number":
-            return f"scaled{gaps}"
-        case "date":
-            return f"counted in years, scaled{gaps}"
+        case "number" | "date":
+            return _numeric_treatment(role, feature.missing, "scaled")
         case "text":
             return "TF-IDF of its words"
         case "category":
@@ -202,6 +215,12 @@ def _treatment(feature: Profile, role: Role) -> str:
             treatment = f"one-hot, {MAX_CATEGORIES} commonest values" if is_capped else "one-hot"
             return treatment + (", missing as its own value" if feature.missing else "")
     return "left out"
+
+
+def _numeric_treatment(role: Role, missing: int, scaled: str) -> str:
+    years = "counted in years, " if role == "date" else ""
+    gaps = ", gaps filled with the median" if missing else ""
+    return years + scaled + gaps
 
 
 def _last_resort(
@@ -225,8 +244,10 @@ def _last_resort(
             )
     if rescued:
         return rescued
-    why = [f"{quoted(name)}: {line.reason}" for name, line in lines.items() if line.role == "drop"]
-    raise DataError(
-        " ".join(["No column is left to learn from.", *why[:3]])
-        + (" Use at least one as a feature." if why else " Check the delimiter, or add a column.")
-    )
+    cause = "No column is left to learn from."
+    dropped = [line for line in lines.values() if line.role == "drop"][:3]
+    if not dropped:
+        raise DataError(f"{cause} Check the delimiter, or add a column.", Remedy.DELIMITER)
+    why = " ".join(f"{quoted(line.name)}: {line.reason}" for line in dropped)
+    remedies = [Remedy.MISSING] if any(line.stray for line in dropped) else []
+    raise DataError(f"{cause} {why} Use at least one as a feature.", Remedy.ROLE, *remedies)

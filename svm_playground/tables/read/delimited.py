@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
-from svm_playground.tables.limits import DataError, check_extent, quoted
+from svm_playground.tables.limits import DataError, Remedy, check_extent, quoted
 from svm_playground.tables.read.cells import HEAD_ROWS, Cells, Grid
 from svm_playground.tables.read.header import is_comment, is_value
 from svm_playground.tables.read.numbers import MISSING_NUMBERS
@@ -101,7 +101,9 @@ def split_text(text: bytes, dialect: Dialect, reading: Reading) -> Grid:
     """The cells of UTF-8 text."""
     mark = dialect.delimiter
     if len(mark.encode()) != 1 or mark in "\r\n\"'":
-        raise DataError(f"{quoted(mark)} cannot be the delimiter. Choose one plain character.")
+        raise DataError(
+            f"{quoted(mark)} cannot be the delimiter. Choose one plain character.", Remedy.DELIMITER
+        )
     lines = _head_lines(text)
     head = _trimmed(dialect.split(lines))
     usual, width = _usual_width(head), max(map(len, head))

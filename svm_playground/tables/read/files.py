@@ -11,7 +11,7 @@ import chardet
 import numpy as np
 import pyarrow as pa
 
-from svm_playground.tables.limits import MAX_BYTES, DataError, quoted
+from svm_playground.tables.limits import MAX_BYTES, DataError, Remedy, quoted
 from svm_playground.tables.read.arff import is_arff, read_arff
 from svm_playground.tables.read.assemble import assemble
 from svm_playground.tables.read.delimited import Dialect, find_delimiter, split_text
@@ -40,7 +40,10 @@ def read_table(
     """
     options = options or ReadOptions()
     if options.decimal not in (None, ".", ",") or (options.skip_rows or 0) < 0:
-        raise DataError("The decimal mark must be . or , and the rows to skip cannot be negative.")
+        raise DataError(
+            "The decimal mark must be . or , and the rows to skip cannot be negative.",
+            Remedy.DECIMAL,
+        )
     if isinstance(options.missing, str):
         raise DataError(f"`missing` takes several cells: write ({options.missing!r},).")
     data = _load(source)
@@ -101,7 +104,8 @@ def _decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     except (ValueError, LookupError) as error:
         raise DataError(
             f"The file cannot be read as {quoted(encoding)}. "
-            "Choose another encoding, or save it as UTF-8."
+            "Choose another encoding, or save it as UTF-8.",
+            Remedy.ENCODING,
         ) from error
     text = text.removeprefix(codecs.BOM_UTF8)
     if not text[: 2**16].decode(errors="ignore").strip():

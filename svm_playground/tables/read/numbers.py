@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from svm_playground.tables.limits import DataError, quoted
+from svm_playground.tables.limits import DataError, Remedy, quoted
 from svm_playground.tables.read.cells import Cells, matches, trim
 from svm_playground.tables.read.dates import looks_like_date
 
@@ -184,6 +184,7 @@ def find_decimal(samples: dict[str, Cells], delimiter: str, usual: str | None) -
             return "." if "," in value else ","
         raise DataError(
             f"In column {quoted(name)}, {quoted(value)} could have a decimal mark or a thousands "
-            "mark, and no other number tells which. Choose the file's decimal mark."
+            "mark, and no other number tells which. Choose the file's decimal mark.",
+            Remedy.DECIMAL,
         )
     return "."

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from svm_playground.tables.limits import DataError, counted, listed
+from svm_playground.tables.limits import DataError, Remedy, counted, listed
 from svm_playground.tables.read.cells import Grid, first_bytes, trim
 from svm_playground.tables.read.header import Header, is_comment, is_value
 from svm_playground.tables.read.numbers import MISSING_NUMBERS, to_floats
@@ -170,7 +170,8 @@ def _check_lengths(grid: Grid, header: Header, rows: NDArray[np.intp]) -> list[s
             raise DataError(
                 f"Row {index + 1:,} of the file has {counted(length, 'cell')} where the table has "
                 f"{width}: {listed(grid.ragged[index], 12)}. Put quotes around text that holds the "
-                "delimiter, mark empty cells with NA, or choose another delimiter."
+                "delimiter, mark empty cells with NA, or choose another delimiter.",
+                Remedy.DELIMITER,
             )
     short = [index for index, length in zip(ragged, lengths, strict=True) if length < usual]
     if not short:
