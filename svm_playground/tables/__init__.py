@@ -1,10 +1,16 @@
-"""Toy generators, reading files, accounting for columns and preparing them.
+"""From a file to the numbers that a model is fitted on, in four steps.
 
-Data flows one way: `read_table` → `propose` → `make_dataset` → `make_preparer`.
+    read_table     a file's bytes → a `Table` of typed columns (read/)
+    propose        a `Table` → a `Plan`: the target, and each column's role (plan/)
+    make_dataset   both → a `Dataset`: the features and the target
+    make_preparer  a `Dataset` → the scikit-learn transformer that fills, scales and encodes it
+
+Each raises `DataError` for data that it cannot use. `TOYS` and `EXAMPLES` are the built-in data
+sets. `reading_code` and `code_of` write these steps as source, for the exported script.
 """
 
+from svm_playground.tables.built_in import EXAMPLES, TOYS, Example, Toy
 from svm_playground.tables.dataset import Dataset, features_of, make_dataset
-from svm_playground.tables.examples import EXAMPLES, Example
 from svm_playground.tables.limits import (
     MAX_BYTES,
     MAX_CLASSES,
@@ -20,7 +26,7 @@ from svm_playground.tables.plan.roles import Column, Plan, Role, Scaling, propos
 from svm_playground.tables.plan.target import Task
 from svm_playground.tables.prepare import make_preparer, output_names
 from svm_playground.tables.read.files import read_table
-from svm_playground.tables.source_code import Code, code_of, preparer_code, reading_code
+from svm_playground.tables.source_code import Code, code_of, reading_code
 from svm_playground.tables.table import (
     DELIMITERS,
     ENCODINGS,
@@ -30,7 +36,6 @@ from svm_playground.tables.table import (
     ReadOptions,
     Table,
 )
-from svm_playground.tables.toys import TOYS, Toy
 
 __all__ = [
     "DELIMITERS",
@@ -64,7 +69,6 @@ __all__ = [
     "make_dataset",
     "make_preparer",
     "output_names",
-    "preparer_code",
     "propose",
     "quoted",
     "read_table",

@@ -11,10 +11,9 @@ from typing import Any
 
 from sklearn.base import BaseEstimator
 
-from svm_playground.tables.dataset import EPOCH, NO_CATEGORY, YEAR, Dataset
-from svm_playground.tables.examples import EXAMPLES
-from svm_playground.tables.plan.roles import Plan, Scaling
-from svm_playground.tables.prepare import make_preparer
+from svm_playground.tables.built_in import EXAMPLES
+from svm_playground.tables.dataset import EPOCH, NO_CATEGORY, YEAR
+from svm_playground.tables.plan.roles import Plan
 from svm_playground.tables.table import Conversion, Recipe, Table, kind_of
 
 WIDTH = 92
@@ -24,11 +23,6 @@ WIDTH = 92
 class Code:
     imports: tuple[str, ...]
     expression: str
-
-
-def preparer_code(dataset: Dataset, scaling: Scaling) -> Code:
-    """An expression that builds what `make_preparer` returns."""
-    return code_of(make_preparer(dataset, scaling))
 
 
 def code_of(value: Any) -> Code:
@@ -98,12 +92,8 @@ def reading_code(table: Table, plan: Plan, path_expression: str) -> str:
 
 def _built_in(table: Table, names: list[str]) -> list[str]:
     for example in EXAMPLES.values():
-        if (
-            example.code
-            and example.title == table.name
-            and example.load().frame.equals(table.frame)
-        ):
-            return [example.code]
+        if example.title == table.name and example.load().frame.equals(table.frame):
+            return [example.code()]
     frame = table.frame[names]
     days = [name for name in names if kind_of(frame[name]) == "date"]
     plain = frame.astype(dict.fromkeys(days, "str")).astype(object).where(frame.notna(), None)

@@ -38,6 +38,13 @@ def test_a_toy_is_seeded_and_has_every_class_at_any_size(key):
     assert not np.array_equal(toy.generate(toy.size, toy.noise, 1)[0], usual_X)
 
 
+@pytest.mark.parametrize("key", TOYS)
+def test_a_toys_code_stands_alone_and_gives_the_same_points(key):
+    scope = {}
+    exec(TOYS[key].code(31, 0.2, 7), scope)
+    np.testing.assert_equal((scope["X"], scope["y"]), TOYS[key].generate(31, 0.2, 7))
+
+
 @pytest.mark.parametrize("key", ["xor", "circles", "spirals"])
 def test_curved_toys_defeat_a_line_but_not_the_rbf_kernel(key):
     X, y = default(key)

@@ -7,7 +7,7 @@ from sklearn.base import clone
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 
-from svm_playground.tables import make_dataset, make_preparer, preparer_code, propose, read_table
+from svm_playground.tables import code_of, make_dataset, make_preparer, propose, read_table
 
 FILES = [
     *("penguins.csv", "penguins_raw.csv", "titanic_train.csv", "breast_cancer_data.csv"),
@@ -65,7 +65,7 @@ def test_the_script_reads_and_prepares_the_same(real, shared_data, check_script)
     plan = propose(table, entry["target"])
     check_script((shared_data / table.name).read_bytes(), table, plan)
     dataset = make_dataset(table, plan)
-    code, scope = preparer_code(dataset, "minmax"), {}
+    code, scope = code_of(make_preparer(dataset, "minmax")), {}
     exec("\n".join([*code.imports, f"preparer = {code.expression}"]), scope)
     rows = dataset.X[:300]
     expected = clone(make_preparer(dataset, "minmax")).fit_transform(rows)
