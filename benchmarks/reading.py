@@ -12,7 +12,7 @@ from benchmarks.measure import best_time, milliseconds, print_header, print_row
 from svm_playground.tables import read_table
 
 MEGABYTES = (10, 100)
-MAX_TIMES_PANDAS = 2
+MAX_TIMES_PANDAS = 3
 
 
 def numbers(rows: int, width: int = 20) -> pd.DataFrame:

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import IO
 
 import chardet
-import numpy as np
 import pyarrow as pa
 
 from svm_playground.tables.limits import MAX_BYTES, DataError, Remedy, quoted
@@ -22,7 +21,6 @@ from svm_playground.tables.table import ENCODINGS, Format, Reading, ReadOptions,
 
 Source = str | os.PathLike[str] | bytes | IO[bytes]
 
-PIECE = 2**18  # bytes decoded at a time, to stay in the cache
 ACCEPTED = "Use delimited text such as CSV, a workbook, LIBSVM or ARFF."
 
 
@@ -95,12 +93,12 @@ def _load(source: Source) -> bytes:
 def _decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The file as UTF-8, and the encoding that it had."""
     if encoding is None:
-        found = chardet.detect(_telling_part(data), include_encodings=("ascii", *ENCODINGS))
+        found = chardet.detect(data, max_bytes=MAX_BYTES, include_encodings=("ascii", *ENCODINGS))
         if (encoding := found["encoding"]) is None:
             raise DataError(_not_text(found["mime_type"] or ""))
     try:
         encoding = codecs.lookup(encoding).name.replace("ascii", "utf-8")
-        text = _as_utf8(data, encoding)
+        text = data.decode(encoding).encode()
     except (ValueError, LookupError) as error:
         raise DataError(
             f"The file cannot be read as {quoted(encoding)}. "
@@ -111,28 +109,6 @@ def _decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     if not text[: 2**16].decode(errors="ignore").strip():
         raise DataError("The file is empty. Choose one with a table in it.")
     return text, encoding
-
-
-def _as_utf8(data: bytes, encoding: str) -> bytes:
-    if encoding in ("utf-8", "utf-8-sig"):  # checked where it lies, without a copy
-        ends = pa.py_buffer(np.array([0, len(data)], np.int64))
-        pa.LargeStringArray.from_buffers(1, ends, pa.py_buffer(data)).validate(full=True)
-        return data
-    "".encode(encoding)  # refuses codecs that are not for text
-    pieces = (data[start : start + PIECE] for start in range(0, len(data), PIECE))
-    return b"".join(map(str.encode, codecs.iterdecode(pieces, encoding)))
-
-
-def _telling_part(data: bytes) -> bytes:
-    """The start of the file and the stretch where it stops being ASCII, however late that is."""
-    reach = 2**13
-    starts = range(0, len(data), reach)
-    start = next((start for start in starts if not data[start : start + reach].isascii()), 0)
-    return (
-        data[: 3 * reach]
-        if start < 2 * reach
-        else data[:200] + data[start - 200 : start + 2 * reach]
-    )
 
 
 def _not_text(mime_type: str) -> str:
