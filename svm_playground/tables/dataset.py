@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_matrix
 
-from svm_playground.tables.labels import as_labels, in_natural_order, tidy
+from svm_playground.tables.labels import as_labels, in_natural_order, label_text
 from svm_playground.tables.limits import DataError, Remedy, counted, listed, quoted
 from svm_playground.tables.plan.roles import Column, Plan, check_kind
 from svm_playground.tables.plan.target import Task
@@ -18,7 +18,7 @@ from svm_playground.tables.table import Table, fullest
 Features: TypeAlias = "pd.DataFrame | csr_matrix[np.float64] | NDArray[np.float64]"
 
 MAX_SPARSE_AXES = 200
-LARGEST = 1e150  # beyond it, a variance overflows
+MAX_MAGNITUDE = 1e150  # beyond it, a variance overflows
 NO_CATEGORY = "(missing)"
 EPOCH, YEAR = "1970-01-01", "365.2425D"
 
@@ -56,7 +56,7 @@ class Dataset:
         classes: tuple[str, ...] = ()
         if task == "classification":
             levels, codes = np.unique(values, return_inverse=True)
-            labels = [tidy(level) for level in levels.tolist()]
+            labels = [label_text(level) for level in levels.tolist()]
             values, classes = np.array(labels, dtype=object)[codes], in_natural_order(labels)
         else:
             values = values.astype(float)
@@ -162,7 +162,7 @@ def _numbers(name: str, values: "pd.Series[Any]") -> "pd.Series[float]":
 
 
 def _check_finite(name: str, values: "pd.Series[Any]") -> None:
-    if values.dtype.kind == "f" and (huge := np.abs(values.to_numpy()) > LARGEST).any():
+    if values.dtype.kind == "f" and (huge := np.abs(values.to_numpy()) > MAX_MAGNITUDE).any():
         row = int(huge.argmax())
         what = "an infinite value" if np.isinf(values.iloc[row]) else "a value too large to scale"
         raise DataError(

@@ -10,17 +10,17 @@ import numpy as np
 import pandas as pd
 
 
-def tidy(label: object) -> str:
+def label_text(label: object) -> str:
     """A label as text, so that the numbers 1, 1.0 and +1 are one class."""
     return f"{label + 0.0:.15g}" if isinstance(label, float | np.floating) else str(label)
 
 
 def as_labels(values: "pd.Series[Any]") -> "pd.Series[str]":
-    """A column's values as tidy text, with missing ones still missing."""
+    """A column's values as labels, with missing ones still missing."""
     if values.dtype.kind not in "if":
         return values.astype("str")
     codes, levels = pd.factorize(values)
-    labels = pd.array([tidy(float(level)) for level in levels], dtype="str")
+    labels = pd.array([label_text(float(level)) for level in levels], dtype="str")
     return pd.Series(labels.take(codes, allow_fill=True), values.index)
 
 
@@ -35,18 +35,18 @@ def in_natural_order(labels: Iterable[str]) -> tuple[str, ...]:
     return tuple(sorted(labels, key=key))
 
 
-def respell(labels: Sequence[str], known: Sequence[str] = ()) -> dict[str, str]:
+def usual_spellings(labels: Sequence[str], known: Sequence[str] = ()) -> dict[str, str]:
     """Map each label that is another way to write one to its usual spelling.
 
     That is the `known` one if there is one, and otherwise the first in `labels`.
     """
     groups = defaultdict(list)
     for label in (*known, *labels):
-        groups[_gist(label)].append(label)
+        groups[_normal_form(label)].append(label)
     usual = {label: unicodedata.normalize("NFC", label).replace("\xa0", " ") for label in labels}
-    for gist, group in groups.items():
-        if gist in ("true", "false") and not known:
-            usual |= dict.fromkeys(group, gist.title())
+    for form, group in groups.items():
+        if form in ("true", "false") and not known:
+            usual |= dict.fromkeys(group, form.title())
         elif all(map(_is_plainly_cased, group)):
             usual |= dict.fromkeys(group, usual.get(group[0], group[0]))
     return {label: usual[label] for label in labels if usual[label] != label}
@@ -57,7 +57,7 @@ def _is_plainly_cased(label: str) -> bool:
     return label in (label.lower(), label.upper(), label.title(), label.capitalize())
 
 
-def _gist(label: str) -> str:
+def _normal_form(label: str) -> str:
     """What is left without letter case, a final full stop, or a number's +1.0 for 1."""
     text = unicodedata.normalize("NFKC", label)
     text = re.sub(r"^\+?(-?[0-9]+)(\.0*)?$", r"\1", text)

@@ -44,26 +44,26 @@ class StrayCell(DataError):
 
 def check_shape(rows: int, columns: int, *, sparse: bool = False) -> None:
     """Refuse a table that is too long or too wide."""
-    widest = MAX_SPARSE_COLUMNS if sparse else MAX_COLUMNS
+    max_columns = MAX_SPARSE_COLUMNS if sparse else MAX_COLUMNS
     if rows > MAX_ROWS:
         raise DataError(
             f"The table has {rows:,} rows and the limit is {MAX_ROWS:,}. Use a sample of its rows."
         )
-    if columns > widest:
+    if columns > max_columns:
         raise DataError(
-            f"The table has {columns:,} columns and the limit is {widest:,}. "
+            f"The table has {columns:,} columns and the limit is {max_columns:,}. "
             "Remove the columns that you do not need."
         )
 
 
-def check_extent(rows: int, columns: int, most_cells: int = MAX_CELLS) -> None:
+def check_extent(rows: int, columns: int, max_cells: int = MAX_CELLS) -> None:
     """Refuse a grid before building it. Titles and empty cells are still in it, hence the slack."""
     if rows > 2 * MAX_ROWS + 1_000 or columns > 4 * MAX_COLUMNS:
         check_shape(rows, columns)
-    if rows * columns > most_cells:
+    if rows * columns > max_cells:
         raise DataError(
             f"The table spans {rows:,} rows by {columns:,} columns and the limit is "
-            f"{most_cells:,} cells. Delete stray cells that lie far from the data."
+            f"{max_cells:,} cells. Delete stray cells that lie far from the data."
         )
 
 
@@ -73,10 +73,10 @@ def quoted(value: object) -> str:
     return f"“{text if len(text) <= 60 else text[:59] + '…'}”"
 
 
-def listed(values: Sequence[object], most: int = 5) -> str:
+def listed(values: Sequence[object], shown: int = 5) -> str:
     """The first few values, quoted, and how many more there are."""
-    rest = f" and {len(values) - most:,} more" if len(values) > most else ""
-    return ", ".join(map(quoted, values[:most])) + rest
+    rest = f" and {len(values) - shown:,} more" if len(values) > shown else ""
+    return ", ".join(map(quoted, values[:shown])) + rest
 
 
 def counted(count: int, noun: str) -> str:

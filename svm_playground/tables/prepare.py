@@ -15,7 +15,7 @@ from svm_playground.tables.plan.profile import CJK
 from svm_playground.tables.plan.roles import (
     MAX_CATEGORIES,
     MAX_DENSE_CELLS,
-    WIDEST_DENSE,
+    MAX_DENSE_COLUMNS,
     Role,
     Scaling,
 )
@@ -46,9 +46,9 @@ def make_preparer(dataset: Dataset, scaling: Scaling) -> Transformer:
         strategy = "median" if X[numbers].isna().any(axis=None) else "mean"
         fill = SimpleImputer(strategy=strategy, keep_empty_features=True)
         parts.append(("numbers", Pipeline([("fill", fill), ("scale", _scaler(scaling))]), numbers))
-    categories, texts = _having(dataset, "category"), _having(dataset, "text")
+    categories, texts = _names_with_role(dataset, "category"), _names_with_role(dataset, "text")
     n_levels = sum(min(X[name].nunique(), MAX_CATEGORIES) for name in categories)
-    is_wide = n_levels > max(len(numbers), min(WIDEST_DENSE, MAX_DENSE_CELLS / max(len(X), 1)))
+    is_wide = n_levels > max(len(numbers), min(MAX_DENSE_COLUMNS, MAX_DENSE_CELLS / max(len(X), 1)))
     if categories:
         encoder = OneHotEncoder(
             handle_unknown="ignore", max_categories=MAX_CATEGORIES, sparse_output=is_wide
@@ -72,7 +72,8 @@ def output_names(dataset: Dataset, preparer: Transformer) -> list[str]:
             ):
                 pooled = set(() if rare is None else rare)
                 names += [f"{name} = {level}" for level in levels if level not in pooled]
-                names += [f"{name} = (other)"] * bool(pooled)
+                if pooled:
+                    names.append(f"{name} = (other)")
         elif isinstance(part, TfidfVectorizer):
             names += [f"{columns}: {word or '(no words)'}" for word in part.get_feature_names_out()]
     return names
@@ -84,6 +85,6 @@ def _scaler(scaling: Scaling) -> Transformer:
     return StandardScaler(with_mean=scaling == "standard", with_std=scaling == "standard")
 
 
-def _having(dataset: Dataset, role: Role) -> list[str]:
+def _names_with_role(dataset: Dataset, role: Role) -> list[str]:
     columns = dataset.plan.columns if dataset.plan else ()
     return [column.name for column in columns if column.role == role]

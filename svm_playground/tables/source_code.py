@@ -14,7 +14,7 @@ from sklearn.base import BaseEstimator
 from svm_playground.tables.built_in import EXAMPLES
 from svm_playground.tables.dataset import EPOCH, NO_CATEGORY, YEAR
 from svm_playground.tables.plan.roles import Plan
-from svm_playground.tables.table import Conversion, Recipe, Table, kind_of
+from svm_playground.tables.table import Conversion, ReadSteps, Table, kind_of
 
 WIDTH = 92
 
@@ -80,13 +80,13 @@ def reading_code(table: Table, plan: Plan, path_expression: str) -> str:
     `path_expression` is source code for the file's path. A table without a file ignores it.
     """
     names = [plan.target, *(column.name for column in plan.used)]
-    if table.recipe is None:
+    if table.steps is None:
         lines = _built_in(table, names)
     elif table.matrix is not None:
-        lines = _libsvm(table, table.recipe, path_expression)
+        lines = _libsvm(table, table.steps, path_expression)
     else:
-        lines = _cells(table, table.recipe, path_expression)
-        lines += _typed(table.recipe, names)
+        lines = _cells(table, table.steps, path_expression)
+        lines += _conversions(table.steps, names)
     return "\n".join(["import pandas as pd", *lines, *_features(table, plan), ""])
 
 
@@ -101,9 +101,9 @@ def _built_in(table: Table, names: list[str]) -> list[str]:
     return lines + [f"table[{name!r}] = pd.to_datetime(table[{name!r}])" for name in days]
 
 
-def _libsvm(table: Table, recipe: Recipe, path: str) -> list[str]:
+def _libsvm(table: Table, steps: ReadSteps, path: str) -> list[str]:
     lines = ["from sklearn.datasets import load_svmlight_file", ""]
-    arguments = {"zero_based": True, **recipe.arguments}
+    arguments = {"zero_based": True, **steps.arguments}
     if encoding := arguments.pop("encoding", None):
         lines = ["import io", *lines, f"with open({path}, encoding={encoding!r}) as file:"]
         lines.append("    text = io.BytesIO(file.read().encode())")
@@ -117,10 +117,10 @@ def _libsvm(table: Table, recipe: Recipe, path: str) -> list[str]:
     ]
 
 
-def _cells(table: Table, recipe: Recipe, path: str) -> list[str]:
+def _cells(table: Table, steps: ReadSteps, path: str) -> list[str]:
     """Read every cell as text: pandas would guess kinds and missing values in its own way."""
     lines, reader = [""], "pd.read_csv"
-    arguments = {"header": None, "dtype": "str", "na_filter": False, **recipe.arguments}
+    arguments = {"header": None, "dtype": "str", "na_filter": False, **steps.arguments}
     if table.reading.format == "workbook":
         lines.append("# pandas reads workbooks through the python-calamine package.")
         reader = "pd.read_excel"
@@ -137,22 +137,22 @@ def _cells(table: Table, recipe: Recipe, path: str) -> list[str]:
     else:
         arguments |= {"encoding": table.reading.encoding, "skip_blank_lines": False}
     lines.append(f"cells = {_call(reader, path, arguments)}")
-    if recipe.left_out:
-        lines.append(f"cells = cells.drop(index={_literal(list(recipe.left_out))})  # not data")
+    if steps.left_out:
+        lines.append(f"cells = cells.drop(index={_literal(list(steps.left_out))})  # not data")
     return lines
 
 
-def _typed(recipe: Recipe, names: list[str]) -> list[str]:
-    positions = {recipe.positions[name]: name for name in names}
+def _conversions(steps: ReadSteps, names: list[str]) -> list[str]:
+    positions = {steps.positions[name]: name for name in names}
     lines = [
         f"columns = {_literal(positions)}",
         "table = cells[list(columns)].rename(columns=columns).apply(lambda c: c.str.strip())",
     ]
     # Words that are missing in one column of numbers are missing in all, so these share a step.
-    in_numbers = {w for c in recipe.conversions.values() if c.kind == "number" for w in c.missing}
+    in_numbers = {w for c in steps.conversions.values() if c.kind == "number" for w in c.missing}
     groups: defaultdict[Conversion, list[str]] = defaultdict(list)
     for name in names:
-        conversion = recipe.conversions[name]
+        conversion = steps.conversions[name]
         missing = {"", *(in_numbers if conversion.kind == "number" else conversion.missing)}
         groups[replace(conversion, missing=tuple(sorted(missing)))].append(name)
     for conversion, group in groups.items():

@@ -54,8 +54,8 @@ class Conversion:
 
 
 @dataclass(frozen=True)
-class Recipe:
-    """Where in its file a table lies, for the exported script."""
+class ReadSteps:
+    """Where in its file a table lies and how its cells were converted, for the exported script."""
 
     arguments: Mapping[str, Any]  # with which pandas or scikit-learn reads the same cells
     left_out: tuple[int, ...] = ()  # rows among those cells that are not data
@@ -71,7 +71,7 @@ class Table:
     frame: pd.DataFrame
     reading: Reading = Reading()
     notes: tuple[str, ...] = ()
-    recipe: Recipe | None = None
+    steps: ReadSteps | None = None
     matrix: "csr_matrix[np.float64] | None" = None
     first_index: int = 1  # the file's index for the first column of `matrix`
 
@@ -80,7 +80,9 @@ class Table:
         """A table of a frame's columns: numbers and dates stay so, all else becomes text."""
         check_shape(*frame.shape)
         names = unique_names([str(label) for label in frame.columns])
-        values = (_plain(values.reset_index(drop=True)) for _, values in frame.items())
+        values = (
+            _with_standard_dtype(values.reset_index(drop=True)) for _, values in frame.items()
+        )
         return cls(name, pd.DataFrame(dict(zip(names, values, strict=True))))
 
     @property
@@ -130,14 +132,17 @@ class Table:
             )
         return self.frame.join(pd.DataFrame(self.matrix.toarray(), columns=self.columns[1:]))
 
-    def take(self, rows: Sequence[int] | NDArray[np.integer], widest: int = 200) -> pd.DataFrame:
+    def take(
+        self, rows: Sequence[int] | NDArray[np.integer], max_columns: int = 200
+    ) -> pd.DataFrame:
         """Some rows, indexed by position. Of wide sparse data, the features they use most."""
         rows = np.asarray(rows, dtype=np.intp)
         taken = self.frame.iloc[rows]
         if self.matrix is None:
             return taken
         part = self.matrix[rows]
-        shown = np.arange(part.shape[1]) if part.shape[1] <= widest else fullest(part, widest)
+        width = part.shape[1]
+        shown = np.arange(width) if width <= max_columns else fullest(part, max_columns)
         names = [self.columns[1 + index] for index in shown]
         features = pd.DataFrame(part[:, shown].toarray(), taken.index, names)
         return pd.concat([taken, features], axis=1)
@@ -168,7 +173,7 @@ def unique_names(names: Sequence[str]) -> list[str]:
     return list(unique)
 
 
-def _plain(values: "pd.Series[Any]") -> "pd.Series[Any]":
+def _with_standard_dtype(values: "pd.Series[Any]") -> "pd.Series[Any]":
     if values.dtype.kind == "M":
         return pd.Series(values.dt.tz_localize(None))
     if values.dtype.kind in "iuf":

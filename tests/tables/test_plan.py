@@ -154,3 +154,32 @@ def test_a_typo_in_the_target_is_named_and_does_not_move_the_proposal():
     rows = [f"{k * 0.61 % 1:.3f},{k * 0.37 % 1:.3f},{k * 1.5 if k else 'tbd'}" for k in range(99)]
     with pytest.raises(DataError, match="“cost” cannot be used as numbers: it holds “tbd”"):
         propose(read_table("\n".join(["a,b,cost", *rows]).encode()))
+
+
+def test_a_treatment_follows_the_scaling():
+    table = read_table(b"size,day,y\n1.5,2020-01-05,a\n,2020-03-01,b\n2.5,2021-07-09,a\n")
+    columns = propose(table).columns
+    assert [column.treatment_with("minmax") for column in columns] == [c.treatment for c in columns]
+    assert [column.treatment_with("none") for column in columns] == [
+        "not scaled, gaps filled with the median",
+        "counted in years, not scaled",
+        "2 classes",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("data", "task", "remedies"),
+    [
+        (b"x;y\n1,250;a\n2,500;b\n", None, "DECIMAL"),
+        (b"x,y\n1,a\n2,b,c\n3,a\n4,b\n", None, "DELIMITER"),
+        (b"x,label\n1.5,a\n2.5,a\n", None, "TARGET"),
+        (b"x,y\n" + b"".join(b"1,%d\n" % k for k in range(60)), "classification", "TARGET TASK"),
+        (b"x,y\n1.5,a\n2.5,b\n", "regression", "ROLE MISSING"),
+        (b"x,y\n1,a\n1,b\n", None, "ROLE"),
+        (b"", None, ""),
+    ],
+)
+def test_a_refusal_lists_its_remedies(data, task, remedies):
+    with pytest.raises(DataError) as refusal:
+        propose(read_table(data), task=task)
+    assert [remedy.name for remedy in refusal.value.remedies] == remedies.split()

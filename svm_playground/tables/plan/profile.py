@@ -10,10 +10,10 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from svm_playground.tables.labels import tidy
-from svm_playground.tables.read.cells import spread
+from svm_playground.tables.labels import label_text
+from svm_playground.tables.read.cells import sample_positions
 from svm_playground.tables.read.dates import looks_like_date
-from svm_playground.tables.read.numbers import dirty_cell
+from svm_playground.tables.read.numbers import stray_cell
 from svm_playground.tables.table import Kind, kind_of
 
 ID_NAME = re.compile(
@@ -63,7 +63,7 @@ class Profile:
         return self.distinct == size > 4 or self.distinct > max(20, size / 2)
 
     @cached_property
-    def is_prose(self) -> bool:
+    def is_free_text(self) -> bool:
         if self.kind != "text" or not (self.is_varied or self.distinct > 50):
             return False
         words = [
@@ -72,11 +72,11 @@ class Profile:
         return bool(np.mean(words) >= 4)
 
     @cached_property
-    def odd_value(self) -> str | None:
+    def stray_text(self) -> str | None:
         """In text that is nearly all numbers, a cell that is not one."""
         if self.kind != "text":
             return None
-        return dirty_cell(pa.array(self.values))
+        return stray_cell(pa.array(self.values))
 
     @property
     def looks_like_dates(self) -> bool:
@@ -97,8 +97,8 @@ class Profile:
     def stray(self) -> str | None:
         """A word or a placeholder among numbers."""
         if self.kind == "number" and self.distinct and self.placeholder:
-            return tidy(self.placeholder)
-        return self.odd_value
+            return label_text(self.placeholder)
+        return self.stray_text
 
     @property
     def has_id_name(self) -> bool:
@@ -113,7 +113,7 @@ class Profile:
             is_named = self.has_id_name or bool(NAME_WORDS & set(words_of(self.name)[-1:]))
             if is_named and (is_common or is_unique):
                 return True
-            return self.is_varied and not self.is_prose and not self.odd_value
+            return self.is_varied and not self.is_free_text and not self.stray_text
         if not self.is_whole:
             return False
         if self.has_id_name:
@@ -132,7 +132,7 @@ class Profile:
 
 
 def profile_columns(frame: pd.DataFrame) -> list[Profile]:
-    rows = spread(len(frame), min(10_000, max(1_000, 2_000_000 // frame.shape[1])))
+    rows = sample_positions(len(frame), min(10_000, max(1_000, 2_000_000 // frame.shape[1])))
     profiles = []
     for position, (name, values) in enumerate(frame.items()):
         kind = kind_of(values)

@@ -1,4 +1,4 @@
-"""The account of a table's columns: what each is, what is done with it, and why."""
+"""The plan for a table's columns: what each is, what is done with it, and why."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -7,7 +7,7 @@ from typing import Any, Literal
 import pandas as pd
 import pyarrow as pa
 
-from svm_playground.tables.labels import tidy
+from svm_playground.tables.labels import label_text
 from svm_playground.tables.limits import (
     MAX_CLASSES,
     DataError,
@@ -20,16 +20,16 @@ from svm_playground.tables.limits import (
 from svm_playground.tables.plan.leaks import find_leak
 from svm_playground.tables.plan.profile import Profile, profile_columns
 from svm_playground.tables.plan.target import Task, guess_target, guess_task
-from svm_playground.tables.read.numbers import odd_one_out
+from svm_playground.tables.read.numbers import first_non_number
 from svm_playground.tables.table import Kind, Table, kind_of
 
 Role = Literal["number", "category", "text", "date", "drop", "target"]
 Scaling = Literal["standard", "minmax", "none"]
 
 MAX_CATEGORIES = 200  # one-hot columns for one feature; rarer values share the last
-WIDEST_DENSE = 500
+MAX_DENSE_COLUMNS = 500
 MAX_DENSE_CELLS = 50_000_000
-SPARSE_FEATURES = "features"  # the name of the one line for all features of a sparse table
+SPARSE_FEATURES = "features"  # the name of the one `Column` for all features of a sparse table
 
 ALLOWED: dict[Kind, tuple[Role, ...]] = {
     "number": ("number", "category", "drop"),
@@ -81,7 +81,7 @@ def propose(
     task: Task | None = None,
     roles: Mapping[str, Role] | None = None,
 ) -> Plan:
-    """Account for every column, choosing whatever of target, task and roles is not given."""
+    """Give every column a role, choosing whatever of target, task and roles is not given."""
     roles = roles or {}
     profiles = {profile.name: profile for profile in profile_columns(table.frame)}
     if target is None:
@@ -96,24 +96,26 @@ def propose(
                 f"There is no column {quoted(name)}. Choose from {listed([*profiles])}."
             )
     task = task or guess_task(profiles[target], trust_name=not table.is_sparse)
-    goal = _target_line(profiles[target], task)
+    target_column = _target_column(profiles[target], task)
     if table.matrix is not None:
-        return _sparse_plan(goal, task, *table.matrix.shape)
+        return _sparse_plan(target_column, task, *table.matrix.shape)
 
-    lines = {
-        name: goal if name == target else _feature_line(p, roles.get(name), profiles[target], task)
+    columns = {
+        name: target_column
+        if name == target
+        else _feature_column(p, roles.get(name), profiles[target], task)
         for name, p in profiles.items()
     }
-    if all(line.role in ("drop", "target") for line in lines.values()):
-        lines |= _last_resort(profiles, lines, roles)
-    return Plan(target, task, tuple(lines.values()))
+    if all(column.role in ("drop", "target") for column in columns.values()):
+        columns |= _fallback_features(profiles, columns, roles)
+    return Plan(target, task, tuple(columns.values()))
 
 
 def check_kind(name: str, values: "pd.Series[Any]", kind: Kind) -> None:
     """Refuse a column that has to be numbers or dates and is not."""
     if kind_of(values) == kind or values.isna().all():
         return
-    odd = odd_one_out(pa.array(values.astype("str"))) or values.dropna().iloc[0]
+    odd = first_non_number(pa.array(values.astype("str"))) or values.dropna().iloc[0]
     raise StrayCell(
         f"Column {quoted(name)} cannot be used as {kind}s: it holds {quoted(odd)}. "
         "Correct such cells, count them as missing, or use the column in another way.",
@@ -121,7 +123,7 @@ def check_kind(name: str, values: "pd.Series[Any]", kind: Kind) -> None:
     )
 
 
-def _target_line(target: Profile, task: Task) -> Column:
+def _target_column(target: Profile, task: Task) -> Column:
     name, levels = quoted(target.name), target.values.dropna().unique()
     if not len(levels):
         raise DataError(f"The target {name} is empty. Choose another column.")
@@ -130,7 +132,7 @@ def _target_line(target: Profile, task: Task) -> Column:
     if len(levels) == 1:
         what = "class" if task == "classification" else "value"
         raise DataError(
-            f"The target {name} has only one {what}, {quoted(tidy(levels[0]))}, so there is "
+            f"The target {name} has only one {what}, {quoted(label_text(levels[0]))}, so there is "
             "nothing to learn. Choose another target, or add rows with another.",
             Remedy.TARGET,
         )
@@ -150,14 +152,14 @@ def _target_line(target: Profile, task: Task) -> Column:
 
 
 def _sparse_plan(label: Column, task: Task, n_rows: int, width: int) -> Plan:
-    is_wide = width > WIDEST_DENSE or n_rows * width > MAX_DENSE_CELLS
+    is_wide = width > MAX_DENSE_COLUMNS or n_rows * width > MAX_DENSE_CELLS
     treatment = "kept sparse, scaled without centring" if is_wide else "scaled"
     reason = f"{counted(width, 'numeric feature')}; entries that the file leaves out are zeros."
     features = Column(SPARSE_FEATURES, "sparse", 0, "number", ("number",), treatment, reason)
     return Plan(label.name, task, (label, features), is_wide)
 
 
-def _feature_line(feature: Profile, chosen: Role | None, target: Profile, task: Task) -> Column:
+def _feature_column(feature: Profile, chosen: Role | None, target: Profile, task: Task) -> Column:
     role, reason = _usual_role(feature)
     leak = None if role in ("drop", "text") else find_leak(feature, target, task)
     if leak == "copy":
@@ -174,16 +176,15 @@ def _feature_line(feature: Profile, chosen: Role | None, target: Profile, task: 
                 f"Choose from {listed(allowed)}."
             )
         role, reason = chosen, f"Your choice. {reason if leak else ''}".strip()
-    treatment = _treatment(feature, role)
-    account = role, allowed, treatment, reason, bool(leak), feature.stray
-    return Column(feature.name, feature.kind, feature.missing, *account)
+    use = role, allowed, _treatment(feature, role), reason
+    return Column(feature.name, feature.kind, feature.missing, *use, bool(leak), feature.stray)
 
 
 def _usual_role(feature: Profile) -> tuple[Role, str]:
     if feature.distinct == 0:
         return "drop", "It is empty."
     if feature.distinct == 1 and not (feature.kind == "text" and feature.missing):
-        return "drop", f"Its only value is {quoted(tidy(feature.present[0]))}."
+        return "drop", f"Its only value is {quoted(label_text(feature.present[0]))}."
     if feature.looks_like_dates:
         return "drop", "It looks like dates, but their order of day and month is unclear or mixed."
     if feature.is_identifier:
@@ -196,10 +197,10 @@ def _usual_role(feature: Profile) -> tuple[Role, str]:
         if feature.stray:
             return "number", f"Numbers. If {feature.stray} is no real value, count it as missing."
         return "number", "Numbers."
-    if feature.odd_value:
-        odd = quoted(feature.odd_value)
+    if feature.stray_text:
+        odd = quoted(feature.stray_text)
         return "drop", f"Numbers, but for cells such as {odd}. Correct or count them as missing."
-    if feature.is_prose:
+    if feature.is_free_text:
         return "text", "Free text."
     return "category", "Labels that repeat."
 
@@ -223,14 +224,14 @@ def _numeric_treatment(role: Role, missing: int, scaled: str) -> str:
     return years + scaled + gaps
 
 
-def _last_resort(
-    profiles: dict[str, Profile], lines: dict[str, Column], roles: Mapping[str, Role]
+def _fallback_features(
+    profiles: dict[str, Profile], columns: dict[str, Column], roles: Mapping[str, Role]
 ) -> dict[str, Column]:
-    """With nothing else to learn from, a counter may be the x of a curve, and names short texts."""
-    rescued = {}
-    for name, line in lines.items():
+    """When every column would be dropped, use a counter as a number, and names as text."""
+    features = {}
+    for name, column in columns.items():
         profile = profiles[name]
-        if line.role == "target" or name in roles or profile.has_id_name or profile.odd_value:
+        if column.role == "target" or name in roles or profile.has_id_name or profile.stray_text:
             continue
         role: Role | None = None
         if profile.kind == "number" and profile.distinct > 1:
@@ -239,15 +240,15 @@ def _last_resort(
             role = "text"
         if role:
             reason = "No other column can be a feature."
-            rescued[name] = replace(
-                line, role=role, treatment=_treatment(profile, role), reason=reason
+            features[name] = replace(
+                column, role=role, treatment=_treatment(profile, role), reason=reason
             )
-    if rescued:
-        return rescued
+    if features:
+        return features
     cause = "No column is left to learn from."
-    dropped = [line for line in lines.values() if line.role == "drop"][:3]
+    dropped = [column for column in columns.values() if column.role == "drop"][:3]
     if not dropped:
         raise DataError(f"{cause} Check the delimiter, or add a column.", Remedy.DELIMITER)
-    why = " ".join(f"{quoted(line.name)}: {line.reason}" for line in dropped)
-    remedies = [Remedy.MISSING] if any(line.stray for line in dropped) else []
+    why = " ".join(f"{quoted(column.name)}: {column.reason}" for column in dropped)
+    remedies = [Remedy.MISSING] if any(column.stray for column in dropped) else []
     raise DataError(f"{cause} {why} Use at least one as a feature.", Remedy.ROLE, *remedies)

@@ -24,7 +24,7 @@ def guess_target(profiles: Sequence[Profile], *, has_header: bool) -> Profile:
     filled = [profile for profile in profiles if profile.distinct and profile.kind != "date"]
     has_x = any(profile.name.lower() == "x" for profile in profiles)
     is_last_binary = bool(usable) and usable[-1].distinct == 2
-    for vocabulary, candidates, most_words in (
+    for vocabulary, candidates, max_words in (
         (TARGET_WORDS - ({"y"} if has_x else set()), filled, 1),
         (OUTCOME_WORDS, filled, 1),
         ({"target", "label", "outcome"} | OUTCOME_WORDS, usable, 9),
@@ -32,8 +32,8 @@ def guess_target(profiles: Sequence[Profile], *, has_header: bool) -> Profile:
     ):
         for profile in reversed(candidates):
             words = words_of(profile.name)
-            is_named = 0 < len(words) <= most_words and words[-1] in vocabulary
-            if is_named and not (profile.is_identifier or profile.is_prose):
+            is_named = 0 < len(words) <= max_words and words[-1] in vocabulary
+            if is_named and not (profile.is_identifier or profile.is_free_text):
                 return profile
     if not usable:
         return profiles[-1]
@@ -52,15 +52,15 @@ def guess_target(profiles: Sequence[Profile], *, has_header: bool) -> Profile:
 def _could_be_target(profile: Profile) -> bool:
     if profile.distinct < 2 or profile.kind == "date" or profile.is_identifier:
         return False
-    if profile.kind == "number" or profile.odd_value:  # one typo must not move the target
+    if profile.kind == "number" or profile.stray_text:  # one typo must not move the target
         return True
-    return profile.distinct <= MAX_CLASSES and not profile.is_prose
+    return profile.distinct <= MAX_CLASSES and not profile.is_free_text
 
 
 def guess_task(profile: Profile, *, trust_name: bool = True) -> Task:
     """Text and codes such as 0, 1, 2 are classes. Measurements, counts and scores are not."""
     if profile.kind != "number":
-        return "regression" if profile.odd_value else "classification"
+        return "regression" if profile.stray_text else "classification"
     levels, counts = np.unique(profile.present, return_counts=True)
     if len(levels) <= 2:
         return "classification"

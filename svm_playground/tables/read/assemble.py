@@ -9,27 +9,27 @@ import pyarrow.compute as pc
 
 from svm_playground.tables.limits import check_shape, quoted
 from svm_playground.tables.read import dates
-from svm_playground.tables.read.cells import Cells, Grid, in_threads, spread, trim
+from svm_playground.tables.read.cells import CellGrid, Cells, in_threads, sample_positions, trim
 from svm_playground.tables.read.columns import (
     MAX_LABELS,
     Converted,
-    Style,
+    ValueStyle,
     as_text,
     as_values,
     missing_words,
 )
 from svm_playground.tables.read.header import Header
-from svm_playground.tables.read.missing import Gaps
+from svm_playground.tables.read.missing import MissingCells
 from svm_playground.tables.read.numbers import find_decimal
 from svm_playground.tables.read.rows import find_body
-from svm_playground.tables.table import ReadOptions, Recipe, Table, kind_of, unique_names
+from svm_playground.tables.table import ReadOptions, ReadSteps, Table, kind_of, unique_names
 
 SAMPLE_CELLS = 10_000
 
 
 def assemble(
     name: str,
-    grid: Grid,
+    grid: CellGrid,
     header: Header,
     options: ReadOptions,
     like: Table | None,
@@ -50,15 +50,17 @@ def assemble(
     check_shape(n_rows, len(kept))
     names, naming_notes = _name_columns([written.get(j, "") for j in kept], header, like)
     words = (*options.missing, *(like.reading.missing if like else ()))
-    gaps = Gaps(tuple(dict.fromkeys(filter(None, map(str.strip, words)))))
+    missing = MissingCells(tuple(dict.fromkeys(filter(None, map(str.strip, words)))))
     as_written = dict(zip(names, kept.values(), strict=True))
-    columns = {name: gaps.before(cells) for name, cells in as_written.items()}
+    columns = {name: missing.blank_words(cells) for name, cells in as_written.items()}
 
-    sampled = pa.array(spread(n_rows, min(1_000, max(10, SAMPLE_CELLS // len(columns)))))
+    sampled = pa.array(sample_positions(n_rows, min(1_000, max(10, SAMPLE_CELLS // len(columns)))))
     samples = {name: _sample(cells, sampled) for name, cells in columns.items()}
     style = _style(samples, grid, options, like)
     converted = _convert(columns, samples, style, like, declared_text)
-    converted = {name: gaps.after(column, as_written[name]) for name, column in converted.items()}
+    converted = {
+        name: missing.blank_numbers(column, as_written[name]) for name, column in converted.items()
+    }
 
     conversions = {name: column.conversion for name, column in converted.items()}
     orders = {dates.is_day_first(conversion.date_format) for conversion in conversions.values()}
@@ -68,20 +70,20 @@ def assemble(
         header=header.names is not None,
         skip_rows=header.skip_rows,
         day_first=next((order for order in (True, False) if order in orders), None),
-        missing=gaps.words,
+        missing=missing.words,
     )
     notes = [f"Column {quoted(name)} {c.note}" for name, c in converted.items() if c.note]
     positions = dict(zip(names, kept, strict=True))
     arguments = {**grid.arguments, "skiprows": first}
-    if body.has_footer or body.asides[-1:] >= [rows.stop]:
+    if body.has_footer or body.non_data[-1:] >= [rows.stop]:
         arguments["nrows"] = len(rows)
-    left_out = tuple(index - first for index in body.asides if index in rows)
+    left_out = tuple(index - first for index in body.non_data if index in rows)
     return Table(
         name,
         pd.DataFrame({name: column.values for name, column in converted.items()}, copy=False),
         reading,
-        (*body.notes, *naming_notes, *notes, *gaps.notes),
-        Recipe(arguments, left_out, positions, conversions),
+        (*body.notes, *naming_notes, *notes, *missing.notes),
+        ReadSteps(arguments, left_out, positions, conversions),
     )
 
 
@@ -110,22 +112,22 @@ def _name_columns(
 
 
 def _style(
-    samples: dict[str, Cells], grid: Grid, options: ReadOptions, like: Table | None
-) -> Style:
+    samples: dict[str, Cells], grid: CellGrid, options: ReadOptions, like: Table | None
+) -> ValueStyle:
     trained = like.reading if like else ReadOptions()
     day_first = trained.day_first if options.day_first is None else options.day_first
     if grid.reading.decimal:  # the format has settled it
-        return Style((".", ","), day_first)
+        return ValueStyle((".", ","), day_first)
     if options.decimal:
-        return Style((options.decimal,), day_first)
+        return ValueStyle((options.decimal,), day_first)
     decimal = find_decimal(samples, grid.reading.delimiter or ";", trained.decimal)
-    return Style((".", ",") if decimal == "." else (",", "."), day_first)
+    return ValueStyle((".", ",") if decimal == "." else (",", "."), day_first)
 
 
 def _convert(
     columns: dict[str, Cells],
     samples: dict[str, Cells],
-    style: Style,
+    style: ValueStyle,
     like: Table | None,
     declared_text: Collection[str],
 ) -> dict[str, Converted]:
@@ -140,7 +142,7 @@ def _convert(
         return as_values(columns[name], samples[name], style, codes=name not in trained)
 
     found = dict(zip(columns, in_threads(values, list(columns), size), strict=True))
-    known = like.recipe.conversions if like and like.recipe else {}
+    known = like.steps.conversions if like and like.steps else {}
     conversions = [*known.values(), *(column.conversion for column in found.values() if column)]
     in_numbers = {word for c in conversions if c.kind == "number" for word in c.missing}
 

@@ -20,7 +20,7 @@ HEAD_ROWS = 300
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class CellGrid:
     """Every row of a sheet or text file, with titles, empty rows and footnotes."""
 
     columns: list[Cells]
@@ -75,7 +75,7 @@ def in_threads(work: Callable[[Item], Result], items: Sequence[Item], size: int)
         return list(pool.map(work, items))
 
 
-def spread(size: int, count: int) -> NDArray[np.intp]:
+def sample_positions(size: int, count: int) -> NDArray[np.intp]:
     """Up to `count` positions from all over a sequence, in order and the same every time."""
     if size <= count:
         return np.arange(size)

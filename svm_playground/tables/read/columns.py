@@ -11,11 +11,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from svm_playground.tables.labels import respell
+from svm_playground.tables.labels import usual_spellings
 from svm_playground.tables.limits import quoted
 from svm_playground.tables.read import dates, numbers
 from svm_playground.tables.read.cells import Cells, among, matches, trim
-from svm_playground.tables.read.numbers import BLANKS, MISSING_NUMBERS, NOT_AVAILABLE, dirty_cell
+from svm_playground.tables.read.numbers import BLANKS, MISSING_NUMBERS, NOT_AVAILABLE, stray_cell
 from svm_playground.tables.table import Conversion
 
 MAX_LABELS = 1_000  # a column with more distinct values is not searched for odd spellings
@@ -23,7 +23,7 @@ MISSING = tuple(sorted(MISSING_NUMBERS))
 
 
 @dataclass(frozen=True)
-class Style:
+class ValueStyle:
     """How a table writes its values."""
 
     decimals: tuple[str, ...]  # the marks to try, the likeliest first
@@ -37,13 +37,13 @@ class Converted:
     note: str = ""
 
 
-def as_values(cells: Cells, sample: Cells, style: Style, *, codes: bool) -> Converted | None:
+def as_values(cells: Cells, sample: Cells, style: ValueStyle, *, codes: bool) -> Converted | None:
     """A column as numbers or dates, if all of it is. `codes` leaves 00123 and the like alone."""
     decimal = style.decimals[0]
     missing: tuple[str, ...] = ()
     if not (is_plain := numbers.to_floats(sample, decimal) is not None):
-        bare, missing = _without(trim(sample), MISSING)
-        if not bare.equals(_without(sample, missing)[0]):  # padded, so the rest needs trimming
+        bare, missing = _with_nulls(trim(sample), MISSING)
+        if not bare.equals(_with_nulls(sample, missing)[0]):  # padded, so the rest needs trimming
             cells = trim(cells)
         sample = bare.drop_null()
         is_plain = numbers.to_floats(sample, decimal) is not None
@@ -53,25 +53,25 @@ def as_values(cells: Cells, sample: Cells, style: Style, *, codes: bool) -> Conv
         numbers.DECIMAL_EDITS[decimal] if is_plain else numbers.find_edits(sample, style.decimals)
     )
     if edits is None:
-        return _as_written(cells, style) if dates.formats_of(sample[0].as_py()) else None
+        return _as_formatted(cells, style) if dates.formats_of(sample[0].as_py()) else None
 
     # The usual case, kept fast: bare numbers like the sample's, perhaps with gaps that it missed.
     if is_plain or matches(sample, numbers.pattern(decimal)).all():
         for words in missing, MISSING:
-            bare, missing = _without(trim(cells) if words is MISSING else cells, words)
+            bare, missing = _with_nulls(trim(cells) if words is MISSING else cells, words)
             if is_plain:
                 floats = numbers.to_floats(bare, decimal)
             else:
                 floats = numbers.grouped_to_floats(bare, decimal, edits)
             if floats is not None:
-                return Converted(_narrowed(floats), Conversion("number", missing, edits))
-    return _as_written(cells, style)
+                return Converted(_integers_if_whole(floats), Conversion("number", missing, edits))
+    return _as_formatted(cells, style)
 
 
-def _as_written(cells: Cells, style: Style) -> Converted | None:
+def _as_formatted(cells: Cells, style: ValueStyle) -> Converted | None:
     """Numbers with signs and marks, or dates. Each distinct cell is parsed once."""
     coded = cells.dictionary_encode().combine_chunks()
-    written, missing = _without(trim(coded.dictionary), MISSING)
+    written, missing = _with_nulls(trim(coded.dictionary), MISSING)
     values = written.drop_null()
     if not len(values):
         return None
@@ -79,7 +79,7 @@ def _as_written(cells: Cells, style: Style) -> Converted | None:
     positions = pa.array(is_value.cumsum() - 1, mask=~is_value).take(coded.indices)
     if (edits := numbers.find_edits(values, style.decimals)) is not None:
         floats = numbers.to_floats(numbers.edit(values, edits))
-        column = _narrowed(np.asarray(pa.array(floats).take(positions)))
+        column = _integers_if_whole(np.asarray(pa.array(floats).take(positions)))
         return Converted(column, Conversion("number", missing, edits))
 
     forms = dates.formats_of(values[0].as_py())
@@ -99,7 +99,7 @@ def _as_written(cells: Cells, style: Style) -> Converted | None:
     return None
 
 
-def _without(cells: Cells, words: tuple[str, ...]) -> tuple[Cells, tuple[str, ...]]:
+def _with_nulls(cells: Cells, words: tuple[str, ...]) -> tuple[Cells, tuple[str, ...]]:
     """The cells with these words made null, and those of the words that occurred."""
     if not words or not pc.any(absent := among(cells, words)).as_py():
         return cells, ()
@@ -113,7 +113,7 @@ def _are_codes(cells: Cells) -> bool:
     return bool(pc.all(pc.ascii_is_decimal(cells)).as_py() and matches(cells, numbers.CODE).any())
 
 
-def _narrowed(floats: NDArray[np.float64]) -> NDArray[Any]:
+def _integers_if_whole(floats: NDArray[np.float64]) -> NDArray[Any]:
     """Whole numbers as integers, so that they are shown without a point."""
     is_whole = floats[0].is_integer() and (floats == np.trunc(floats)).all()
     return floats.astype(np.int64) if is_whole and np.abs(floats).max() < 2**53 else floats
@@ -145,17 +145,17 @@ def as_text(cells: Cells, missing: tuple[str, ...], known: Sequence[str] = ()) -
         commonest = np.argsort(-np.asarray(counts.field("counts")), kind="stable")
         written = counts.field("values").take(commonest)
         cells = cells if trim(written).equals(written) else trim(cells)
-        labels, missing = _without(trim(written), missing)
-        spellings = respell(labels.drop_null()[:MAX_LABELS].to_pylist(), known)
+        labels, missing = _with_nulls(trim(written), missing)
+        spellings = usual_spellings(labels.drop_null()[:MAX_LABELS].to_pylist(), known)
     else:
         cells = trim(cells)
-    cells, missing = _without(cells, missing)
+    cells, missing = _with_nulls(cells, missing)
     values: Any = pd.array(cells, dtype="str")
     if spellings:
         values = pd.Series(values).replace(spellings).array
         changes = [f"{quoted(old)} as {quoted(new)}" for old, new in spellings.items()]
         if not set(spellings.values()) <= {"True", "False"}:
             note = f"has several spellings of a label. Read {', '.join(changes[:3])}."
-    if odd := dirty_cell(cells):
+    if odd := stray_cell(cells):
         note = f"would be numbers but for cells such as {quoted(odd)}, so it was kept as text."
     return Converted(values, Conversion("text", missing, spellings=tuple(spellings.items())), note)

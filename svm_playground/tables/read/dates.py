@@ -9,7 +9,7 @@ import pandas as pd
 ISO = "ISO8601"
 DAY_FIRST = tuple(f"%d{mark}%m{mark}{year}" for mark in "/.-" for year in ("%Y", "%y"))
 MONTH_FIRST = tuple(f"%m{mark}%d{mark}{year}" for mark in "/-" for year in ("%Y", "%y"))
-UNMISTAKABLE = (
+UNAMBIGUOUS = (
     *("%Y/%m/%d", "%Y.%m.%d", "%Y年%m月%d日", "%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%d-%b-%y"),
     *("%b %d, %Y", "%B %d, %Y", "%b %d %Y", "%b-%d-%Y", "%b %Y", "%B %Y", "%b-%Y"),
 )
@@ -29,7 +29,7 @@ def formats_of(text: str) -> list[str]:
         return [ISO]
     if len(text) > 40 or not re.match(r"\d{1,4}[-/. 年]\w+[-/. 月]\d|[A-Za-z]{3,9}[ -]\d", text):
         return []
-    forms = map("".join, product((*DAY_FIRST, *MONTH_FIRST, *UNMISTAKABLE), TIMES))
+    forms = map("".join, product((*DAY_FIRST, *MONTH_FIRST, *UNAMBIGUOUS), TIMES))
     return [form for form in forms if _fits(text, form)]
 
 

@@ -15,16 +15,16 @@ import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from svm_playground.tables.limits import DataError, Remedy, check_extent, quoted
-from svm_playground.tables.read.cells import HEAD_ROWS, Cells, Grid
+from svm_playground.tables.read.cells import HEAD_ROWS, CellGrid, Cells
 from svm_playground.tables.read.header import is_comment, is_value
 from svm_playground.tables.read.numbers import MISSING_NUMBERS
-from svm_playground.tables.read.spacing import close_up_quotes, squeeze_blanks
+from svm_playground.tables.read.spacing import collapse_spaces, unpad_quotes
 from svm_playground.tables.table import DELIMITERS, Reading
 
-LONGEST_ROW = 2**20  # bytes
-HEAD_BYTES = LONGEST_ROW
+MAX_ROW_BYTES = 2**20
+HEAD_BYTES = MAX_ROW_BYTES
 
-csv.field_size_limit(max(csv.field_size_limit(), LONGEST_ROW))
+csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_BYTES))
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ def _head_lines(text: bytes) -> list[str]:
     return [line.decode(errors="ignore") for line in whole[:count]]
 
 
-def split_text(text: bytes, dialect: Dialect, reading: Reading) -> Grid:
+def split_text(text: bytes, dialect: Dialect, reading: Reading) -> CellGrid:
     """The cells of UTF-8 text."""
     mark = dialect.delimiter
     if len(mark.encode()) != 1 or mark in "\r\n\"'":
@@ -112,17 +112,19 @@ def split_text(text: bytes, dialect: Dialect, reading: Reading) -> Grid:
 
     arguments = dialect.pandas_arguments()
     if mark == " ":
-        text = squeeze_blanks(text, dialect.quote)
+        text = collapse_spaces(text, dialect.quote)
     elif dialect.quote and _has_padded_quotes(lines, dialect):
-        text = close_up_quotes(text, mark, dialect.quote)
+        text = unpad_quotes(text, mark, dialect.quote)
         arguments["skipinitialspace"] = True
     is_even = all(len(row) in (0, usual) for row in head)
-    columns, ragged = _parse(text, dialect, usual, threads=is_even and len(text) > LONGEST_ROW)
+    columns, ragged = _parse(text, dialect, usual, threads=is_even and len(text) > MAX_ROW_BYTES)
 
     n_rows = len(columns[0]) + len(ragged)
-    last_line = text[-LONGEST_ROW:].rstrip().rpartition(b"\n")[2]
-    is_suspect = dialect.quote and (n_rows < n_lines or last_line.count(ord(dialect.quote)) % 2)
-    if is_suspect and (line := _stray_quote(text, dialect)):
+    last_line = text[-MAX_ROW_BYTES:].rstrip().rpartition(b"\n")[2]
+    may_be_unclosed = dialect.quote and (
+        n_rows < n_lines or last_line.count(ord(dialect.quote)) % 2
+    )
+    if may_be_unclosed and (line := _unclosed_quote(text, dialect)):
         if mark == "\t":  # tab-separated text often has no quoting at all
             return split_text(text, replace(dialect, quote=None), reading)
         raise DataError(
@@ -132,7 +134,7 @@ def split_text(text: bytes, dialect: Dialect, reading: Reading) -> Grid:
     arguments["names"] = range(max([width, *map(len, ragged.values())]))
     columns = _with_ragged_rows(columns, ragged, width)
     reading = replace(reading, delimiter=mark)
-    return Grid(columns, head[:n_rows], reading, arguments, ragged, usual)
+    return CellGrid(columns, head[:n_rows], reading, arguments, ragged, usual)
 
 
 def _trimmed(rows: Iterable[list[str]]) -> list[list[str]]:
@@ -158,13 +160,13 @@ def _parse(
     """The rows of the usual width, as columns, and the other rows by their position."""
     others: dict[int, str] = {}
 
-    def set_aside(row: Any) -> str:
+    def keep_ragged(row: Any) -> str:
         others[(row.number or 0) - 1] = row.text
         return "skip"
 
     names = [str(position) for position in range(width)]
     # Small blocks stay in the cache, but each costs a step for every column.
-    block_size = LONGEST_ROW * min(1 + width // 100, 32)
+    block_size = MAX_ROW_BYTES * min(1 + width // 100, 32)
     table = arrow_csv.read_csv(
         pa.BufferReader(text if text.endswith(b"\n") else text + b"\n"),
         arrow_csv.ReadOptions(use_threads=threads, block_size=block_size, column_names=names),
@@ -174,7 +176,7 @@ def _parse(
             escape_char=dialect.escape or False,
             newlines_in_values=bool(dialect.quote and dialect.quote.encode() in text),
             ignore_empty_lines=False,
-            invalid_row_handler=set_aside,
+            invalid_row_handler=keep_ragged,
         ),
         arrow_csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, pa.string())),
     )
@@ -200,7 +202,7 @@ def _with_ragged_rows(
     return merged
 
 
-def _stray_quote(text: bytes, dialect: Dialect) -> int | None:
+def _unclosed_quote(text: bytes, dialect: Dialect) -> int | None:
     """The line of the first cell that opens with a quote and does not end with one."""
     quote, ends = dialect.quote, rf"\x{ord(dialect.delimiter):02x}\r\n"
     cell = (

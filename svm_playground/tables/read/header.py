@@ -19,7 +19,7 @@ UNIT = re.compile(
     r"|[kmcµμndMG]?([gmslLVAWNJK]|Hz|Pa)[²³23]?"
     r"|(?i:units?|years?|yrs?|days?|h|hours?|min|sec|deg|pp[mb]|usd|eur|gbp|lbs?|in|ft|pcs|mph|kwh)"
 )
-WIDEST_LOOK = 100  # columns examined for the header
+MAX_COLUMNS_EXAMINED = 100  # for the header
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ def is_comment(text: str) -> bool:
     return re.match(r"##|(#|%|//)(\s(?!of )|$)", text) is not None
 
 
-def _filled(row: Sequence[str]) -> int:
+def _n_filled(row: Sequence[str]) -> int:
     return sum(map(bool, row))
 
 
@@ -53,34 +53,38 @@ def find_header(head: list[Row], options: ReadOptions, like: Table | None) -> He
     that agrees with them, and the header is the best row of words above that.
     """
     skipped = options.skip_rows or 0
-    rows = {i: row[:WIDEST_LOOK] for i, row in enumerate(head) if i >= skipped and any(row)}
+    rows = {
+        i: row[:MAX_COLUMNS_EXAMINED] for i, row in enumerate(head) if i >= skipped and any(row)
+    }
     if not rows:
         raise DataError("There are no cells to read. Check the sheet and the rows to skip.")
     body = [row for row in rows.values() if not is_comment(row[0])] or list(rows.values())
     body = body[len(body) // 3 :][-20:] if len(body) > 2 else body[-1:]
-    numeric, usual = _numeric_columns(body), median(map(_filled, body))
+    numeric, usual = _numeric_columns(body), median(map(_n_filled, body))
 
-    full = [i for i, row in rows.items() if _filled(row) >= 0.7 * usual]
+    full = [i for i, row in rows.items() if _n_filled(row) >= 0.7 * usual]
     top = next((i for i in full if _is_data(rows[i], numeric)), full[0])
     if options.skip_rows is not None:
         top = min(rows)
-    above = [i for i in rows if i < top and _could_name(rows[i], usual, numeric)]
+    above = [i for i in rows if i < top and _could_be_header(rows[i], usual, numeric)]
     best = max(
-        above, key=lambda i: (_merit(rows[i], rows.get(i - 1, []), numeric), i), default=None
+        above, key=lambda i: (_header_score(rows[i], rows.get(i - 1, []), numeric), i), default=None
     )
     below = [row for i, row in rows.items() if i > top]
-    names_itself = _is_known(rows[top], like) or _stands_out(rows[top], below, numeric)
-    if best is not None and not (names_itself and _filled(rows[top]) > _filled(rows[best]) + 1):
-        top, names_itself = best, True
+    is_header = _has_training_names(rows[top], like) or _differs_from_data(
+        rows[top], below, numeric
+    )
+    if best is not None and not (is_header and _n_filled(rows[top]) > _n_filled(rows[best]) + 1):
+        top, is_header = best, True
     elif like and like.reading.header is False and not numeric:
-        names_itself = False
-    if not (names_itself if options.header is None else options.header):
-        while options.skip_rows is None and top - 1 in rows and _is_gappy(rows, top - 1):
+        is_header = False
+    if not (is_header if options.header is None else options.header):
+        while options.skip_rows is None and top - 1 in rows and _is_data_with_gaps(rows, top - 1):
             top -= 1
         return Header(None, top, top)
 
     first_row = top + 1
-    while first_row in rows and _is_below_names(rows[first_row], numeric):
+    while first_row in rows and _continues_header(rows[first_row], numeric):
         first_row += 1
     groups = head[top - 1] if top - 1 in above else []
     lower = head[top + 1] if first_row > top + 1 else []
@@ -93,16 +97,16 @@ def _is_data(row: Row, numeric: list[int]) -> bool:
     return not is_comment(row[0]) and (2 * sum(map(is_value, cells)) > len(cells) or not numeric)
 
 
-def _is_known(row: Row, like: Table | None) -> bool:
+def _has_training_names(row: Row, like: Table | None) -> bool:
     """Whether a row is mostly names of the training table's columns."""
     names = set(row) & set(like.frame.columns) if like else set()
-    return 2 * len(names) > _filled(row)
+    return 2 * len(names) > _n_filled(row)
 
 
-def _merit(row: Row, previous: Row, numeric: list[int]) -> tuple[bool, int, bool]:
+def _header_score(row: Row, previous: Row, numeric: list[int]) -> tuple[bool, int, bool]:
     """How good a header a row is: not units, many different names, no numbers."""
     has_values = any(map(is_value, _cells_in(row, numeric)))
-    is_units = _is_units(row) and _filled(previous) >= _filled(row)
+    is_units = _is_units(row) and _n_filled(previous) >= _n_filled(row)
     return not is_units, len(set(row) - {""}), not has_values
 
 
@@ -115,11 +119,11 @@ def _numeric_columns(body: list[Row]) -> list[int]:
     return [position for position, vote in votes.items() if vote > 0]
 
 
-def _could_name(row: Row, usual: float, numeric: list[int]) -> bool:
+def _could_be_header(row: Row, usual: float, numeric: list[int]) -> bool:
     """Whether a row above the data is wide enough for a header and has words over numbers."""
-    if is_comment(row[0]) and (not numeric or abs(_filled(row) - usual) > (row[0] == "#")):
+    if is_comment(row[0]) and (not numeric or abs(_n_filled(row) - usual) > (row[0] == "#")):
         return False
-    enough = _filled(row) >= max(min(2, usual), usual / 2) or (usual == 2 and not row[0])
+    enough = _n_filled(row) >= max(min(2, usual), usual / 2) or (usual == 2 and not row[0])
     return enough and not all(map(is_value, _cells_in(row, numeric)))
 
 
@@ -128,7 +132,7 @@ def _is_units(row: Row) -> bool:
     return 2 * sum(bool(UNIT.fullmatch(cell)) for cell in cells) > len(cells)
 
 
-def _is_below_names(row: Row, numeric: list[int]) -> bool:
+def _continues_header(row: Row, numeric: list[int]) -> bool:
     """Whether a row under the header still belongs to it: units, a rule or more names."""
     words = _cells_in(row, numeric)
     if re.fullmatch("[-–:=+ ]+", "".join(row)):
@@ -136,7 +140,7 @@ def _is_below_names(row: Row, numeric: list[int]) -> bool:
     return not any(map(is_value, words)) and (len(set(words)) > 1 or _is_units(words))
 
 
-def _is_gappy(rows: dict[int, Row], index: int) -> bool:
+def _is_data_with_gaps(rows: dict[int, Row], index: int) -> bool:
     """Whether a row is data with gaps rather than a title: a full-length row with a value."""
     row = rows[index]
     is_full_length = len(row) == len(rows[index + 1]) and not is_comment(row[0])
@@ -145,7 +149,7 @@ def _is_gappy(rows: dict[int, Row], index: int) -> bool:
     )
 
 
-def _stands_out(row: Row, below: list[Row], numeric: list[int]) -> bool:
+def _differs_from_data(row: Row, below: list[Row], numeric: list[int]) -> bool:
     """Whether a row that could be data is a header, such as one of years or of plain words."""
     columns = [[other[j] for other in below if j < len(other)] for j in range(len(row))]
     words = [j for j, cell in enumerate(row) if cell and not is_value(cell)]
@@ -157,7 +161,7 @@ def _stands_out(row: Row, below: list[Row], numeric: list[int]) -> bool:
         return True
     numbers = [float(cell) for cell in row if re.fullmatch(r"\d+(\.\d+)?", cell)]
     steps = {round(after - before, 6) for before, after in pairwise(numbers)}
-    if recurs or not steps or min(steps) <= 0 or len(numbers) + len(words) < _filled(row):
+    if recurs or not steps or min(steps) <= 0 or len(numbers) + len(words) < _n_filled(row):
         return False
     # Rising numbers name columns if they are years, positions or wavelengths.
     are_years = _are_years([cell for cell in row if is_value(cell)])

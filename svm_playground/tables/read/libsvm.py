@@ -15,7 +15,7 @@ from svm_playground.tables.limits import (
     counted,
     quoted,
 )
-from svm_playground.tables.table import Reading, Recipe, Table
+from svm_playground.tables.table import Reading, ReadSteps, Table
 
 LABEL = "label"
 NUMBER = rb"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
@@ -47,9 +47,9 @@ def read_libsvm(name: str, text: bytes, encoding: str, like: Table | None) -> Ta
             f"A feature's index is past the limit of {MAX_SPARSE_COLUMNS:,}. Renumber the features."
         ) from error
     except ValueError as error:
-        raise DataError(_fault(text)) from error
+        raise DataError(_format_error(text)) from error
     if not np.isfinite(matrix.data).all():
-        raise DataError(_fault(text))
+        raise DataError(_format_error(text))
     if not len(labels):
         raise DataError("The file has no rows of data. Check that it was saved whole.")
 
@@ -73,13 +73,13 @@ def read_libsvm(name: str, text: bytes, encoding: str, like: Table | None) -> Ta
         pd.DataFrame({LABEL: labels}),
         Reading("libsvm", encoding),
         tuple(notes),
-        Recipe(arguments),
+        ReadSteps(arguments),
         matrix[:, first : first + width],
         first,
     )
 
 
-def _fault(text: bytes) -> str:
+def _format_error(text: bytes) -> str:
     """Name the first line that breaks the format."""
     for number, line in enumerate(text.splitlines(), start=1):
         line = line.partition(b"#")[0]

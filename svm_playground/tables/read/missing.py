@@ -14,7 +14,7 @@ from svm_playground.tables.read.numbers import to_floats
 
 
 @dataclass
-class Gaps:
+class MissingCells:
     """Words are emptied before a column gets its kind, and numbers after, however written."""
 
     words: tuple[str, ...]
@@ -25,23 +25,26 @@ class Gaps:
         parsed = (to_floats(pa.array([word])) for word in self.words)
         return [float(each[0]) for each in parsed if each is not None]
 
-    def before(self, cells: Cells) -> Cells:
+    def blank_words(self, cells: Cells) -> Cells:
         return pc.if_else(among(trim(cells), self.words), "", cells) if self.words else cells
 
-    def after(self, column: Converted, written: Cells) -> Converted:
+    def blank_numbers(self, column: Converted, written: Cells) -> Converted:
         """Also records their spellings, for the exported script."""
         if not self.words:
             return column
         values, bare = column.values, trim(written)
-        is_gap = np.asarray(among(bare, self.words))
+        is_missing = np.asarray(among(bare, self.words))
         if column.conversion.kind == "number":
-            is_gap = is_gap | np.isin(values, self.numbers)
-            values = np.where(is_gap, np.nan, values) if is_gap.any() else values
-        self.count += int(is_gap.sum())
-        missing = (*column.conversion.missing, *bare.filter(is_gap).unique().to_pylist())
+            is_missing = is_missing | np.isin(values, self.numbers)
+            values = np.where(is_missing, np.nan, values) if is_missing.any() else values
+        self.count += int(is_missing.sum())
+        missing = (*column.conversion.missing, *bare.filter(is_missing).unique().to_pylist())
         return Converted(values, replace(column.conversion, missing=missing), column.note)
 
     @property
     def notes(self) -> list[str]:
         cells = f"{counted(self.count, 'cell')} holding {listed(self.words)}"
         return [f"Counted as missing, as asked: {cells}."] if self.words else []
+
+
+Gaps = MissingCells

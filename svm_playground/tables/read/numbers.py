@@ -28,7 +28,7 @@ CURRENCIES = "$€£¥₹₩₽"
 CURRENCY = f"(?:(?:R|US)?[{CURRENCIES}])"
 THOUSANDS = {".": f",'’{SPACES}", ",": f".'’{SPACES}"}
 # A pattern, its replacement, and characters without which there is no need to look for it.
-DECORATIONS = (
+SIGN_EDITS = (
     ("−", "-", "−"),
     (f"^([-(]?)[{SPACES}]+", r"\1", SPACES),
     (f"[{SPACES}]+(\\)?)$", r"\1", SPACES),
@@ -36,7 +36,7 @@ DECORATIONS = (
     (r"^([0-9].*)-$", r"-\1", "-"),
 )
 FULL_WIDTH = dict(zip("０１２３４５６７８９．－", "0123456789.-", strict=True))
-NARROWED = str.maketrans(FULL_WIDTH)
+TO_ASCII = str.maketrans(FULL_WIDTH)
 CODE = r"0[0-9]{2,}|[0-9]{16,}"  # a postcode or a card number: as a number it would lose digits
 DECIMAL_EDITS: dict[str, Edits] = {".": (), ",": ((",", "."),)}
 SWAP_MARKS = bytes.maketrans(b",.", b".,")
@@ -50,24 +50,24 @@ NUMBER_LIKE = re.compile(
 
 def looks_like_number(cell: str) -> bool:
     """Whether one cell is a number in any style, whatever its neighbours are."""
-    return len(cell) < 40 and NUMBER_LIKE.fullmatch(cell.translate(NARROWED)) is not None
+    return len(cell) < 40 and NUMBER_LIKE.fullmatch(cell.translate(TO_ASCII)) is not None
 
 
-def dirty_cell(cells: Cells) -> str | None:
+def stray_cell(cells: Cells) -> str | None:
     """In text that is too varied for labels and is numbers but for a few cells, one of those."""
     first = cells[:2_000].drop_null()
     values = first.unique()[:200].to_pylist()
     if not (len(values) > 10 or len(values) == len(first) > 2):
         return None
     words = (v for v in values if not looks_like_number(v) and v not in MISSING_NUMBERS)
-    is_wordy = any(islice(words, max(1, len(values) // 10), None))
-    return None if is_wordy or looks_like_date(values[0]) else odd_one_out(cells)
+    has_many_words = any(islice(words, max(1, len(values) // 10), None))
+    return None if has_many_words or looks_like_date(values[0]) else first_non_number(cells)
 
 
-def odd_one_out(cells: Cells) -> str | None:
+def first_non_number(cells: Cells) -> str | None:
     """A cell that keeps a column from being numbers: a word, or else a number in another style."""
-    suspects = cells.filter(~matches(cells, r"-?[0-9]+\.?[0-9]*")).unique().drop_null()
-    texts = [text for text in suspects[:10_000].to_pylist() if text not in MISSING_NUMBERS]
+    candidates = cells.filter(~matches(cells, r"-?[0-9]+\.?[0-9]*")).unique().drop_null()
+    texts = [text for text in candidates[:10_000].to_pylist() if text not in MISSING_NUMBERS]
     return next((text for text in texts if not looks_like_number(text)), next(iter(texts), None))
 
 
@@ -130,8 +130,8 @@ def find_edits(values: Cells, decimals: Sequence[str]) -> Edits | None:
     edits = tuple(pair for pair in FULL_WIDTH.items() if pair[0] in used) + _unit(values, used)
     used |= {FULL_WIDTH.get(mark, mark) for mark in used}
     values = edit(values, edits)
-    for old, new, telltales in DECORATIONS:
-        if used & set(telltales) and pc.any(pc.match_substring_regex(values, old)).as_py():
+    for old, new, needed in SIGN_EDITS:
+        if used & set(needed) and pc.any(pc.match_substring_regex(values, old)).as_py():
             edits += ((old, new),)
             values = edit(values, edits[-1:])
     for decimal in decimals:

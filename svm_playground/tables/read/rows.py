@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from svm_playground.tables.limits import DataError, Remedy, counted, listed
-from svm_playground.tables.read.cells import Grid, first_bytes, trim
+from svm_playground.tables.read.cells import CellGrid, first_bytes, trim
 from svm_playground.tables.read.header import Header, is_comment, is_value
 from svm_playground.tables.read.numbers import MISSING_NUMBERS, to_floats
 
@@ -18,23 +18,23 @@ TOTAL = re.compile(
     r"((grand|overall) )?(total[se]?|sum|summe|gesamt|average|mean|合计|总计)( \(.*\))?:?", re.I
 )
 SUBTOTAL = re.compile(r"Subtotal\b.*|(?!Grand).+ Total")  # as spreadsheets label them
-LONGEST_FOOTER = 50
+MAX_FOOTER_ROWS = 50
 
 
 @dataclass(frozen=True, eq=False)
 class Body:
     rows: NDArray[np.intp]
-    asides: list[int]  # rows between them that are not data
+    non_data: list[int]  # comments, subtotals and repeated headers between them
     has_footer: bool
     notes: list[str]
 
 
-def find_body(grid: Grid, header: Header) -> Body:
+def find_body(grid: CellGrid, header: Header) -> Body:
     """The rows of the grid that are data."""
     is_data, initials = np.ones(grid.n_rows, bool), first_bytes(grid.columns[0])
     is_data[: header.first_row] = is_data[_empty_rows(grid, initials)] = False
-    asides = _asides(grid, header, is_data, initials)
-    is_data[asides] = False
+    non_data = _non_data_rows(grid, header, is_data, initials)
+    is_data[non_data] = False
     rows = np.flatnonzero(is_data)
     footer = _footer(grid, rows)
     rows = rows[: len(rows) - len(footer)]
@@ -44,7 +44,7 @@ def find_body(grid: Grid, header: Header) -> Body:
     above = [i for i in range(min(header.first_row, len(grid.head))) if any(grid.head[i])]
     groups = {
         "above the data": [i for i in above if i != header.skip_rows or not header.names],
-        "among the data": asides,
+        "among the data": non_data,
         "below the data": footer,
     }
     notes = [
@@ -54,10 +54,10 @@ def find_body(grid: Grid, header: Header) -> Body:
         for where, group in groups.items()
         if group
     ]
-    return Body(rows, asides, bool(footer), notes + _check_lengths(grid, header, rows))
+    return Body(rows, non_data, bool(footer), notes + _check_lengths(grid, header, rows))
 
 
-def _empty_rows(grid: Grid, initials: NDArray[np.uint8]) -> NDArray[np.intp]:
+def _empty_rows(grid: CellGrid, initials: NDArray[np.uint8]) -> NDArray[np.intp]:
     # White space sorts before "!" or beyond ASCII, which rules out most rows without trimming.
     rows = np.flatnonzero((initials < ord("!")) | (initials > 0x7F))
     for column in grid.columns:
@@ -67,8 +67,8 @@ def _empty_rows(grid: Grid, initials: NDArray[np.uint8]) -> NDArray[np.intp]:
     return rows
 
 
-def _asides(
-    grid: Grid, header: Header, is_data: NDArray[np.bool_], initials: NDArray[np.uint8]
+def _non_data_rows(
+    grid: CellGrid, header: Header, is_data: NDArray[np.bool_], initials: NDArray[np.uint8]
 ) -> list[int]:
     """Comments, subtotals, and the header again where files were joined."""
     first = grid.columns[0]
@@ -79,31 +79,33 @@ def _asides(
     starts = [text for text in ("#", "%", "//", "Subtotal") if (initials == ord(text[0])).any()]
     tests = [pc.starts_with(first, text) for text in starts]
     tests += [pc.ends_with(first, " Total"), *(pc.equal(first, name) for name in names[:1])]
-    suspects = np.flatnonzero(np.asarray(reduce(pc.or_, tests)) & is_data)
-    if not 0 < len(suspects) <= max(20, grid.n_rows // 2):
+    candidates = np.flatnonzero(np.asarray(reduce(pc.or_, tests)) & is_data)
+    if not 0 < len(candidates) <= max(20, grid.n_rows // 2):
         return []
 
-    def is_aside(index: int, row: tuple[str, ...]) -> bool:
+    def is_non_data(index: int, row: tuple[str, ...]) -> bool:
         stands_alone = index in grid.ragged or (len(row) > 1 and not any(row[1:]))
         if row[0].startswith(("#", "%", "//")) and stands_alone:
             return is_comment(row[0]) or not any(map(is_value, row))
         is_subtotal = SUBTOTAL.fullmatch(row[0]) and any(map(is_value, row))
         return bool(is_subtotal) or (bool(names) and list(row[: len(names)]) == names)
 
-    cells = zip(*(trim(column.take(suspects)).to_pylist() for column in grid.columns), strict=True)
-    return [i for i, row in zip(suspects.tolist(), cells, strict=True) if is_aside(i, row)]
+    cells = zip(
+        *(trim(column.take(candidates)).to_pylist() for column in grid.columns), strict=True
+    )
+    return [i for i, row in zip(candidates.tolist(), cells, strict=True) if is_non_data(i, row)]
 
 
-def _footer(grid: Grid, rows: NDArray[np.intp]) -> list[int]:
+def _footer(grid: CellGrid, rows: NDArray[np.intp]) -> list[int]:
     """The totals and footnotes that end the table."""
     sample = [grid.row(index) for index in rows[: min(3, len(rows) // 2)].tolist()]
     end = len(rows)
-    while end > max(1, len(rows) - LONGEST_FOOTER) and _is_footer(grid, rows[:end], sample):
+    while end > max(1, len(rows) - MAX_FOOTER_ROWS) and _is_footer(grid, rows[:end], sample):
         end -= 1
     return [int(index) for index in rows[end:]]
 
 
-def _is_footer(grid: Grid, rows: NDArray[np.intp], sample: list[list[str]]) -> bool:
+def _is_footer(grid: CellGrid, rows: NDArray[np.intp], sample: list[list[str]]) -> bool:
     """Whether the last of these rows is a total or a footnote."""
     above, index = rows[:-1], int(rows[-1])
     cells = {position: cell for position, cell in enumerate(grid.row(index)) if cell}
@@ -115,7 +117,7 @@ def _is_footer(grid: Grid, rows: NDArray[np.intp], sample: list[list[str]]) -> b
 
 
 def _is_footnote(cells: dict[int, str], sample: list[list[str]], *, is_apart: bool) -> bool:
-    """Whether a last row is too wordy and bare for data. `is_apart`: by its length or a gap."""
+    """Whether a last row is words with few values. `is_apart`: it is short or follows a gap."""
     usual = max(sum(map(bool, row)) for row in sample)
     first = min(cells, default=0)
     over_numbers = all(first < len(row) and is_value(row[first]) for row in sample)
@@ -125,18 +127,18 @@ def _is_footnote(cells: dict[int, str], sample: list[list[str]], *, is_apart: bo
         return usual > 2 or over_numbers or is_apart
     if len(cells) >= usual:
         return False
-    is_wordy = not any(map(is_value, cells.values()))
-    return (is_apart or is_wordy) if over_numbers else (is_apart and 2 * len(cells) <= usual)
+    is_all_words = not any(map(is_value, cells.values()))
+    return (is_apart or is_all_words) if over_numbers else (is_apart and 2 * len(cells) <= usual)
 
 
-def _occurs(grid: Grid, rows: NDArray[np.intp], position: int, label: str) -> bool:
+def _occurs(grid: CellGrid, rows: NDArray[np.intp], position: int, label: str) -> bool:
     """Whether a label is one of its column's own values, which a footer's would not be."""
     if position >= len(grid.columns):
         return False
     return bool(np.asarray(pc.equal(trim(grid.columns[position]), label))[rows].any())
 
 
-def _adds_up(grid: Grid, above: NDArray[np.intp], cells: dict[int, str]) -> bool:
+def _adds_up(grid: CellGrid, above: NDArray[np.intp], cells: dict[int, str]) -> bool:
     """Whether a row's numbers are the sums of their columns, whatever its label says."""
     numbers = [j for j, cell in cells.items() if j < len(grid.columns) and is_value(cell)]
     if len(above) < 5 or (len(numbers) == 1 and len(cells) == len(grid.columns)):
@@ -153,7 +155,7 @@ def _adds_up(grid: Grid, above: NDArray[np.intp], cells: dict[int, str]) -> bool
     return bool(numbers)
 
 
-def _check_lengths(grid: Grid, header: Header, rows: NDArray[np.intp]) -> list[str]:
+def _check_lengths(grid: CellGrid, header: Header, rows: NDArray[np.intp]) -> list[str]:
     """Refuse rows whose cells may have slipped into other columns; report those that end early."""
     if not grid.ragged:
         return []

@@ -12,10 +12,10 @@ from svm_playground.tables.read.cells import in_threads
 SPACE = ord(" ")
 
 
-def squeeze_blanks(text: bytes, quote: str | None) -> bytes:
+def collapse_spaces(text: bytes, quote: str | None) -> bytes:
     """Leave one space between the cells of aligned text, and none at the ends of its lines."""
 
-    def squeeze(piece: bytes) -> bytes:
+    def collapse(piece: bytes) -> bytes:
         codes = np.frombuffer(piece.replace(b"\t", b" "), np.uint8)
         spare = _bare_spaces(codes, quote)
         spare[:-1] &= codes[1:] <= SPACE  # before another space or a line end
@@ -24,10 +24,10 @@ def squeeze_blanks(text: bytes, quote: str | None) -> bytes:
         spare[1:] &= codes[:-1] < SPACE  # after a line end
         return (codes[~spare] if spare.any() else codes).tobytes()
 
-    return b"".join(in_threads(squeeze, list(_pieces(text)), len(text)))
+    return b"".join(in_threads(collapse, list(_pieces(text)), len(text)))
 
 
-def close_up_quotes(text: bytes, delimiter: str, quote: str) -> bytes:
+def unpad_quotes(text: bytes, delimiter: str, quote: str) -> bytes:
     """Remove the spaces before quoted cells, because a quote counts only at a cell's start."""
     padded = rf"(^|[\x{ord(delimiter):02x}\r\n]) *({quote}(?:[^{quote}]|{quote}{quote})*{quote})"
     return bytes(

@@ -15,13 +15,13 @@ from svm_playground.tables.limits import (
     listed,
     quoted,
 )
-from svm_playground.tables.read.cells import HEAD_ROWS, Grid
+from svm_playground.tables.read.cells import HEAD_ROWS, CellGrid
 from svm_playground.tables.table import Reading
 
 ZIP, OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
-def read_sheet(data: bytes, sheet: str | None) -> Grid:
+def read_sheet(data: bytes, sheet: str | None) -> CellGrid:
     """The named sheet, or else the first visible one that holds a table."""
     try:
         if data.startswith(ZIP):
@@ -57,7 +57,7 @@ def read_sheet(data: bytes, sheet: str | None) -> Grid:
     reading = Reading(
         "workbook", decimal="." if has_fractions else None, sheet=chosen.name, sheets=sheets
     )
-    return Grid(columns, head, reading, {"sheet_name": chosen.name, "engine": "calamine"})
+    return CellGrid(columns, head, reading, {"sheet_name": chosen.name, "engine": "calamine"})
 
 
 def _check_archive(data: bytes) -> None:
