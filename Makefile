@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN = .venv/bin
+UV = $(BIN)/python -m uv --quiet
 
-.PHONY: run test lint bench
+.PHONY: run test test-oldest lint bench
 
 run: .venv/app
 	$(BIN)/python -m svm_playground
@@ -9,6 +10,13 @@ run: .venv/app
 test: .venv/test
 	$(BIN)/python -m svm_playground.server.precompile
 	$(BIN)/python -m pytest -n 2 --dist worksteal $(ARGS)
+
+# Every dependency at its lower bound. Two versions of numba would overwrite each other's cache.
+test-oldest: .venv/oldest/ready
+	NUMBA_CACHE_DIR=.venv/oldest/numba .venv/oldest/bin/python -m pytest -q -p no:cacheprovider \
+		tests/tables tests/svm/test_estimators.py::test_scikit_learn_checks \
+		tests/svm/test_optimum.py::test_the_true_optimum_lies_within_the_duality_gap \
+		tests/svm/test_optimum.py::test_same_objective_and_values_as_libsvm
 
 lint: .venv/test .venv/lint
 	$(BIN)/ruff check
@@ -22,6 +30,12 @@ bench: .venv/bench
 .venv/app: requirements.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet -r requirements.txt
+	touch $@
+
+.venv/oldest/ready: .venv/test
+	$(UV) venv --clear --python $(BIN)/python $(@D)
+	$(UV) pip install --python $(@D) --resolution lowest-direct -r requirements.txt
+	$(UV) pip install --python $(@D) clarabel hypothesis openpyxl pytest
 	touch $@
 
 .venv/test .venv/lint .venv/bench: .venv/%: .venv/app pyproject.toml

@@ -14,6 +14,7 @@ import tempfile
 from pathlib import Path
 
 from tests.browser import driver
+from tests.test_docs import EXAMPLES
 
 UV = sys.executable, "-m", "uv", "--quiet"
 OTHER_PACKAGE = "OWNER = 'somebody else'\n"
@@ -25,6 +26,10 @@ from svm import SVC
 assert list(SVC().fit([[0], [1]], ["a", "b"]).predict([[1]])) == ["b"]
 assert list(joblib.load("model.joblib").predict(pandas.DataFrame({"x": [5.0]}))) == ["high"]
 assert datasets.OWNER == "somebody else"
+"""
+RUN_EXAMPLES = f"""
+for name, code in {EXAMPLES!r}.items():
+    exec(compile(code, name, "exec"), {{"__name__": "example"}})
 """
 
 
@@ -68,8 +73,8 @@ def check(programs: Path, folder: Path) -> None:
     (folder / "table.csv").write_text(TABLE)
     fit = [command, "fit", "table.csv", "--json", "--save", "model.joblib"]
     assert json.loads(subprocess.check_output(fit, cwd=folder))["test_score"] > 0.8
-    subprocess.run([programs / "python", "-c", LIBRARY], cwd=folder, check=True)
-    print("fit and the library work, and the other `datasets` is unharmed")
+    subprocess.run([programs / "python", "-c", LIBRARY + RUN_EXAMPLES], cwd=folder, check=True)
+    print(f"fit and {len(EXAMPLES)} examples work, and the other `datasets` is unharmed")
 
 
 def main() -> None:
