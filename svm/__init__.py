@@ -2,14 +2,15 @@
 
 from svm.compiled.kernels import KERNELS, Kernel
 from svm.dual import Machine
-from svm.estimators import SVC, SVR
+from svm.estimators import SVC, SVR, fit_one_vs_rest
 from svm.expansion import vote
-from svm.inputs import resolve_gamma
+from svm.inputs import resolve_gamma, target_scale
+from svm.kernel_values import kernel_matrix
 from svm.mesh import decision_grid, machine_grid
-from svm.points import kernel_matrix
 from svm.runner import Progress
 from svm.search import Search, grid_search
-from svm.tracing import Step, trace
+from svm.search.scores import r_squared
+from svm.tracing import Step, model_at, trace
 
 __all__ = [
     "KERNELS",
@@ -21,10 +22,14 @@ __all__ = [
     "Search",
     "Step",
     "decision_grid",
+    "fit_one_vs_rest",
     "grid_search",
     "kernel_matrix",
     "machine_grid",
+    "model_at",
+    "r_squared",
     "resolve_gamma",
+    "target_scale",
     "trace",
     "vote",
 ]

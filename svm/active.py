@@ -1,44 +1,49 @@
-"""The variables that are still in play, in compact arrays."""
+"""The variables that shrinking has not set aside, in compact arrays."""
 
 from typing import Any
 
 import numpy as np
 
 from svm.arrays import Floats, Indices, aligned, padded
-from svm.compiled.optimality import survey
+from svm.compiled.optimality import FALL, RISE, Box, kkt_state
 from svm.compiled.smo import GRADIENT
+from svm.dual import Dual, Machine, Stop
 
 
 class ActiveSet:
-    """Some of a dual's variables: `members` says which. `box` holds their β, lower and upper."""
+    """Some of a dual's variables: `members` says which."""
 
     def __init__(
-        self, members: Indices, box: Floats, gradient: Floats, epsilon: float, dtype: Any
+        self, members: Indices, box: Box, gradient: Floats, epsilon: float, dtype: Any
     ) -> None:
         self.members, self.box, self.epsilon = members, box, epsilon
         self.count = len(members)
         self.state = aligned((4, padded(self.count, dtype)), dtype)
         self.gradient = self.state[GRADIENT, : self.count]
         self.gradient[:] = gradient
-        self.urgency = np.empty((2, self.count))
+        self.violations = np.empty((2, self.count))
         self.steps = 0
-        self.survey()
+        self.update_kkt()
 
-    def survey(self) -> None:
+    def update_kkt(self) -> None:
         """Bring the violation and the rest up to date with β and the gradient."""
-        self.violation, self.intercept, self.free, self.beta_squared = survey(
-            self.gradient, self.box, self.epsilon, self.urgency
+        self.violation, self.intercept, self.free, self.beta_squared = kkt_state(
+            self.gradient, self.box, self.epsilon, self.violations
         )
 
-    def contested(self, margin: float) -> Indices:
+    def machine(self, dual: Dual, iterations: int, stop: Stop | None) -> Machine:
+        return dual.machine(self.box.beta.copy(), self.gradient, self.intercept, iterations, stop)
+
+    def movable(self, margin: float) -> Indices:
         """The variables that some step could move with a gain, or a loss of under `margin`."""
-        return np.flatnonzero(np.maximum(self.urgency[0], self.urgency[1]) >= -margin)
+        return np.flatnonzero(np.maximum(self.violations[RISE], self.violations[FALL]) >= -margin)
 
     def are_free(self, among: Indices | slice = slice(None)) -> Floats:
-        size = np.abs(self.box[0, among])
-        return np.asarray((size > 0) & (size < np.maximum(self.box[2, among], -self.box[1, among])))
+        size, lower, upper = np.abs(self.box.beta[among]), self.box.lower, self.box.upper
+        return np.asarray((size > 0) & (size < np.maximum(upper[among], -lower[among])))
 
     def subset(self, kept: Indices, dtype: Any) -> "ActiveSet":
-        # Only differences matter, and this saves digits.
+        # Only differences between gradients matter, and small values round less in float32.
         gradient = self.gradient[kept] - self.intercept
-        return ActiveSet(self.members[kept], self.box.take(kept, 1), gradient, self.epsilon, dtype)
+        box = Box(*(values[kept] for values in self.box))
+        return ActiveSet(self.members[kept], box, gradient, self.epsilon, dtype)

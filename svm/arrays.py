@@ -29,13 +29,13 @@ def as_matrix(X: Any) -> Matrix:
     return X
 
 
-def plain(array: NDArray[Any], dtype: Any = None) -> NDArray[Any]:
+def contiguous(array: NDArray[Any], dtype: Any = None) -> NDArray[Any]:
     """Contiguous and writable. numba would compile anew for any other kind of array."""
     array = np.ascontiguousarray(array, dtype)
     return array if array.flags.writeable else array.copy()
 
 
-def times(X: Matrix, vector: Floats) -> Floats:
+def matvec(X: Matrix, vector: Floats) -> Floats:
     """X @ vector without BLAS, whose idle threads would go on spinning and slow ours."""
     return np.asarray(X @ vector if is_sparse(X) else np.einsum("ij,j->i", X, vector))
 

@@ -11,15 +11,16 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from svm.arrays import Floats, Indices, Matrix, as_matrix
-from svm.compiled.kernels import KERNELS, Formula
+from svm.compiled.kernels import KERNELS
 from svm.dual import Dual, Machine
 from svm.expansion import Expansion, Group
 from svm.gram import PointGram, StoredGram
 from svm.inputs import check_gram, check_parameters, check_weights, is_clean, resolve_gamma
-from svm.linear import LinearSpace
+from svm.kernel_source import KernelSource
+from svm.linear import LinearSource
 from svm.runner import Progress, Runner
 from svm.solver import solve
-from svm.space import Space
+from svm.versions import upgraded, with_version
 
 
 class BaseSVM(BaseEstimator):  # type: ignore[misc]
@@ -41,7 +42,7 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
     def _duals(self, y: Any, weights: Floats) -> list[Dual]:
         raise NotImplementedError
 
-    def _publish(self, machines: tuple[Machine, ...], count: int) -> tuple[Group, ...]:
+    def _set_support(self, machines: tuple[Machine, ...], count: int) -> tuple[Group, ...]:
         """Set `support_`, `n_support_`, `dual_coef_` and `n_iter_`; return the vectors' groups."""
         raise NotImplementedError
 
@@ -84,7 +85,7 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
         X, duals = self._prepare(X, y, sample_weight)
         guesses = _first_guesses(start, duals)
         runner = Runner(self.n_jobs, self.time_limit, progress, len(duals))
-        space = self._space(X)
+        source = self._kernel_source(X)
         share = len(duals) > 3 or (len(duals) > 1 and X.shape[0] > 1000)
         found: dict[int, Machine] = {}
 
@@ -94,19 +95,19 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
                 tol=self.tol,
                 max_iter=self.max_iter,
                 shrinking=self.shrinking,
-                cache_size=spare / (min(runner.threads, len(duals)) if share else 1),
+                cache_size=cache_left / (min(runner.threads, len(duals)) if share else 1),
                 runner=runner,
                 problem=index,
             )
             with np.errstate(over="ignore", invalid="ignore"):
-                found[index] = space.solve(solver, duals[index], guesses[index], self.tol)
+                found[index] = source.solve(solver, duals[index], guesses[index], self.tol)
 
         try:
-            spare = self.cache_size - space.store_if_quicker(duals, self.cache_size, runner)
+            cache_left = self.cache_size - source.store_if_quicker(duals, self.cache_size, runner)
             runner.each(solve_one, range(len(duals)), share)
         except OverflowError:
             raise ValueError(self._overflow_message()) from None
-        self._keep(X, tuple(found[index] for index in range(len(duals))))
+        self._store_fit(X, tuple(found[index] for index in range(len(duals))))
 
     def _prepare(self, X: Any, y: Any, sample_weight: Any) -> tuple[Matrix, list[Dual]]:
         """Check everything, set `gamma_` and the like, and state the duals."""
@@ -121,28 +122,26 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
         self.gamma_ = 0.0 if self.kernel == "precomputed" else resolve_gamma(self.gamma, X)
         return X, self._duals(y, check_weights(sample_weight, X.shape[0]))
 
-    def _space(self, X: Matrix) -> Space:
+    def _kernel_source(self, X: Matrix) -> KernelSource:
         if callable(self.kernel):
-            return Space(StoredGram(check_gram(self.kernel(X, X))))
+            return KernelSource(StoredGram(check_gram(self.kernel(X, X))))
         if self.kernel == "precomputed":
-            return Space(StoredGram(check_gram(X)))
+            return KernelSource(StoredGram(check_gram(X)))
         if self.kernel == "linear":
-            return LinearSpace(X)
-        return Space(PointGram(X, self._formula))
+            return LinearSource(X)
+        formula = KERNELS[self.kernel].formula(self.gamma_, self.degree, self.coef0)
+        return KernelSource(PointGram(X, formula))
 
-    @property
-    def _formula(self) -> Formula:
-        kernel = KERNELS.get(str(self.kernel), KERNELS["linear"])  # unused if not one of ours
-        return kernel.formula(self.gamma_, self.degree, self.coef0)
-
-    def _keep(self, X: Matrix, machines: tuple[Machine, ...]) -> None:
+    def _store_fit(self, X: Matrix, machines: tuple[Machine, ...]) -> None:
         w = np.array([machine.w for machine in machines]) if self.kernel == "linear" else None
-        groups = self._publish(machines, X.shape[0])
+        groups = self._set_support(machines, X.shape[0])
         self.support_: Indices
         stored = self.kernel == "precomputed"
         self.support_vectors_ = np.empty((0, 0)) if stored else X[self.support_]
         intercepts = np.array([machine.intercept for machine in machines])
-        self._expansion = Expansion(self._formula, self.support_vectors_, groups, intercepts, w)
+        kernel = "precomputed" if callable(self.kernel) else self.kernel
+        parameters = kernel, self.gamma_, self.degree, self.coef0
+        self._expansion = Expansion(*parameters, self.support_vectors_, groups, intercepts, w)
         self.machines_ = machines
         self.intercept_ = self._sign * intercepts
         self.converged_ = all(machine.converged for machine in machines)
@@ -186,6 +185,12 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
         if not np.isfinite(values).all():
             raise ValueError(self._overflow_message())
         return values
+
+    def __getstate__(self) -> dict[str, Any]:
+        return with_version(super().__getstate__())
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(upgraded(state))
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "machines_")

@@ -2,11 +2,19 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from svm.arrays import Floats, Indices
-from svm.compiled.optimality import objectives
+from svm.arrays import Floats, Indices, zeros
+from svm.compiled.optimality import Box, objectives
+
+
+class Stop(NamedTuple):
+    """Why a fit ended before it converged."""
+
+    reason: str
+    out_of_time: bool = False
 
 
 @dataclass(frozen=True)
@@ -51,15 +59,20 @@ class Dual:
         """Is C infinite?"""
         return math.isinf(self.upper.item(0) - self.lower.item(0))
 
+    def box(self, beta: Floats | None = None) -> Box:
+        """The variables, starting from a copy of `beta` or from 0."""
+        start = zeros(len(self.rows)) if beta is None else np.array(beta, np.float64)
+        return Box(start, self.lower, self.upper)
+
     def machine(
-        self, beta: Floats, gradient: Floats, intercept: float, iterations: int, reason: str
+        self, beta: Floats, gradient: Floats, intercept: float, iterations: int, stop: Stop | None
     ) -> "Machine":
         """Everything that follows from β and its gradient, target − Kβ."""
         values, bound = self.target - gradient + intercept, self.bound
-        norm_squared, reward, loss, worst = objectives(  # Σβf is ‖w‖², because Σβ = 0
+        norm_squared, linear_term, loss, worst = objectives(  # Σβf is ‖w‖², because Σβ = 0
             beta, self.target, values, bound, self.epsilon, self.classes is not None
         )
-        primal, dual = norm_squared / 2, reward - norm_squared / 2
+        primal, dual = norm_squared / 2, linear_term - norm_squared / 2
         if not self.hard:
             primal += loss
         elif self.classes:  # a hard margin allows no slack, so stretch w until there is none
@@ -75,8 +88,9 @@ class Dual:
             primal=primal,
             dual=dual,
             iterations=iterations,
-            converged=not reason,
-            stop_reason=reason,
+            converged=stop is None,
+            stop_reason=stop.reason if stop else "",
+            out_of_time=stop.out_of_time if stop else False,
         )
 
 
@@ -102,11 +116,12 @@ class Machine:
     iterations: int
     converged: bool
     stop_reason: str
+    out_of_time: bool
     w: Floats | None = None
     """The weight of each feature, for the linear kernel."""
 
     def guess_for(self, dual: Dual) -> Floats:
-        """A starting β for a dual on the same rows. If any β is at its bound, all follow C."""
+        """A starting β for a dual on the same rows. If any β is at its bound, all scale with C."""
         bound = dual.bound
         if not dual.hard and (np.abs(self.beta) == self.bound).any():
             return (

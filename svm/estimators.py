@@ -5,6 +5,7 @@ from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
+from sklearn import config_context
 from sklearn.base import ClassifierMixin, RegressorMixin
 from sklearn.utils.multiclass import check_classification_targets
 
@@ -12,7 +13,8 @@ from svm.arrays import Floats
 from svm.base import BaseSVM
 from svm.dual import Dual, Machine
 from svm.expansion import Group, class_pairs, vote
-from svm.inputs import check_class_weight
+from svm.inputs import check_class_weight, target_scale
+from svm.runner import Progress
 
 
 class SVC(ClassifierMixin, BaseSVM):  # type: ignore[misc]
@@ -94,7 +96,7 @@ class SVC(ClassifierMixin, BaseSVM):  # type: ignore[misc]
         cuts = pairwise([0, *accumulate(sizes)][::2])
         return [joined.part(slice(*cut), pair) for cut, pair in zip(cuts, pairs, strict=True)]
 
-    def _publish(self, machines: tuple[Machine, ...], count: int) -> tuple[Group, ...]:
+    def _set_support(self, machines: tuple[Machine, ...], count: int) -> tuple[Group, ...]:
         n_classes = len(self.classes_)
         pairs = np.array(class_pairs(n_classes))
         rows = np.concatenate([machine.rows for machine in machines])
@@ -151,8 +153,6 @@ class SVR(RegressorMixin, BaseSVM):  # type: ignore[misc]
     with ε and predictions still in the target's own units.
     """
 
-    scale_C = False  # for a saved model that has no value of its own
-
     def __init__(
         self,
         *,
@@ -195,10 +195,10 @@ class SVR(RegressorMixin, BaseSVM):  # type: ignore[misc]
             raise ValueError("The target has missing or infinite values. Remove those rows.")
         rows = np.flatnonzero(weights)
         y, weights = y[rows], weights[rows]
-        spread = np.sqrt(np.cov(y, aweights=weights, ddof=0)) if self.scale_C and np.ptp(y) else 1
-        return [Dual.regression(rows, y, self.C * spread * weights, self.epsilon)]
+        scale = target_scale(y, weights) if self.scale_C else 1
+        return [Dual.regression(rows, y, self.C * scale * weights, self.epsilon)]
 
-    def _publish(self, machines: tuple[Machine, ...], count: int) -> tuple[Group, ...]:
+    def _set_support(self, machines: tuple[Machine, ...], count: int) -> tuple[Group, ...]:
         (machine,) = machines
         used = machine.beta != 0
         self.support_ = machine.rows[used].astype(np.int32)
@@ -213,3 +213,10 @@ class SVR(RegressorMixin, BaseSVM):  # type: ignore[misc]
     def predict(self, X: Any) -> Floats:
         """f(x) at each row."""
         return self._decision(self.machine_values(X))
+
+
+def fit_one_vs_rest(model: Any, X: Any, y: Any, progress: Callable[[Progress], object]) -> None:
+    """Fit a `OneVsRestClassifier` of an `SVC`, passing `progress` to each class's fit."""
+    with config_context(enable_metadata_routing=True):
+        model.estimator.set_fit_request(progress=True)
+        model.fit(X, y, progress=progress)

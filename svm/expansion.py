@@ -9,8 +9,8 @@ import numpy as np
 from scipy import sparse
 
 from svm.arrays import Floats, Indices, Matrix, is_sparse
-from svm.compiled.kernels import Formula
-from svm.points import Sources
+from svm.compiled.kernels import KERNELS, Formula
+from svm.kernel_values import SourcePoints
 from svm.runner import Runner
 
 
@@ -51,7 +51,10 @@ class Group:
 class Expansion:
     """f(x) = Σ β K(vector, x) + intercept for every machine."""
 
-    formula: Formula
+    kernel: str  # a key of KERNELS, or "precomputed" if the caller supplies kernel values
+    gamma: float
+    degree: int
+    coef0: float
     vectors: Matrix
     groups: tuple[Group, ...]
     intercepts: Floats
@@ -60,9 +63,13 @@ class Expansion:
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_sources"}
 
+    @property
+    def formula(self) -> Formula:
+        return KERNELS[self.kernel].formula(self.gamma, self.degree, self.coef0)
+
     @cached_property
-    def _sources(self) -> Sources:
-        return Sources(self.vectors, self.formula)
+    def _sources(self) -> SourcePoints:
+        return SourcePoints(self.vectors, self.formula)
 
     def values(self, X: Matrix, runner: Runner) -> Floats:
         """(rows, machines)."""
@@ -70,7 +77,7 @@ class Expansion:
             return np.asarray(X @ self.w.T + self.intercepts)
         sources = self._sources
         if is_sparse(X) and not is_sparse(sources.X):
-            sources = Sources(sparse.csr_array(self.vectors), self.formula)
+            sources = SourcePoints(sparse.csr_array(self.vectors), self.formula)
         points, rows = sources.targets(X), np.arange(X.shape[0])
         out = np.zeros((len(self.intercepts), len(rows)))
         for group in self.groups:

@@ -4,11 +4,11 @@ from typing import Protocol
 
 import numpy as np
 
-from svm.arrays import Floats, Indices, Matrix, empty_square, plain, times
-from svm.compiled import pairwise
+from svm.arrays import Floats, Indices, Matrix, contiguous, empty_square, matvec
+from svm.compiled.class_pair import ClassPair
+from svm.compiled.kernel_tiles import add_rows, gather
 from svm.compiled.kernels import LINEAR, Formula
-from svm.compiled.pair import Pair
-from svm.points import NEAR, Sources
+from svm.kernel_values import MAX_SPREAD, SourcePoints
 from svm.runner import Runner
 
 
@@ -39,7 +39,7 @@ class StoredGram:
     suits_float32 = True
 
     def __init__(self, matrix: Floats) -> None:
-        self.matrix = plain(matrix, np.float64)
+        self.matrix = contiguous(matrix, np.float64)
 
     def square(self, rows: Indices, runner: Runner) -> Floats:
         K = empty_square(len(rows))
@@ -49,14 +49,14 @@ class StoredGram:
     def fill(
         self, sources: Indices, targets: Indices, out: Floats, slots: Indices, runner: Runner
     ) -> None:
-        pairwise.gather(self.matrix, sources, targets, out, slots)
+        gather(self.matrix, sources, targets, out, slots)
 
     def sums(self, sources: Indices, weights: Floats, targets: Indices, runner: Runner) -> Floats:
         out = np.zeros(len(self.matrix))
         step = 1 + 10**6 // len(out)
         for at in range(0, len(sources), step):
-            runner.check_in()
-            pairwise.add_rows(self.matrix, sources[at : at + step], weights[at : at + step], out)
+            runner.poll()
+            add_rows(self.matrix, sources[at : at + step], weights[at : at + step], out)
         return out[targets]
 
 
@@ -64,9 +64,9 @@ class PointGram:
     """Kernel values computed on demand from dense or sparse points."""
 
     def __init__(self, X: Matrix, formula: Formula) -> None:
-        self.sources = Sources(X, formula)
+        self.sources = SourcePoints(X, formula)
         self.cost = self.sources.points.cost
-        self.suits_float32 = self.sources.reach < NEAR
+        self.suits_float32 = self.sources.spread < MAX_SPREAD
 
     def square(self, rows: Indices, runner: Runner) -> Floats:
         return self.sources.square(rows, runner)
@@ -74,13 +74,13 @@ class PointGram:
     def fill(
         self, sources: Indices, targets: Indices, out: Floats, slots: Indices, runner: Runner
     ) -> None:
-        points = self.sources.points if out.dtype == np.float64 else self.sources.single
+        points = self.sources.points if out.dtype == np.float64 else self.sources.in_float32
         self.sources.fill(sources, points, targets, out, slots, runner)
 
     def sums(self, sources: Indices, weights: Floats, targets: Indices, runner: Runner) -> Floats:
-        if self.sources.formula[0] == LINEAR:
+        if self.sources.formula.code == LINEAR:
             X = self.sources.X
-            return times(X, times(X[sources].T, weights))[targets]
+            return matvec(X, matvec(X[sources].T, weights))[targets]
         points = self.sources.points
         return np.asarray(self.sources.sums(sources, weights[None], points, targets, runner)[0])
 
@@ -90,16 +90,16 @@ class PairGram(PointGram):
 
     def __init__(self, gram: PointGram, classes: list[Indices], runner: Runner) -> None:
         self.sources, self.suits_float32, self.cost = gram.sources, gram.suits_float32, gram.cost
-        self._own: dict[int, Floats] = {}  # by the class's first row
-        points, subtract = self.sources.points, self.sources.subtracts(1e-9)
-        self._points = self.sources.formula, subtract, points.data, points.lengths
+        self._blocks: dict[int, Floats] = {}  # by the class's first row
+        self._subtract = self.sources.subtracts(1e-9)
 
         def compute(rows: Indices) -> None:
-            self._own[int(rows[0])] = gram.square(rows, runner)
+            self._blocks[int(rows[0])] = gram.square(rows, runner)
 
         runner.each(compute, classes, share=True)
 
-    def pair(self, rows: Indices) -> Pair:
+    def pair(self, rows: Indices) -> ClassPair:
         """For `solve_pair`, given all the rows of one class and then all those of another."""
-        first = self._own[rows.item(0)]
-        return *self._points, rows, first, self._own[rows.item(len(first))]
+        points, first = self.sources.points, self._blocks[rows.item(0)]
+        side, second = points.side(rows), self._blocks[rows.item(len(first))]
+        return ClassPair(self.sources.formula, self._subtract, side, points.features, first, second)

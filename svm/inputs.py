@@ -110,7 +110,7 @@ def check_class_weight(class_weight: Any, classes: Floats, labels: Indices) -> F
         return np.asarray(len(labels) / (len(classes) * np.bincount(labels)))
     names = classes.tolist()
     missing = [name for name in names if name not in class_weight]
-    # A fold of cross-validation may lack a class, but a name both missing and unknown is a slip.
+    # A fold of cross-validation may lack a class, but a name both missing and unknown is a typo.
     if missing and (unknown := [name for name in class_weight if name not in names]):
         raise ValueError(
             f"class_weight names {unknown}, which are not classes, and leaves out {missing}. "
@@ -136,6 +136,12 @@ def check_gram(K: Any) -> Floats:
     if not np.abs(rows - matrix[:, ::step].T).max() <= 1e-4 * np.abs(rows).max():
         raise ValueError("The kernel matrix is not symmetric. Use (K + K.T) / 2.")
     return matrix
+
+
+def target_scale(y: Floats, weights: Floats | None = None) -> float:
+    """What standardising divides a target by: its standard deviation, or 1 if it is constant."""
+    variance = np.average(np.square(y - np.average(y, weights=weights)), weights=weights)
+    return math.sqrt(variance) if variance and np.ptp(y) else 1.0
 
 
 def resolve_gamma(gamma: float | str, X: Matrix) -> float:

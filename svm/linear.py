@@ -1,6 +1,6 @@
 """The linear kernel, which has an explicit w and must cope with features of any size.
 
-Take a column of timestamps. Its dot products near 10¹⁸ drown the other columns, and the last
+Take a column of timestamps. Its dot products near 10¹⁸ swamp the other columns, and the last
 bit of β moves f by more than `tol`. Centring cures an offset. For a wide range, the solver sees
 the features scaled down by factors d ≤ 1 and is run in rounds, as the proximal point method:
 
@@ -15,20 +15,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from svm.arrays import Floats, Matrix, is_sparse, plain, times, zeros
+from svm.arrays import Floats, Matrix, contiguous, is_sparse, matvec, zeros
+from svm.compiled.kernel_tiles import add_rows
 from svm.compiled.kernels import KERNELS
-from svm.compiled.pairwise import add_rows
-from svm.dual import Dual, Machine
+from svm.dual import Dual, Machine, Stop
 from svm.gram import PointGram
-from svm.solver import STALLED
-from svm.space import Solver, Space
+from svm.kernel_source import KernelSource, Solver
+from svm.stopping import STALLED
 
 FORMULA = KERNELS["linear"].formula(0, 0, 0)
-HEADROOM = 1e12  # the largest ‖β‖₁·K / tol at which rounding error is far below tol
-ROUNDS = 30
+MAX_MAGNITUDE = 1e12  # the largest ‖β‖₁·K / tol at which rounding error is far below tol
+MAX_ROUNDS = 30
 
 
-class LinearSpace(Space):
+class LinearSource(KernelSource):
     """Solves on centred rows. Since Σβ = 0, that changes nothing but the intercept."""
 
     def __init__(self, X: Matrix) -> None:
@@ -38,7 +38,7 @@ class LinearSpace(Space):
             self.X = X.copy()
             self.X.data -= self.centre[X.indices]
         else:
-            self.X = plain(X - self.centre)
+            self.X = contiguous(X - self.centre)
         gram = PointGram(self.X, FORMULA)
         self.largest = float(gram.sources.points.lengths.max())
         super().__init__(gram)
@@ -46,7 +46,7 @@ class LinearSpace(Space):
     def solve(self, solver: Solver, dual: Dual, start: Floats | None, tol: float) -> Machine:
         if not math.isfinite(self.largest):
             raise OverflowError
-        if not self.largest or self.largest * dual.bound.sum() < HEADROOM * max(tol, 1e-3):
+        if not self.largest or self.largest * dual.bound.sum() < MAX_MAGNITUDE * max(tol, 1e-3):
             return super().solve(solver, dual, start, tol)
         return self.finish(_solve_in_rounds(solver, self.X[dual.rows], dual, start, tol))
 
@@ -54,7 +54,7 @@ class LinearSpace(Space):
         w = machine.w
         if w is None and is_sparse(self.X):
             (support,) = machine.beta.nonzero()
-            w = times(self.X[machine.rows[support]].T, machine.beta[support])
+            w = matvec(self.X[machine.rows[support]].T, machine.beta[support])
         elif w is None:
             w = zeros(len(self.centre))
             add_rows(self.X, machine.rows, machine.beta, w)
@@ -64,45 +64,46 @@ class LinearSpace(Space):
 def _solve_in_rounds(
     solver: Solver, X: Matrix, dual: Dual, beta: Floats | None, tol: float
 ) -> Machine:
-    # Principal axes, because two huge columns can differ by something small that matters.
+    # Rotate to principal axes: two huge columns can differ by something small that matters.
     axes = None if is_sparse(X) or min(X.shape) > 500 else np.linalg.svd(X, full_matrices=False)[2]
     Z = X if axes is None else X @ axes.T
     sizes = abs(Z).max(axis=0)
     sizes = np.maximum(sizes.toarray().ravel() if is_sparse(Z) else sizes, 1e-150)
     rounding = 0.0 if axes is None else 1e-14 * np.abs(axes) @ np.abs(X).max(axis=0)
-    real = sizes > 1e-150 + rounding
-    smallest = sizes[real].min() if real.any() else 1.0
+    varies = sizes > 1e-150 + rounding
+    smallest = sizes[varies].min() if varies.any() else 1.0
 
     weight = len(dual.rows) / smallest**2 if dual.hard else dual.bound.sum()  # a guess at ‖β‖₁
     w, iterations, local = np.zeros(len(sizes)), 0, np.arange(len(dual.rows))
-    for done in range(ROUNDS):
-        daring = 10 ** min(max(done - 2, 0), 4)  # if w settles slowly, scale down less
-        cap = math.sqrt(daring * HEADROOM * max(tol, 1e-3) / weight)
+    for done in range(MAX_ROUNDS):
+        cap_factor = 10 ** min(max(done - 2, 0), 4)  # if w settles slowly, scale down less
+        cap = math.sqrt(cap_factor * MAX_MAGNITUDE * max(tol, 1e-3) / weight)
         # Features of like size share one factor, which keeps the geometry between them.
-        d = np.minimum(min(1, cap / min(sizes.max(), 100 * smallest)), cap / sizes) * real
-        held = (1 - d * d) * w
-        shifted = replace(dual, rows=local, target=dual.target - times(Z, held))
+        d = np.minimum(min(1, cap / min(sizes.max(), 100 * smallest)), cap / sizes) * varies
+        kept_w = (1 - d * d) * w
+        shifted = replace(dual, rows=local, target=dual.target - matvec(Z, kept_w))
         scaled = Z.multiply(d).tocsr() if is_sparse(Z) else Z * d
         found = solver(PointGram(scaled, FORMULA), shifted, beta)
         beta, iterations = found.beta, iterations + found.iterations
-        pull = times(Z.T, beta)
-        step = d * d * pull + held - w
+        Z_beta = matvec(Z.T, beta)
+        step = d * d * Z_beta + kept_w - w
         w += step
         guess, weight = weight, float(np.abs(beta).sum()) or weight
-        # A small step proves nothing if w was held back harder than this β calls for.
-        still = np.abs(times(Z, step)).max() < tol / 10 and guess < 10 * weight
-        settled = still or (d[real] == 1).all()
+        # A small step shows convergence only if d was not far smaller than this β needs.
+        is_still = np.abs(matvec(Z, step)).max() < tol / 10 and guess < 10 * weight
+        settled = is_still or (d[varies] == 1).all()
         if settled or not found.converged:
             break
 
     assert beta is not None
-    reason = found.stop_reason or ("" if settled else STALLED)
-    machine = dual.machine(beta, dual.target - times(Z, w), found.intercept, iterations, reason)
-    # That took ‖w‖² to be w·Xᵀβ. The primal wants w·w, and the dual ‖Xᵀβ‖².
+    stop = None if settled else STALLED
+    stop = stop if found.converged else Stop(found.stop_reason, found.out_of_time)
+    machine = dual.machine(beta, dual.target - matvec(Z, w), found.intercept, iterations, stop)
+    # `machine` takes ‖w‖² to be w·Xᵀβ. Here the primal needs w·w, and the dual ‖Xᵀβ‖².
     return replace(
         machine,
         w=w if axes is None else w @ axes,
         norm_squared=float(w @ w),
         primal=machine.primal + float(w @ w - machine.norm_squared) / 2,
-        dual=machine.dual - float(pull @ pull - machine.norm_squared) / 2,
+        dual=machine.dual - float(Z_beta @ Z_beta - machine.norm_squared) / 2,
     )

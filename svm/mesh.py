@@ -1,12 +1,12 @@
 """A model's values on a mesh of points in a plane."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from svm.arrays import Floats, Matrix, is_sparse
-from svm.compiled.kernels import RBF
 from svm.estimators import SVC, SVR
 from svm.expansion import Expansion
 from svm.runner import Runner
@@ -46,19 +46,18 @@ def machine_grid(
         level = expansion.w @ origin + expansion.intercepts
         return np.asarray((ys[:, None] * along[1] + level)[:, None] + xs[:, None] * along[0])
 
-    # Three coordinates a support vector are all that the kernel can see from the plane.
-    if expansion.formula[1]:
+    # Kernel values with points of the plane depend on only three numbers for each support vector.
+    if expansion.formula.uses_distance:
         basis, steps = _orthonormal(axes)
-        vectors = _seen_from_plane(expansion.vectors, origin, basis)
-        if expansion.formula[0] == RBF and abs(steps[1, 0]) <= 1e-14 * abs(steps[1, 1]):
+        vectors = _plane_coordinates(expansion.vectors, origin, basis)
+        if expansion.kernel == "rbf" and abs(steps[1, 0]) <= 1e-14 * abs(steps[1, 1]):
             return _separable(expansion, vectors, xs * steps[0, 0], ys * steps[1, 1])
         steps, third = np.pad(steps, ((0, 0), (0, 1))), np.zeros(3)
     else:
         vectors = expansion.vectors @ np.vstack([axes, origin]).T
         steps, third = np.eye(2, 3), np.array([0.0, 0.0, 1.0])
     points = (ys[:, None] * steps[1] + third)[:, None] + xs[:, None] * steps[0]
-    flat = Expansion(expansion.formula, vectors, expansion.groups, expansion.intercepts, None)
-    values = flat.values(points.reshape(-1, 3), Runner(model.n_jobs))
+    values = replace(expansion, vectors=vectors).values(points.reshape(-1, 3), Runner(model.n_jobs))
     return values.reshape(len(ys), len(xs), len(expansion.intercepts))
 
 
@@ -75,7 +74,7 @@ def _orthonormal(axes: Floats) -> tuple[Floats, Floats]:
     return basis, steps
 
 
-def _seen_from_plane(vectors: Matrix, origin: Floats, basis: Floats) -> Floats:
+def _plane_coordinates(vectors: Matrix, origin: Floats, basis: Floats) -> Floats:
     """Each vector's two coordinates in the plane, and its distance from it."""
     if is_sparse(vectors):
         inside = vectors @ basis.T - basis @ origin
@@ -89,16 +88,15 @@ def _seen_from_plane(vectors: Matrix, origin: Floats, basis: Floats) -> Floats:
 
 def _separable(expansion: Expansion, vectors: Floats, xs: Floats, ys: Floats) -> Floats:
     """exp(−γ(Δx² + Δy² + r²)) is a product of three factors, so the sum is a matrix product."""
-    gamma = expansion.formula[2]
 
-    def bell(offsets: Floats) -> Floats:
-        return np.exp(np.maximum(-gamma * offsets * offsets, -200))  # no slow subnormal products
+    def gaussian(offsets: Floats) -> Floats:
+        return np.exp(np.maximum(-expansion.gamma * offsets * offsets, -200))  # subnormals are slow
 
     out = np.empty((len(expansion.intercepts), len(ys), len(xs)))
     out[:] = expansion.intercepts[:, None, None]
     for group in expansion.groups:
         x, y, away = vectors[group.vectors].T
-        across, down = bell(x[:, None] - xs), bell(ys[:, None] - y)
-        for machine, beta in zip(group.machines, group.beta * bell(away), strict=True):
+        across, down = gaussian(x[:, None] - xs), gaussian(ys[:, None] - y)
+        for machine, beta in zip(group.machines, group.beta * gaussian(away), strict=True):
             out[machine] += (down * beta) @ across
     return np.moveaxis(out, 0, -1)

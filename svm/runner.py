@@ -29,7 +29,7 @@ class Progress:
     fraction: float
 
 
-class _AbandonedError(Exception):
+class _CancelledError(Exception):
     """Unwinds a thread once another has failed or been interrupted."""
 
 
@@ -60,39 +60,40 @@ class Runner:
         self.busy = False  # are the helpers already at work?
         self._progress = progress
         self._problems = problems
-        self._standing: dict[int, tuple[int, float, float]] = {}
+        self._latest: dict[int, tuple[int, float, float]] = {}
         self._owner = threading.get_ident()
         self._started = self._reported = time.perf_counter()
-        self._excused = -seconds_compiling()
+        self._paused = -seconds_compiling()
         self._failure: BaseException | None = None
 
     @property
     def out_of_time(self) -> bool:
         """Has the time limit passed? Compiling does not count."""
         spent = time.perf_counter() - self._started
-        return spent - seconds_compiling() - self._excused >= self.time_limit
+        return spent - seconds_compiling() - self._paused >= self.time_limit
 
-    def excuse(self, seconds: float) -> None:
+    def pause_clock(self, seconds: float) -> None:
         """Leave some time out of the limit."""
-        self._excused += seconds / self._problems
+        self._paused += seconds / self._problems
 
-    def note(self, problem: int, iterations: int, violation: float, fraction: float) -> None:
+    def record(self, problem: int, iterations: int, violation: float, fraction: float) -> None:
         """Record where one of the fit's dual problems stands."""
-        before = self._standing.get(problem, (0, 0.0, 0.0))  # a dual may be solved in rounds
-        self._standing[problem] = max(iterations, before[0]), violation, max(fraction, before[2])
-        self.check_in()
+        # A dual may be solved in rounds, each of which counts from 0.
+        steps, _, share = self._latest.get(problem, (0, 0.0, 0.0))
+        self._latest[problem] = max(iterations, steps), violation, max(fraction, share)
+        self.poll()
 
-    def check_in(self) -> None:
+    def poll(self) -> None:
         """Call between pieces of work: reports progress when due, and raises if told to stop."""
         if self._failure is not None:
-            raise _AbandonedError
+            raise _CancelledError
         if self._progress is None or threading.get_ident() != self._owner:
             return
         now = time.perf_counter()
         if now - self._reported >= REPORT_EVERY:
             self._reported = now
-            standing = list(self._standing.values()) or [(0, math.inf, 0.0)]
-            iterations, violations, fractions = zip(*standing, strict=True)
+            latest = list(self._latest.values()) or [(0, math.inf, 0.0)]
+            iterations, violations, fractions = zip(*latest, strict=True)
             share = sum(fractions) / self._problems
             self._progress(Progress(sum(iterations), max(violations), now - self._started, share))
 
@@ -105,22 +106,23 @@ class Runner:
         items = list(items)
         queue = iter(items)
 
-        def drain() -> None:
+        def work_through() -> None:
             try:
                 for item in queue:
-                    self.check_in()
+                    self.poll()
                     work(item)
             except BaseException as error:
                 self._failure = self._failure or error
 
         was_busy, self.busy = self.busy, self.busy or (share and len(items) >= self.threads)
-        helpers = [_pool(os.getpid()).submit(drain) for _ in range(share * (self.threads - 1))]
-        drain()
+        count = self.threads - 1 if share else 0
+        helpers = [_pool(os.getpid()).submit(work_through) for _ in range(count)]
+        work_through()
         running = [helper for helper in helpers if not helper.cancel()]
         while running:
             try:
                 running = list(wait(running, REPORT_EVERY).not_done)
-                self.check_in()
+                self.poll()
             except BaseException as error:
                 self._failure = self._failure or error
         self.busy = was_busy

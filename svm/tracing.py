@@ -9,8 +9,9 @@ from sklearn.base import clone
 
 from svm.active import ActiveSet
 from svm.arrays import Floats, padded
-from svm.compiled.newton import new_ledger
+from svm.compiled.newton import new_newton_budget
 from svm.compiled.smo import smo
+from svm.dual import Stop
 from svm.estimators import SVC
 from svm.runner import Runner
 from svm.solver import solve
@@ -57,29 +58,28 @@ def trace(estimator: SVC, X: Any, y: Any) -> Iterator[Step]:
     if len(duals) != 1 or X.shape[0] > MAX_ROWS:
         raise ValueError(f"Stepping through SMO needs two classes and at most {MAX_ROWS:,} rows.")
     (dual,) = duals
-    space = model._space(X)
+    source = model._kernel_source(X)
     count, slot = len(dual.rows), np.arange(len(dual.rows))
     K = np.empty((count, padded(count)))
-    space.gram.fill(dual.rows, dual.rows, K, slot, Runner())
+    source.gram.fill(dual.rows, dual.rows, K, slot, Runner())
     if not np.isfinite(K).all():
         raise ValueError(model._overflow_message())
 
     if dual.hard:  # raises if there is no solution for the steps to reach
-        space.solve(solve, dual, None, model.tol)
+        source.solve(solve, dual, None, model.tol)
 
     def steps() -> Iterator[Step]:
-        box = np.array([np.zeros(count), dual.lower, dual.upper])
+        box = dual.box()
         active = ActiveSet(slot, box, dual.target, dual.epsilon, np.float64)
-        plain, taken = new_ledger(share=0.0), 0
+        no_newton, taken = new_newton_budget(share=0.0), 0
         while (violation := active.violation) >= model.tol and taken != model.max_iter:
-            moved, _, last = smo(K, slot, active.state, box, dual.epsilon, 0.0, 1, plain)
+            moved, _, last = smo(K, slot, active.state, box, dual.epsilon, 0.0, 1, no_newton)
             if not moved:  # rounding has hidden every gain
                 return
             i, j, slope, curvature, clipped = last
-            active.survey()
+            active.update_kkt()
             taken += 1
-            found = dual.machine(box[0].copy(), active.gradient, active.intercept, taken, "")
-            machine = space.finish(found)
+            machine = source.finish(active.machine(dual, taken, None))
             yield Step(
                 i=i,
                 j=j,
@@ -98,3 +98,20 @@ def trace(estimator: SVC, X: Any, y: Any) -> Iterator[Step]:
             )
 
     return steps()
+
+
+def model_at(estimator: SVC, X: Any, y: Any, beta: Any) -> SVC:
+    """A copy of a two-class SVC, fitted with exactly this β, such as a `Step`'s. Takes no step."""
+    model: SVC = clone(estimator)
+    X, (dual, *others) = model._prepare(X, y, None)
+    beta, lower, upper = box = dual.box(beta)
+    if others or beta.shape != lower.shape or not ((lower <= beta) & (beta <= upper)).all():
+        raise ValueError("Give two classes, and for each row one β = y·α with α from 0 to C.")
+    if abs(beta.sum()) > 1e-6 * np.abs(beta).sum():
+        raise ValueError(f"β must sum to 0, not {beta.sum():g}.")
+    source = model._kernel_source(X)
+    gradient = dual.target - source.gram.sums(dual.rows, beta, dual.rows, Runner(model.n_jobs))
+    whole = ActiveSet(np.arange(len(beta)), box, gradient, dual.epsilon, np.float64)
+    stop = None if whole.violation < model.tol else Stop("The given β is not the optimum.")
+    model._store_fit(X, (source.finish(whole.machine(dual, 0, stop)),))
+    return model

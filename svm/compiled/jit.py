@@ -64,7 +64,7 @@ def compiled(function: Function) -> Function:
     return _cached(function, nogil=True)
 
 
-def brief(function: Function) -> Function:
+def compiled_with_gil(function: Function) -> Function:
     """Like `compiled`, but keep the GIL: getting it back would take longer than the call."""
     return _cached(function, nogil=False)
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from svm.arrays import Floats
 from svm.compiled.jit import inner
@@ -11,8 +12,15 @@ from svm.compiled.simd import exp2, full, lanes, load, maximum, store, where
 LINEAR, POLY, RBF, SIGMOID = range(4)
 LOG2_E = 1 / math.log(2)
 
-# A kernel as compiled code receives it: code, uses_distance, gamma, degree, coef0.
-Formula = tuple[int, bool, float, int, float]
+
+class Formula(NamedTuple):
+    """A kernel and its parameters, as compiled code receives them. Codes are never saved."""
+
+    code: int
+    uses_distance: bool
+    gamma: float
+    degree: int
+    coef0: float
 
 
 @dataclass(frozen=True)
@@ -28,7 +36,7 @@ class Kernel:
     """Given coef0: is it sure to be an inner product? If not, margin and gap mean nothing."""
 
     def formula(self, gamma: float, degree: int, coef0: float) -> Formula:
-        return self.code, self.uses_distance, float(gamma), int(degree), float(coef0)
+        return Formula(self.code, self.uses_distance, float(gamma), int(degree), float(coef0))
 
 
 KERNELS = {

@@ -11,18 +11,18 @@ import numpy as np
 
 from svm.arrays import Floats, Indices
 from svm.compiled.jit import compiled, inner
-from svm.compiled.optimality import is_free
+from svm.compiled.optimality import Box, is_free
 from svm.compiled.simd import full, lane_numbers, lanes, load, store, total, where
 
 # A step must end in time for the next progress report.
 MAX_FREE, MAX_COST = 1000, 2e8
 
-# The ledger: what SMO has spent and gained since the last Newton step, what that step cost, and
-# how much arithmetic Newton may spend for each unit that SMO does.
+# Entries of `newton_budget`: what SMO has spent and gained since the last Newton step, what that
+# step cost, and how much arithmetic Newton may spend for each unit that SMO does.
 SMO_COST, SMO_GAIN, NEWTON_COST, SHARE = range(4)
 
 
-def new_ledger(share: float = 1.0) -> Floats:
+def new_newton_budget(share: float = 1.0) -> Floats:
     """A share of 0 gives plain SMO."""
     return np.array([0.0, 0.0, 0.0, share])
 
@@ -33,19 +33,19 @@ def _fixed_cost(free: int, row_cost: float) -> float:
 
 
 @inner
-def newton_is_due(ledger: Floats, free: int, row_cost: float) -> bool:
-    """Has SMO earned a Newton step? Small ones come sooner: they keep the free set small."""
-    cost = max(_fixed_cost(free, row_cost), ledger[NEWTON_COST]) / (1 + 200 / (free + 20))
-    return 2 < free <= MAX_FREE and ledger[SHARE] * ledger[SMO_COST] > cost
+def newton_is_due(newton_budget: Floats, free: int, row_cost: float) -> bool:
+    """Has SMO done as much work as a Newton step costs? Small steps come sooner than that."""
+    cost = max(_fixed_cost(free, row_cost), newton_budget[NEWTON_COST]) / (1 + 200 / (free + 20))
+    return 2 < free <= MAX_FREE and newton_budget[SHARE] * newton_budget[SMO_COST] > cost
 
 
 @inner
-def _settle(ledger: Floats, gain: float, cost: float) -> None:
+def _update_budget(newton_budget: Floats, gain: float, cost: float) -> None:
     """Shift the effort towards whichever kind of step has gained more for its cost."""
-    advantage = (gain / cost) / (ledger[SMO_GAIN] / ledger[SMO_COST])
-    share = math.sqrt(ledger[SHARE] * advantage) if advantage > 0 else 0.0
-    ledger[SMO_COST] = ledger[SMO_GAIN] = 0.0
-    ledger[NEWTON_COST], ledger[SHARE] = cost, min(max(share, 0.15), 12.0)
+    advantage = (gain / cost) / (newton_budget[SMO_GAIN] / newton_budget[SMO_COST])
+    share = math.sqrt(newton_budget[SHARE] * advantage) if advantage > 0 else 0.0
+    newton_budget[SMO_COST] = newton_budget[SMO_GAIN] = 0.0
+    newton_budget[NEWTON_COST], newton_budget[SHARE] = cost, min(max(share, 0.15), 12.0)
 
 
 @inner
@@ -94,7 +94,7 @@ def _leave_out(U: Floats, m: int, gone: int) -> None:
 def _find_direction(U: Floats, m: int, direction: Floats) -> int:
     """Solve A·d = g − b·1, with the b that makes Σd = 0. Returns how many variables take part."""
     size, width = U.shape[1], lanes(U)
-    along = length = drift = 0.0
+    along = length = excess = 0.0
     for a in range(m):
         along += U[a, m] * U[a, m + 1]
         length += U[a, m + 1] * U[a, m + 1]
@@ -107,11 +107,11 @@ def _find_direction(U: Floats, m: int, direction: Floats) -> int:
             for at in range((m - 1) // width * width, a - width, -width):
                 known += load(U, a * size + at) * load(direction, at)
             direction[a] = (U[a, m] - total(known)) * (1 / U[a, a])
-            drift += direction[a]
+            excess += direction[a]
             taking_part += 1
     for a in range(m):  # rounding must not leak into Σβ
         if U[a, a] > 0:
-            direction[a] -= drift / taking_part
+            direction[a] -= excess / taking_part
     return taking_part
 
 
@@ -120,16 +120,16 @@ def newton_step(
     K: Floats,
     slot: Indices,
     gradient: Floats,
-    box: Floats,
+    box: Box,
     epsilon: float,
     precision: float,
-    ledger: Floats,
+    newton_budget: Floats,
 ) -> float:
     """Move the free variables towards their joint optimum; return the arithmetic that it took.
 
     A variable that meets a bound on the way stays there, and the rest go on without it.
     """
-    beta, lower, upper = box[0], box[1], box[2]
+    beta, lower, upper = box
     free = np.empty(len(beta), np.intp)
     m, shift = 0, 0.0
     for k in range(len(beta)):
@@ -139,7 +139,7 @@ def newton_step(
             shift += abs(K[slot[k], k])
 
     # A is K on the free variables. A constant added to all of it changes nothing while Σd = 0.
-    # A trace of ridge turns a flat direction into a very long step, which a bound then ends.
+    # A tiny addition to the diagonal turns a flat direction into a long step, ended by a bound.
     U = np.zeros((m + 2, (m + 2) // 8 * 8 + 16))  # room for two right-hand sides and whole vectors
     direction, before = U[m], U[m + 1]
     for a in range(m):
@@ -181,5 +181,5 @@ def newton_step(
             store(gradient, at, load(gradient, at) - load(row, at) * direction[a])
     for a in range(m):
         gain += direction[a] * gradient[free[a]] / 2
-    _settle(ledger, gain, cost)
+    _update_budget(newton_budget, gain, cost)
     return cost

@@ -1,15 +1,30 @@
-"""The optimality (KKT) conditions: how far they are from holding, and who is most to blame.
+"""The optimality (KKT) conditions: how far they are from holding, and for which variables."""
 
-A `box` has three rows: β, lower and upper.
-"""
+from typing import NamedTuple
 
 import numpy as np
 
 from svm.arrays import Floats, Indices
-from svm.compiled.jit import brief, inner
-from svm.compiled.pairwise import add_rows
+from svm.compiled.jit import compiled_with_gil, inner
+from svm.compiled.kernel_tiles import add_rows
 
-LEVELS = 128
+LEVELS = 128  # bins in the histogram that ranks violators
+RISE, FALL = range(2)  # the rows of `violations`
+
+
+class Box(NamedTuple):
+    """The variables and their bounds. Solving changes `beta` in place."""
+
+    beta: Floats
+    lower: Floats
+    upper: Floats
+
+
+class KKTState(NamedTuple):
+    violation: float  # the largest gain less the smallest loss; NaN after an overflow
+    intercept: float
+    free: int  # how many variables are free
+    beta_squared: float  # ‖β‖²
 
 
 @inner
@@ -28,17 +43,15 @@ def offsets(beta: float, lower: float, upper: float, epsilon: float) -> tuple[fl
     return (-np.inf if beta >= upper else up), (np.inf if beta <= lower else down)
 
 
-@brief
-def survey(
-    gradient: Floats, box: Floats, epsilon: float, urgency: Floats
-) -> tuple[float, float, int, float]:
-    """Returns the violation, the intercept, the number of free variables and ‖β‖².
+@compiled_with_gil
+def kkt_state(gradient: Floats, box: Box, epsilon: float, violations: Floats) -> KKTState:
+    """Test the conditions, and fill in each variable's `violations`.
 
-    The violation is the largest gain less the smallest loss, or NaN if anything has overflowed.
-    urgency[0, k] is set to the most that raising βₖ gains a unit with any partner, and
-    urgency[1, k] to the same for lowering it.
+    violations[RISE, k] is the most that raising βₖ gains a unit with any partner, and
+    violations[FALL, k] is the same for lowering it.
     """
-    beta, lower, upper, rise, fall = box[0], box[1], box[2], urgency[0], urgency[1]
+    beta, lower, upper = box
+    rise, fall = violations[RISE], violations[FALL]
     top, bottom, free, level, size, zero = -np.inf, np.inf, 0, 0.0, 0.0, 0.0
     for k in range(len(beta)):
         up, down = offsets(beta[k], lower[k], upper[k], epsilon)
@@ -46,31 +59,31 @@ def survey(
     for k in range(len(beta)):
         top, bottom = max(top, rise[k]), min(bottom, fall[k])
         size += beta[k] * beta[k]
-        zero += gradient[k] * 0.0
+        zero += gradient[k] * 0.0  # NaN if the gradient is not finite
         if is_free(beta[k], lower[k], upper[k]):
             free += 1
             level += rise[k]
     for k in range(len(beta)):
         rise[k], fall[k] = rise[k] - bottom, top - fall[k]
     # A free variable's slope is the intercept. With none, take the middle of the allowed range.
-    return top - bottom + zero, level / free if free else (top + bottom) / 2, free, size
+    return KKTState(top - bottom + zero, level / free if free else (top + bottom) / 2, free, size)
 
 
-@brief
-def make_feasible(box: Floats, dust: float) -> None:
+@compiled_with_gil
+def make_feasible(box: Box, snap_tolerance: float) -> None:
     """Bring β inside the box and to a sum of 0.
 
-    What rounding has left just short of a bound or of zero goes onto it, if within `dust`.
+    A variable within `snap_tolerance` of a bound or of zero is put exactly on it.
     """
-    beta, lower, upper = box[0], box[1], box[2]
+    beta, lower, upper = box
     positive = negative = most_room = largest = 0.0
     roomiest = 0
     for k in range(len(beta)):
         largest = max(largest, abs(beta[k]))
-    dust = min(dust, 1e-10 * largest)
+    snap_tolerance = min(snap_tolerance, 1e-10 * largest)
     for k in range(len(beta)):
         room = min(beta[k] - lower[k], upper[k] - beta[k], abs(beta[k]))
-        if room <= dust:
+        if room <= snap_tolerance:
             bound = upper[k] if beta[k] > 0 else lower[k]
             beta[k] = bound if abs(beta[k]) > abs(bound) / 2 else 0.0
         elif room > most_room:
@@ -85,55 +98,55 @@ def make_feasible(box: Floats, dust: float) -> None:
                 beta[k] *= min(positive, negative) / max(positive, negative)
 
 
-@brief
+@compiled_with_gil
 def recheck(
     K: Floats,
     slot: Indices,
     target: Floats,
-    box: Floats,
+    box: Box,
     epsilon: float,
-    dust: float,
+    snap_tolerance: float,
     gradient: Floats,
-    urgency: Floats,
-) -> tuple[float, float, int, float]:
-    """Make β feasible, compute gradient = target − Kβ afresh, and `survey` it."""
-    make_feasible(box, dust)
+    violations: Floats,
+) -> KKTState:
+    """Make β feasible, compute gradient = target − Kβ afresh, and return its `kkt_state`."""
+    make_feasible(box, snap_tolerance)
     for k in range(len(target)):
         gradient[k] = -target[k]
-    add_rows(K, slot, box[0], gradient)
+    add_rows(K, slot, box.beta, gradient)
     for k in range(len(target)):
         gradient[k] = -gradient[k]
-    return survey(gradient, box, epsilon, urgency)
+    return kkt_state(gradient, box, epsilon, violations)
 
 
-@brief
+@compiled_with_gil
 def objectives(
-    beta: Floats, target: Floats, values: Floats, bound: Floats, epsilon: float, signed: bool
+    beta: Floats, target: Floats, values: Floats, bound: Floats, epsilon: float, has_classes: bool
 ) -> tuple[float, float, float, float]:
-    """Σβf, targetᵀβ − ε‖β‖₁, Σ bound·slack and the largest slack. `signed` means classes."""
-    pull = reward = loss = worst = 0.0
+    """Σβf, targetᵀβ − ε‖β‖₁, Σ bound·slack and the largest slack."""
+    norm_squared = linear_term = loss = worst = 0.0
     for k in range(len(beta)):
-        pull += beta[k] * values[k]
-        reward += beta[k] * target[k] - epsilon * abs(beta[k])
+        norm_squared += beta[k] * values[k]
+        linear_term += beta[k] * target[k] - epsilon * abs(beta[k])
         miss = target[k] - values[k]
-        slack = max(miss * target[k] if signed else abs(miss) - epsilon, 0.0)
+        slack = max(miss * target[k] if has_classes else abs(miss) - epsilon, 0.0)
         loss += bound[k] * slack
         worst = max(worst, slack)
-    return pull, reward, loss, worst
+    return norm_squared, linear_term, loss, worst
 
 
-@brief
-def most_urgent(urgency: Floats, slot: Indices, violation: float, count: int) -> Indices:
+@compiled_with_gil
+def worst_violators(violations: Floats, slot: Indices, violation: float, count: int) -> Indices:
     """Up to `count` variables to raise and `count` to lower, among those without a slot.
 
-    They are ranked by a histogram, which is quicker than sorting. The worst violators tend to
-    be neighbours, of which one step cures many, so all but the very worst are shuffled a little.
+    They are ranked by a histogram, which is quicker than sorting. The worst violators tend to be
+    neighbours, and one step fixes many of those, so all but the very worst are shuffled a little.
     """
     rank = np.empty(len(slot), np.intp)
     quota = np.empty(2 * LEVELS, np.intp)
     for level in range(2 * LEVELS):
         quota[level] = 0
-    rise, fall = urgency[0], urgency[1]
+    rise, fall = violations[RISE], violations[FALL]
     for k in range(len(slot)):
         share = max(rise[k], fall[k]) / violation
         shuffled = share * (1 - (k * 40503 & 255) / 1280)

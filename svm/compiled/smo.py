@@ -15,7 +15,7 @@ import numpy as np
 from svm.arrays import Floats, Indices
 from svm.compiled.jit import compiled, inner
 from svm.compiled.newton import SMO_COST, SMO_GAIN, newton_is_due, newton_step
-from svm.compiled.optimality import is_free, offsets
+from svm.compiled.optimality import Box, is_free, offsets
 from svm.compiled.simd import (
     full,
     lane_numbers,
@@ -57,7 +57,7 @@ def update_gradient_and_choose_i(
 
 
 @inner
-def choose_j(state: Floats, K_i: Floats, i: int, top: float, flat: float) -> int:
+def choose_j(state: Floats, K_i: Floats, i: int, top: float, min_curvature: float) -> int:
     """The partner that gains most with i: the largest slope² / curvature (Fan, Chen, Lin 2005)."""
     size = state.shape[1]
     best = full(state, -1.0)
@@ -66,7 +66,7 @@ def choose_j(state: Floats, K_i: Floats, i: int, top: float, flat: float) -> int
     for k in range(0, size, lanes(state)):
         slope = maximum(top - (load(state, k) + load(state, DOWN * size + k)), 0.0)
         curvature = load(state, DIAGONAL * size + k) + own - load(K_i, k) * 2.0
-        gain = slope * slope / maximum(curvature, flat)
+        gain = slope * slope / maximum(curvature, min_curvature)
         best_at = where(gain > best, position, best_at)
         best = maximum(gain, best)
         position += lanes(state)
@@ -74,41 +74,40 @@ def choose_j(state: Floats, K_i: Floats, i: int, top: float, flat: float) -> int
 
 
 @inner
-def clip(
-    beta: Floats, lower: Floats, upper: Floats, i: int, j: int, step: float
-) -> tuple[float, float, float]:
+def clip(box: Box, i: int, j: int, step: float) -> tuple[float, float, float]:
     """Shorten the step so that neither variable passes a bound, or zero, where |β| has a corner.
 
     Returns the step and the new βᵢ and βⱼ. A variable that reaches its limit lands on it exactly.
     """
+    beta, lower, upper = box
     ceiling = 0.0 if beta[i] < 0 else upper[i]
     floor = 0.0 if beta[j] > 0 else lower[j]
     room_i, room_j = ceiling - beta[i], beta[j] - floor
     step = min(step, room_i, room_j)
-    reach = step * (1 + 1e-13)  # two rooms that differ by rounding alone are both used up
+    stretched = step * (1 + 1e-13)  # two rooms that differ by rounding alone are both used up
     return (
         step,
-        ceiling if reach >= room_i else beta[i] + step,
-        floor if reach >= room_j else beta[j] - step,
+        ceiling if stretched >= room_i else beta[i] + step,
+        floor if stretched >= room_j else beta[j] - step,
     )
 
 
 @inner
 def _prepare(
-    K: Floats, slot: Indices, state: Floats, box: Floats, epsilon: float
+    K: Floats, slot: Indices, state: Floats, box: Box, epsilon: float
 ) -> tuple[int, float]:
     """Fill in the offsets. Returns the number of free variables and the largest K[k, k] in use."""
-    free, scale = 0, 0.0
+    free, kernel_size = 0, 0.0
     for k in range(state.shape[1]):
         state[UP, k], state[DOWN, k] = -np.inf, np.inf
     for k in range(len(slot)):
         if slot[k] >= 0:
-            state[UP, k], state[DOWN, k] = offsets(box[0, k], box[1, k], box[2, k], epsilon)
-            free += is_free(box[0, k], box[1, k], box[2, k])
+            state[UP, k], state[DOWN, k] = offsets(box.beta[k], box.lower[k], box.upper[k], epsilon)
+            free += is_free(box.beta[k], box.lower[k], box.upper[k])
             if state[DIAGONAL, k] == 0:  # not yet copied
                 state[DIAGONAL, k] = K[slot[k], k]
-            scale = max(scale, abs(state[DIAGONAL, k]) * (box[0, k] != 0))
-    return free, scale
+            kernel_size = max(kernel_size, abs(state[DIAGONAL, k]) * (box.beta[k] != 0))
+    return free, kernel_size
 
 
 @compiled
@@ -116,24 +115,23 @@ def smo(
     K: Floats,
     slot: Indices,
     state: Floats,
-    box: Floats,
+    box: Box,
     epsilon: float,
     tol: float,
     max_steps: int,
-    ledger: Floats,
+    newton_budget: Floats,
 ) -> tuple[int, float, tuple[int, int, float, float, float]]:
     """Improve β and the gradient in place, until the violation is below `tol` or the slice ends.
 
-    `box` holds β, lower and upper. Variable k's kernel row is K[slot[k]]; if slot[k] is −1 the
-    variable stays still. The `ledger` says when a Newton step is due.
+    Variable k's kernel row is K[slot[k]]; if slot[k] is −1 the variable stays still.
 
     Returns the number of steps, the largest K[k, k] in use, and the last step's i, j, slope,
     curvature and clipped length.
     """
-    beta, lower, upper = box[0], box[1], box[2]
+    beta, lower, upper = box
     precision, tiny = np.finfo(K.dtype).eps, np.finfo(K.dtype).tiny
     row_cost = state.shape[1] * K.itemsize / 4
-    free, scale = _prepare(K, slot, state, box, epsilon)
+    free, kernel_size = _prepare(K, slot, state, box, epsilon)
     steps = i = j = 0
     step = work = 0.0
     last = (i, j, 0.0, 0.0, 0.0)
@@ -142,32 +140,32 @@ def smo(
         # Choose a pair. The last step's update of the gradient shares the search for i.
         i, top, bottom = update_gradient_and_choose_i(state, K_i, K_j, step)
         if not top - bottom >= tol or steps >= max_steps or work > SLICE:
-            return steps, scale, last
+            return steps, kernel_size, last
         K_i = K[slot[i]]
-        flat = precision * abs(K_i[i]) + tiny  # less curvature is rounding error, or indefinite K
-        j = choose_j(state, K_i, i, top, flat)
-        scale = max(scale, abs(K_i[i]))
+        min_curvature = precision * abs(K_i[i]) + tiny  # less is rounding error or indefinite K
+        j = choose_j(state, K_i, i, top, min_curvature)
+        kernel_size = max(kernel_size, abs(K_i[i]))
         if j >= len(slot) or not top > state[GRADIENT, j] + state[DOWN, j]:
-            return steps, scale, last  # overflow or underflow has hidden every gain
+            return steps, kernel_size, last  # overflow or underflow has hidden every gain
         K_j = K[slot[j]]
         steps += 1
 
-        if newton_is_due(ledger, free, row_cost):
-            work += newton_step(K, slot, state[GRADIENT], box, epsilon, precision, ledger)
+        if newton_is_due(newton_budget, free, row_cost):
+            work += newton_step(K, slot, state[GRADIENT], box, epsilon, precision, newton_budget)
             free, step = _prepare(K, slot, state, box, epsilon)[0], 0.0
             continue
 
         # Step to the top of the parabola along that pair, and clip to the box.
         slope = np.float64(top) - (state[GRADIENT, j] + state[DOWN, j])
-        curvature = max(np.float64(K_i[i]) + K_j[j] - 2.0 * K_i[j], flat)
-        step, new_i, new_j = clip(beta, lower, upper, i, j, slope / curvature)
+        curvature = max(np.float64(K_i[i]) + K_j[j] - 2.0 * K_i[j], min_curvature)
+        step, new_i, new_j = clip(box, i, j, slope / curvature)
         for k, new in ((i, new_i), (j, new_j)):
             free += is_free(new, lower[k], upper[k]) - is_free(beta[k], lower[k], upper[k])
             beta[k] = new
             state[UP, k], state[DOWN, k] = offsets(new, lower[k], upper[k], epsilon)
 
         last = (i, j, slope, curvature, step)
-        scale = max(scale, abs(K_j[j]))
+        kernel_size = max(kernel_size, abs(K_j[j]))
         work += 2 * row_cost + 300
-        ledger[SMO_COST] += 2 * row_cost + 300
-        ledger[SMO_GAIN] += step * (slope - step * curvature / 2)
+        newton_budget[SMO_COST] += 2 * row_cost + 300
+        newton_budget[SMO_GAIN] += step * (slope - step * curvature / 2)

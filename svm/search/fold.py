@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn import config_context
 from sklearn.base import clone, is_classifier
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import Pipeline
@@ -13,6 +12,7 @@ from sklearn.utils import _safe_indexing, get_tags
 
 from svm.arrays import Indices, Matrix
 from svm.base import BaseSVM
+from svm.estimators import fit_one_vs_rest
 from svm.search.scores import Metric
 
 Params = dict[str, Any]
@@ -42,30 +42,31 @@ class Fold:
     metric: Metric | None
     scorer: Callable[[Any], float] | None
 
-    def fit_each(self, cells: Sequence[Params], check_in: Callable[..., None]) -> list[Outcome]:
+    def fit_each(self, cells: Sequence[Params], poll: Callable[..., None]) -> list[Outcome]:
         """Fit cell after cell, each from the last solution.
 
         A fit that runs out of time ends its run of rising C, since the rest are harder still.
         """
-        outcomes, last, given_up = [], None, None
+        outcomes, last, timed_out = [], None, None
         for cell in cells:
-            check_in()
+            poll()
             model = clone(self.model)
             svm_in(model).set_params(**cell)
-            line = {name: value for name, value in cell.items() if name != "C"}
-            if line == given_up or not self._fit(model, last, check_in):
-                outcomes.append(FAILED._replace(out_of_time=line == given_up))
+            all_but_C = {name: value for name, value in cell.items() if name != "C"}
+            if all_but_C == timed_out or not self._fit(model, last, poll):
+                outcomes.append(FAILED._replace(out_of_time=all_but_C == timed_out))
                 continue
             parts = getattr(model, "estimators_", [model])
             support = np.unique(np.concatenate([getattr(part, "support_", []) for part in parts]))
             converged = all(map(_has_converged, parts))
-            late = any("time limit" in getattr(part, "stop_reason_", "") for part in parts)
-            outcomes.append(Outcome(self._score(model), len(support), converged, late))
+            machines = [machine for part in parts for machine in getattr(part, "machines_", ())]
+            out_of_time = any(machine.out_of_time for machine in machines)
+            outcomes.append(Outcome(self._score(model), len(support), converged, out_of_time))
             last = model if converged else None
-            given_up = line if late else None
+            timed_out = all_but_C if out_of_time else None
         return outcomes
 
-    def _fit(self, model: Any, start: Any, check_in: Callable[..., None]) -> bool:
+    def _fit(self, model: Any, start: Any, poll: Callable[..., None]) -> bool:
         """False if there is no such model: the kernel overflows, or no hard margin exists."""
         inner = svm_in(model)
         if not isinstance(inner, BaseSVM):
@@ -73,14 +74,12 @@ class Fold:
             return True
         try:
             if inner is model:
-                inner._fit(self.Z, self.y, None, start, check_in)
+                inner._fit(self.Z, self.y, None, start, poll)
             else:
-                with config_context(enable_metadata_routing=True):
-                    inner.set_fit_request(progress=True)
-                    model.fit(self.Z, self.y, progress=check_in)
+                fit_one_vs_rest(model, self.Z, self.y, poll)
         except ValueError:
-            check_in()  # raises again if the error came from there
-            clone(inner)._prepare(self.Z, self.y, None)  # and this, if the input is at fault
+            poll()  # raises again if the search was stopped
+            clone(inner)._prepare(self.Z, self.y, None)  # raises again if the input is invalid
             return False
         return True
 
@@ -112,7 +111,7 @@ class _Scorer:
 def prepare(
     estimator: Any, model: Any, X: Any, y: Any, train: Indices, test: Indices, scoring: Any
 ) -> Fold:
-    """Fit the steps before `model` on the training rows alone. `scoring` is a pair, as in Fold."""
+    """Fit the steps before `model` on the training rows alone. `scoring` is (metric, scorer)."""
     Z, X_test = _safe_indexing(X, train), _safe_indexing(X, test)
     if get_tags(model).input_tags.pairwise:
         Z, X_test = (_safe_indexing(part, train, axis=1) for part in (Z, X_test))

@@ -19,11 +19,11 @@ from svm.arrays import Floats, Indices
 from svm.base import BaseSVM
 from svm.inputs import check_parameters
 from svm.runner import REPORT_EVERY
-from svm.search import scores, stored
+from svm.search import scores
 from svm.search.fold import FAILED, Fold, Outcome, Params, prepare, svm_in
-from svm.search.stored import StoredFold
+from svm.search.shared_kernel import MATRICES_PER_TASK, SharedKernelFold, can_share, megabytes
 
-FEWEST_CELLS = 8  # in a task, so that most fits have a solution to start from
+MIN_CELLS = 8  # in a task, so that most fits have a solution to start from
 FEW_ROWS = 250  # up to here, threads cost more than they save, and tasks are five times as long
 TIE = 1e-12  # means closer than this differ only by the order of their sums
 
@@ -87,18 +87,18 @@ def grid_search(
     splits = list(check_cv(cv, y, classifier=is_classifier(model)).split(X, y))
     shape = len(params), len(splits)
     arrays = np.full(shape, np.nan), np.zeros(shape, np.intp), *np.zeros((2, *shape), bool)
-    watch = _Watch(progress, lambda: Search(params, *(array.copy() for array in arrays)))
+    monitor = _Monitor(progress, lambda: Search(params, *(array.copy() for array in arrays)))
 
-    judges = _judges(estimator, model, params, scoring)
+    scorers = _metric_or_scorer(estimator, model, params, scoring)
     folds = []
     for train, test in splits:
-        watch.check_in()
-        folds.append(prepare(estimator, model, X, y, train, test, judges))
-    runs = _runs(params, FEWEST_CELLS * (1 if len(folds[0].y) > FEW_ROWS else 5))
-    workers, threads = _share_out(folds, params, len(runs), n_jobs)
+        monitor.poll()
+        folds.append(prepare(estimator, model, X, y, train, test, scorers))
+    runs = _runs(params, MIN_CELLS * (1 if len(folds[0].y) > FEW_ROWS else 5))
+    workers, threads = _plan_workers(folds, params, len(runs), n_jobs)
 
     tasks = (
-        joblib.delayed(_work)(fold, {k: params[k] for k in run}, watch, (run, column))
+        joblib.delayed(_run_task)(fold, {k: params[k] for k in run}, monitor, (run, column))
         for run in runs
         for column, fold in enumerate(workers)
     )
@@ -106,43 +106,41 @@ def grid_search(
     finished: Generator[tuple[Any, list[Outcome]], None, None] = pool(tasks)
     try:
         for where, outcomes in finished:
-            with watch.lock:
+            with monitor.lock:
                 *columns, _ = zip(*outcomes, strict=True)
                 for array, values in zip(arrays, [*columns, True], strict=True):
                     array[where] = values
-            watch.check_in()
+            monitor.poll()
     except BaseException as error:
-        watch.stop(error)
+        monitor.stop(error)
         finished.throw(error)  # has joblib cancel the other tasks, without a warning
         raise
     return Search(params, *arrays)
 
 
-def _work(
-    fold: Fold | StoredFold, cells: dict[int, Params], watch: "_Watch", where: Any
+def _run_task(
+    fold: Fold | SharedKernelFold, cells: dict[int, Params], monitor: "_Monitor", where: Any
 ) -> tuple[Any, list[Outcome]]:
-    wanted = [k for k in cells if k not in watch.hopeless]
-    found = dict(
-        zip(wanted, fold.fit_each([cells[k] for k in wanted], watch.check_in), strict=True)
-    )
-    watch.hopeless.update(k for k, outcome in found.items() if outcome.out_of_time)
+    wanted = [k for k in cells if k not in monitor.timed_out]
+    found = dict(zip(wanted, fold.fit_each([cells[k] for k in wanted], monitor.poll), strict=True))
+    monitor.timed_out.update(k for k, outcome in found.items() if outcome.out_of_time)
     return where, [found.get(k, FAILED) for k in cells]
 
 
-class _Watch:
+class _Monitor:
     """Lets tasks report progress and learn that the search is over, if they share its process."""
 
     def __init__(self, progress: Any = None, so_far: Any = None) -> None:
         self.lock = threading.Lock()
-        self.hopeless: set[int] = set()  # cells that ran out of time on one fold skip the others
+        self.timed_out: set[int] = set()  # cells that ran out of time on one fold skip the others
         self._progress, self._so_far = progress, so_far
         self._due = 0.0
         self._reason: BaseException | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _Watch, ()
+        return _Monitor, ()
 
-    def check_in(self, *_: object) -> None:
+    def poll(self, *_: object) -> None:
         with self.lock:
             if self._progress and self._reason is None and time.perf_counter() >= self._due:
                 try:
@@ -171,56 +169,58 @@ def _checked(param_grid: Any, svm: Any) -> list[Params]:
     return params
 
 
-def _share_out(
+def _plan_workers(
     folds: list[Fold], params: Sequence[Params], runs: int, n_jobs: int | None
-) -> tuple[Sequence[Fold | StoredFold], int]:
-    """How each fold is to be worked, and joblib's `n_jobs`, within the SVM's `cache_size`."""
+) -> tuple[Sequence[Fold | SharedKernelFold], int]:
+    """The object that fits each fold, and joblib's `n_jobs`, within the SVM's `cache_size`."""
     wanted = n_jobs or joblib.parallel.get_active_backend()[1]
     backend = joblib.parallel.get_active_backend(prefer="threads")[0]
     is_local = getattr(backend, "supports_sharedmem", False)  # or else each worker has the budget
     threads = min(backend.effective_n_jobs(wanted or -1), runs * len(folds)) if is_local else 1
-    worked: Sequence[Fold | StoredFold] = folds
+    workers: Sequence[Fold | SharedKernelFold] = folds
     if isinstance(svm := svm_in(folds[0].model), BaseSVM):
-        matrix = max(map(stored.megabytes, folds))
-        room = int(svm.cache_size / (stored.HEADROOM * matrix))  # for this many tasks at a time
-        if folds[0].metric and stored.suits(folds[0].model, params) and 4 * room > threads:
+        matrix = max(map(megabytes, folds))
+        room = int(svm.cache_size / (MATRICES_PER_TASK * matrix))  # for this many tasks at a time
+        if folds[0].metric and can_share(folds[0].model, params) and 4 * room > threads:
             threads = min(threads, room if wanted or len(folds[0].y) > FEW_ROWS else 1)
-            spare = svm.cache_size / matrix - threads * stored.HEADROOM
-            keeping = spare if is_local and len(set(map(_kernel_of, params))) > 1 else 0
-            worked = [StoredFold(fold, params, k + 1 <= keeping) for k, fold in enumerate(folds)]
+            spare = svm.cache_size / matrix - threads * MATRICES_PER_TASK
+            kept = spare if is_local and len(set(map(_kernel_of, params))) > 1 else 0
+            workers = [SharedKernelFold(f, params, k + 1 <= kept) for k, f in enumerate(folds)]
         if threads > 1:
             svm.cache_size, svm.n_jobs = svm.cache_size / threads, 1
-    return worked, threads if is_local else wanted or -1
+    return workers, threads if is_local else wanted or -1
 
 
 def _kernel_of(cell: Params) -> str:
     return repr([item for item in cell.items() if item[0] not in ("C", "epsilon")])
 
 
-def _judges(estimator: Any, model: Any, params: Sequence[Params], scoring: Any) -> tuple[Any, Any]:
+def _metric_or_scorer(
+    estimator: Any, model: Any, params: Sequence[Params], scoring: Any
+) -> tuple[Any, Any]:
     """One of our metrics if it will do, or else a scikit-learn scorer."""
     if isinstance(scoring, list | tuple | set | dict):
         raise ValueError("`scoring` must be one metric's name or one scorer, not several.")
     metrics = scores.FOR_CLASSES if is_classifier(model) else scores.FOR_NUMBERS
-    plain = all(
+    usual = all(
         cell.get("break_ties", True) and cell.get("decision_function_shape", "ovr") == "ovr"
         for cell in (vars(model), *params)
     )
-    if plain and not callable(scoring) and scoring in metrics:
+    if usual and not callable(scoring) and scoring in metrics:
         return metrics[scoring], None
     return None, check_scoring(estimator, scoring)
 
 
-def _runs(params: Sequence[Params], fewest: int) -> list[list[int]]:
+def _runs(params: Sequence[Params], min_cells: int) -> list[list[int]]:
     """The cells of each task. Those with one kernel matrix stay together, in order of ε, then C."""
-    lines: dict[str, list[int]] = {}
+    by_kernel: dict[str, list[int]] = {}
     for index, cell in enumerate(params):
-        lines.setdefault(_kernel_of(cell), []).append(index)
+        by_kernel.setdefault(_kernel_of(cell), []).append(index)
     runs: list[list[int]] = []
-    for line in lines.values():
-        if not runs or len(runs[-1]) >= fewest:
+    for cells in by_kernel.values():
+        if not runs or len(runs[-1]) >= min_cells:
             runs.append([])
         runs[-1] += sorted(
-            line, key=lambda k: (-params[k].get("epsilon", 0), params[k].get("C", 0))
+            cells, key=lambda k: (-params[k].get("epsilon", 0), params[k].get("C", 0))
         )
     return runs

@@ -20,9 +20,9 @@ def _predicted(classes: Labels, f: Floats) -> Labels:
 
 
 def _counts(y: Labels, predicted: Labels, labels: Labels) -> tuple[Any, Any, Any]:
-    """For each label: the rows that have it, that are said to, and both."""
-    has, said = y == labels[:, None], predicted[:, None] == labels[:, None]
-    return has.sum(axis=1), said.sum(axis=2), (has & said).sum(axis=2)
+    """For each label: how many rows have it, are predicted to have it, and both."""
+    actual, claimed = y == labels[:, None], predicted[:, None] == labels[:, None]
+    return actual.sum(axis=1), claimed.sum(axis=2), (actual & claimed).sum(axis=2)
 
 
 def _accuracy(y: Labels, classes: Labels, f: Floats) -> Any:
@@ -30,8 +30,8 @@ def _accuracy(y: Labels, classes: Labels, f: Floats) -> Any:
 
 
 def _balanced_accuracy(y: Labels, classes: Labels, f: Floats) -> Any:
-    has, _, both = _counts(y, _predicted(classes, f), np.unique(y))
-    return (both / has).mean(axis=1)
+    actual, _, both = _counts(y, _predicted(classes, f), np.unique(y))
+    return (both / actual).mean(axis=1)
 
 
 def _f1(y: Labels, classes: Labels, f: Floats) -> Any:
@@ -40,13 +40,14 @@ def _f1(y: Labels, classes: Labels, f: Floats) -> Any:
             "scoring='f1' needs two classes, of which one is labelled 1. Use 'f1_macro', or "
             "make_scorer(f1_score, pos_label=...)."
         )
-    has, said, both = _counts(y, _predicted(classes, f), np.array([1]))
-    return (2 * both / np.maximum(has + said, 1))[:, 0]
+    actual, claimed, both = _counts(y, _predicted(classes, f), np.array([1]))
+    return (2 * both / np.maximum(actual + claimed, 1))[:, 0]
 
 
 def _f1_macro(y: Labels, classes: Labels, f: Floats) -> Any:
-    has, said, both = _counts(y, _predicted(classes, f), np.union1d(y, classes))
-    return (2 * both / np.maximum(has + said, 1)).sum(axis=1) / (has + said > 0).sum(axis=1)
+    actual, claimed, both = _counts(y, _predicted(classes, f), np.union1d(y, classes))
+    total = actual + claimed
+    return (2 * both / np.maximum(total, 1)).sum(axis=1) / (total > 0).sum(axis=1)
 
 
 def _area(positive: Any, f: Floats) -> Any:
@@ -77,11 +78,18 @@ def _negated_mse(y: Labels, classes: Labels, f: Floats) -> Any:
     return -np.square(f - y).mean(axis=1)
 
 
+def _r2_or_nan(y: Floats, f: Floats) -> Any:
+    return 1 + _negated_mse(y, None, f) / (np.var(y) or np.nan)
+
+
+def r_squared(y: Floats, predicted: Floats) -> float:
+    """R² of one model's predictions. It is undefined, so NaN, if the target is constant."""
+    return float(_r2_or_nan(y, predicted[None])[0])
+
+
 def _r2(y: Labels, classes: Labels, f: Floats) -> Any:
-    if len(y) < 2:
-        return np.full(len(f), np.nan)
-    error, spread = _negated_mse(y, classes, f), np.var(y)
-    return 1 + error / spread if spread else (error == 0) * 1.0
+    """As in scikit-learn, several equal targets score 1 if predicted exactly and otherwise 0."""
+    return (f == y).all(axis=1) * 1.0 if len(y) > 1 and not np.var(y) else _r2_or_nan(y, f)
 
 
 FOR_CLASSES: dict[Any, Metric] = {

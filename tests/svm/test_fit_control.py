@@ -30,7 +30,7 @@ def test_going_on_after_a_time_limit_reaches_the_optimum(data):
     with pytest.warns(ConvergenceWarning, match="time limit"):
         model.fit(*data)
     unfinished = model.machines_[0].dual
-    assert not model.converged_
+    assert not model.converged_ and model.machines_[0].out_of_time
     with pytest.warns(ConvergenceWarning):
         model.fit(*data, start=model)
     assert model.machines_[0].dual > unfinished
@@ -44,7 +44,7 @@ def test_max_iter_is_kept_to(moons):
     with pytest.warns(ConvergenceWarning, match="5 iterations"):
         model = SVC(max_iter=5).fit(*moons)
     assert model.n_iter_.tolist() == [5]
-    assert model.duality_gap_ > 1
+    assert model.duality_gap_ > 1 and not model.machines_[0].out_of_time
 
 
 def test_starting_at_the_optimum_takes_no_steps(data):

@@ -215,3 +215,14 @@ def test_an_exception_from_progress_stops_every_thread(n_jobs, cache_size):
 def test_bad_input_names_its_cause(grid, y, options, message):
     with pytest.raises(ValueError, match=message):
         svm.grid_search(piped(svm.SVC()), MOONS[0], y, grid, **options)
+
+
+def test_r_squared_of_a_constant_target_is_undefined_except_in_a_search():
+    X, y = CURVE
+    assert svm.r_squared(y, X[:, 0]) == pytest.approx(metrics.r2_score(y, X[:, 0]))
+    assert np.isnan(svm.r_squared(np.ones(5), np.ones(5)))
+    grid = {"C": [1, 5]}
+    for target in np.ones(90), np.r_[np.ones(30), y[30:]]:
+        expected = oracle(sklearn.svm.SVR(**TIGHT), X, target, grid, "", cv=3)
+        found = svm.grid_search(svm.SVR(**TIGHT), X, target, grid, 3)
+        assert found.fold_scores == pytest.approx(expected, rel=1e-4)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.metrics.pairwise import pairwise_kernels
 
-from svm import SVC, trace
+from svm import SVC, model_at, trace
 
 
 @pytest.mark.parametrize("kernel", ["linear", "rbf"])
@@ -43,3 +43,24 @@ def test_three_classes_are_refused_at_once():
 def test_a_hard_margin_that_cannot_be_met_is_refused(kernel, X):
     with pytest.raises(ValueError, match="cannot be separated"):
         trace(SVC(kernel=kernel, C=np.inf), X, [0, 0, 1, 1])
+
+
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+def test_the_model_at_a_step_has_exactly_its_beta(moons, kernel):
+    X, y = moons[0][:40] + 3, moons[1][:40]
+    estimator = SVC(kernel=kernel, C=2, gamma=1)
+    K = pairwise_kernels(X, metric=kernel, filter_params=True, gamma=1)
+    steps = list(trace(estimator, X, y))
+    for step in steps[0], steps[5], steps[-1]:
+        model = model_at(estimator, X, y, step.beta)
+        assert np.array_equal(model.machines_[0].beta, step.beta)
+        assert model.decision_function(X) == pytest.approx(K @ step.beta + step.intercept)
+        assert model.converged_ == (step is steps[-1]) and not model.n_iter_.any()
+    assert not model_at(estimator, X, y, np.zeros(40)).decision_function(X).any()
+    assert not hasattr(estimator, "machines_")
+
+
+@pytest.mark.parametrize("beta", [[0], [-2, 2], [1, -1], [-1, 0.5], [np.nan, 0]])
+def test_a_beta_that_is_not_feasible_is_refused(beta):
+    with pytest.raises(ValueError, match="β"):
+        model_at(SVC(), [[0], [1]], [0, 1], beta)

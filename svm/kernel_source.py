@@ -1,4 +1,4 @@
-"""The training rows as one fit's duals see them: through a kernel."""
+"""The kernel values that all the duals of one fit share, and the choice of what to store."""
 
 from collections.abc import Callable
 
@@ -12,11 +12,11 @@ from svm.solver import SMALL, is_small, solve
 
 Solver = Callable[[Gram, Dual, Floats | None], Machine]
 
-COSTLY = 150  # arithmetic in one kernel value
+COSTLY = 150  # a kernel value of more arithmetic than this may be worth storing
 
 
-class Space:
-    """Holds the kernel source that all the duals share."""
+class KernelSource:
+    """Solves duals on one `Gram`. The linear kernel has a subclass, which also finds w."""
 
     def __init__(self, gram: Gram) -> None:
         self.gram = gram

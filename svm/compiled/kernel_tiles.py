@@ -5,21 +5,39 @@ feature in a *panel*. The *source* points stream past it, and each gives one vec
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import types
 from numba.extending import overload
 
 from svm.arrays import Floats, Indices
-from svm.compiled.jit import INNER_OPTIONS, brief, compiled, inner
+from svm.compiled.jit import INNER_OPTIONS, compiled, compiled_with_gil, inner
 from svm.compiled.kernels import Formula, apply_kernel
 from svm.compiled.simd import full, lanes, load, maximum, prefetch, square, store
 
 TILE = 126  # sources in a tile, which then fits in the fastest cache
 
-Sparse = tuple[Floats, Any, Any]  # CSR values, columns and row starts
-Points = Floats | Sparse
+SparseData = tuple[Floats, Any, Any]  # CSR values, columns and row starts
+PointData = Floats | SparseData
+
+
+class Side(NamedTuple):
+    """The sources or the targets: some `rows` of `points`, whose squared `lengths` are known."""
+
+    points: PointData
+    lengths: Floats
+    rows: Indices
+
+
+class Output(NamedTuple):
+    """Where `evaluate` puts kernel values: in `sums` if `weights` has rows, or else in `matrix`."""
+
+    matrix: Floats  # matrix[slots[s], t] = K[s, t], with rows padded to whole vectors
+    slots: Indices
+    weights: Floats  # sums[m, t] += Σₛ weights[m, s] · K[s, t]
+    sums: Floats
+    symmetric: bool = False  # the sources are the targets, so half of the matrix is mirrored
 
 
 def _by_layout(dense: Callable[..., None], sparse: Callable[..., None]) -> Callable[..., None]:
@@ -35,22 +53,22 @@ def _by_layout(dense: Callable[..., None], sparse: Callable[..., None]) -> Calla
     return either
 
 
-def _place_dense(points: Floats, targets: Indices, panel: Floats, keep: bool) -> None:
+def _place_dense(points: Floats, targets: Indices, panel: Floats, write: bool) -> None:
     """Write the targets into the panel. The next ones overwrite them, so there is no erasing."""
-    if keep:
+    if write:
         for lane in range(len(targets)):
             row = np.uintp(targets[lane])
             for feature in range(points.shape[1]):
                 panel[feature, lane] = points[row, feature]
 
 
-def _place_sparse(points: Sparse, targets: Indices, panel: Floats, keep: bool) -> None:
+def _place_sparse(points: SparseData, targets: Indices, panel: Floats, write: bool) -> None:
     """Write the targets into the panel, or erase them."""
     values, columns, starts = points
     for lane in range(len(targets)):
         row = targets[lane]
         for at in range(starts[row], starts[row + 1]):
-            panel[columns[at], lane] = values[at] if keep else 0.0
+            panel[columns[at], lane] = values[at] if write else 0.0
 
 
 @inner
@@ -59,7 +77,7 @@ def _row(sources: Indices, s: int) -> np.uintp:
     return np.uintp(sources[np.uintp(min(s, len(sources) - 1))])
 
 
-def _measure_dense(
+def _dot_or_distance_dense(
     points: Floats, sources: Indices, panel: Floats, subtract: bool, tile: Floats
 ) -> None:
     """Dot products or squared differences, for six sources at a time.
@@ -90,8 +108,8 @@ def _measure_dense(
         store(tile, (s + 5) * width, F)
 
 
-def _measure_sparse(
-    points: Sparse, sources: Indices, panel: Floats, subtract: bool, tile: Floats
+def _dot_or_distance_sparse(
+    points: SparseData, sources: Indices, panel: Floats, subtract: bool, tile: Floats
 ) -> None:
     """Dot products or squared differences. The first skips each source's zeros."""
     values, columns, starts = points
@@ -114,40 +132,30 @@ def _measure_sparse(
 
 
 place = _by_layout(_place_dense, _place_sparse)
-_measure = _by_layout(_measure_dense, _measure_sparse)
+_dot_or_distance = _by_layout(_dot_or_distance_dense, _dot_or_distance_sparse)
 
 
 @inner
-def _to_distances(
-    tile: Floats, lengths: Floats, sources: Indices, target_lengths: Floats, targets: Indices
-) -> None:
+def _to_distances(tile: Floats, sources: Side, targets: Side) -> None:
     """‖x − z‖² = ‖x‖² + ‖z‖² − 2 x·z: half the work of subtracting, but it can cancel."""
     width = lanes(tile)
-    for lane in range(len(targets)):
-        tile[TILE, lane] = target_lengths[targets[lane]]
+    for lane in range(len(targets.rows)):
+        tile[TILE, lane] = targets.lengths[targets.rows[lane]]
     across = load(tile, TILE * width)
-    for s in range(len(sources)):
-        distance = across + lengths[np.uintp(sources[s])] - load(tile, s * width) * 2.0
+    for s in range(len(sources.rows)):
+        distance = across + sources.lengths[np.uintp(sources.rows[s])] - load(tile, s * width) * 2.0
         store(tile, s * width, maximum(distance, 0.0))
 
 
 @inner
 def fill_tile(
-    formula: Formula,
-    subtract: bool,
-    points: Points,
-    lengths: Floats,
-    sources: Indices,
-    target_lengths: Floats,
-    targets: Indices,
-    panel: Floats,
-    tile: Floats,
+    formula: Formula, subtract: bool, sources: Side, targets: Side, panel: Floats, tile: Floats
 ) -> None:
-    """tile[s, t] = K(sources[s], targets[t]), for the targets that are in the panel."""
-    _measure(points, sources, panel, subtract, tile)
-    if formula[1] and not subtract:
-        _to_distances(tile, lengths, sources, target_lengths, targets)
-    apply_kernel(formula, tile, len(sources))
+    """tile[s, t] = K(source s, target t), for the targets that are in the panel."""
+    _dot_or_distance(sources.points, sources.rows, panel, subtract, tile)
+    if formula.uses_distance and not subtract:
+        _to_distances(tile, sources, targets)
+    apply_kernel(formula, tile, len(sources.rows))
 
 
 @inner
@@ -169,62 +177,40 @@ def _add_weighted(tile: Floats, weights: Floats, out: Floats) -> None:
 def evaluate(
     formula: Formula,
     subtract: bool,
-    symmetric: bool,
-    source_points: Points,
-    source_lengths: Floats,
-    sources: Indices,
-    target_points: Points,
-    target_lengths: Floats,
-    targets: Indices,
-    matrix: Floats,
-    slots: Indices,
-    weights: Floats,
-    sums: Floats,
+    sources: Side,
+    targets: Side,
+    output: Output,
     scratch: Floats,
-    first: int,
-    last: int,
+    span: tuple[int, int],
 ) -> None:
-    """Evaluate K(sources[s], targets[t]) for first ≤ t < last.
-
-    If `weights` has rows, add Σₛ weights[m, s] · K to sums[m, t]. Otherwise write K to
-    matrix[slots[s], t], whose rows are padded to whole vectors. If `symmetric`, the sources are
-    the targets, and only one of K[s, t] and K[t, s] is computed. `scratch` is one
-    vector wide, with room for the tile, a spare row and the panel.
+    """Evaluate K for every source and the targets in `span`, taking distances from differences
+    if `subtract`. `scratch` is one vector wide, with room for the tile, a spare row and the panel.
     """
+    (matrix, slots, weights, sums, symmetric), (first, last) = output, span
     width = lanes(scratch)
     for at in range(0, scratch.size, width):
         store(scratch, at, full(scratch, 0.0))
     tile, panel = scratch[: TILE + 1], scratch[TILE + 1 :]
     for t in range(first, last, width):
         end = min(t + width, last)
-        placed = targets[t:end]
-        place(target_points, placed, panel, np.bool_(True))
-        count = end if symmetric else len(sources)
+        placed = Side(targets.points, targets.lengths, targets.rows[t:end])
+        place(placed.points, placed.rows, panel, np.bool_(True))
+        count = end if symmetric else len(sources.rows)
         for s in range(0, count, TILE):
-            some = sources[s : min(s + TILE, count)]
-            fill_tile(
-                formula,
-                subtract,
-                source_points,
-                source_lengths,
-                some,
-                target_lengths,
-                placed,
-                panel,
-                tile,
-            )
+            some = Side(sources.points, sources.lengths, sources.rows[s : min(s + TILE, count)])
+            fill_tile(formula, subtract, some, placed, panel, tile)
             for m in range(len(weights)):
                 _add_weighted(tile, weights[m, s : s + TILE], sums[m, t:end])
             if len(weights) == 0:
-                for k in range(len(some)):
+                for k in range(len(some.rows)):
                     at = slots[s + k] * matrix.shape[1] + t
                     store(matrix, at, load(tile, k * width))
                     prefetch(matrix, at + width)
             for lane in range(end - t if symmetric else 0):
                 mirror = matrix[t + lane, s:]
-                for k in range(len(some)):
+                for k in range(len(some.rows)):
                     mirror[k] = tile[k, lane]
-        place(target_points, placed, panel, np.bool_(False))
+        place(placed.points, placed.rows, panel, np.bool_(False))
 
 
 @compiled
@@ -240,7 +226,7 @@ def gather(matrix: Floats, rows: Indices, columns: Indices, out: Floats, slots: 
             copy[t] = 0.0
 
 
-@brief
+@compiled_with_gil
 def add_rows(matrix: Floats, rows: Indices, weights: Floats, out: Floats) -> None:
     """out += Σₛ weights[s] · matrix[rows[s]]."""
     for s in range(len(rows)):

@@ -12,18 +12,18 @@ from svm.arrays import (
     Matrix,
     aligned,
     as_matrix,
+    contiguous,
     empty_square,
     is_sparse,
     padded,
-    plain,
 )
-from svm.compiled import pairwise
+from svm.compiled.kernel_tiles import TILE, Output, PointData, Side, evaluate
 from svm.compiled.kernels import KERNELS, Formula
 from svm.runner import Runner
 
 PIECE = 2e8  # arithmetic in one compiled call: several milliseconds
 WORTH_SHARING = 6e6  # less than this is done before another thread has woken
-NEAR = 1e4  # the largest γ‖x‖² at which points count as near their centre
+MAX_SPREAD = 1e4  # the largest γ‖x‖² at which points count as near their centre
 _NO_SLOTS = np.empty(0, np.intp)
 
 
@@ -33,26 +33,27 @@ class Points:
     def __init__(self, X: Matrix, dtype: Any = np.float64) -> None:
         self.count, self.features = X.shape
         self.dtype = np.dtype(dtype)
-        self.data: pairwise.Points
+        self.data: PointData
         self.sparse = is_sparse(X)
         if self.sparse:
-            values = plain(X.data, dtype)
+            values = contiguous(X.data, dtype)
             self.data = values, X.indices.astype(np.uint32), X.indptr.astype(np.intp)
             rows = np.repeat(np.arange(self.count), np.diff(X.indptr))
             self.lengths = np.bincount(rows, values * values, self.count).astype(dtype)
             self.cost = 20 + 3 * X.nnz / max(1, self.count)
         else:
-            self.data = plain(X, dtype)
+            self.data = contiguous(X, dtype)
             self.lengths = np.einsum("ij,ij->i", self.data, self.data)
             self.cost = 20 + self.features
 
+    def side(self, rows: Indices) -> Side:
+        return Side(self.data, self.lengths, rows)
+
     def scratch(self) -> Floats:
-        return aligned(
-            (pairwise.TILE + 1 + self.features, padded(1, self.dtype)), self.dtype, np.empty
-        )
+        return aligned((TILE + 1 + self.features, padded(1, self.dtype)), self.dtype, np.empty)
 
 
-class Sources:
+class SourcePoints:
     """The points on one side of a kernel, and the quickest accurate way to measure from them.
 
     A distance kernel does not see a shift, so dense points are centred. Distances can then come
@@ -70,8 +71,9 @@ class Sources:
         # The panel has a row for each feature, so leave out those that no source uses.
         self.used = np.unique(X.indices) if is_sparse(X) and X.shape[1] > 100_000 else None
         self.points = self.targets(X)
-        self.reach = gamma * float(self.points.lengths.max(initial=0)) if uses_distance else 0.0
-        if self.centre is not None and not self.reach < NEAR:  # centring would lose digits
+        # γ‖x‖² of the farthest point. Distances from dot products are off by that many roundings.
+        self.spread = gamma * float(self.points.lengths.max(initial=0)) if uses_distance else 0.0
+        if self.centre is not None and not self.spread < MAX_SPREAD:  # centring would lose digits
             self.centre = None
             self.points = self.targets(X)
 
@@ -84,7 +86,7 @@ class Sources:
         return Points(X if self.centre is None else X - self.centre, dtype)
 
     @cached_property
-    def single(self) -> Points:
+    def in_float32(self) -> Points:
         return self.targets(self.X, np.float32)
 
     def fill(
@@ -97,9 +99,8 @@ class Sources:
         runner: Runner,
     ) -> None:
         """out[slots] = K[sources, targets], with each row padded to whole vectors."""
-        nothing = out[:0]
         subtract = self.subtracts(1e-9 if to.dtype == np.float64 else 1e-5, to.dtype)
-        self._evaluate(subtract, sources, to, targets, (out, slots, nothing, nothing), runner)
+        self._evaluate(subtract, sources, to, targets, Output(out, slots, out[:0], out[:0]), runner)
 
     def sums(
         self, sources: Indices, weights: Floats, to: Points, targets: Indices, runner: Runner
@@ -107,22 +108,23 @@ class Sources:
         """weights @ K[sources, targets], without storing K."""
         out = np.zeros((len(weights), len(targets)))
         subtract = self.subtracts(1e-7 / (1 + float(np.abs(weights).sum(axis=1).max())))
-        outputs = out, _NO_SLOTS, plain(weights), out
-        sources = plain(sources)
-        self._evaluate(subtract, sources, to, targets, outputs, runner)
+        output = Output(out, _NO_SLOTS, contiguous(weights), out)
+        self._evaluate(subtract, contiguous(sources), to, targets, output, runner)
         return out
 
     def square(self, rows: Indices, runner: Runner) -> Floats:
         """K[rows, rows] with padded rows. Half is computed and the other half mirrored."""
         K = empty_square(len(rows))
-        outputs = K, np.arange(len(rows)), K[:0], K[:0]
-        self._evaluate(self.subtracts(1e-9), rows, self.points, rows, outputs, runner, True)
+        output = Output(K, np.arange(len(rows)), K[:0], K[:0], symmetric=True)
+        self._evaluate(self.subtracts(1e-9), rows, self.points, rows, output, runner)
         return K
 
     def subtracts(self, error: float, dtype: Any = np.float64) -> bool:
         """Must distances come from differences, if kernel values may be off by `error`?"""
         uncentred = not self.points.sparse and self.centre is None
-        return self.formula[1] and (uncentred or not self.reach * np.finfo(dtype).eps < error)
+        return self.formula.uses_distance and (
+            uncentred or not self.spread * np.finfo(dtype).eps < error
+        )
 
     def _evaluate(
         self,
@@ -130,28 +132,25 @@ class Sources:
         sources: Indices,
         to: Points,
         targets: Indices,
-        outputs: tuple[Floats, Indices, Floats, Floats],
+        output: Output,
         runner: Runner,
-        symmetric: bool = False,
     ) -> None:
-        own = self.points if to.dtype == np.float64 else self.single
-        how = self.formula, subtract, symmetric
-        inputs = own.data, own.lengths, sources, to.data, to.lengths, targets
+        own = self.points if to.dtype == np.float64 else self.in_float32
+        arguments = self.formula, subtract, own.side(sources), to.side(targets), output
         count, width = len(targets), padded(1, to.dtype)
 
         def piece(first: int) -> None:
-            last = min(first + step, count)
-            pairwise.evaluate(*how, *inputs, *outputs, to.scratch(), first, last)
+            evaluate(*arguments, to.scratch(), (first, min(first + step, count)))
 
-        cost = own.cost + to.features * subtract
+        cost = own.cost + (to.features if subtract else 0)
         work = len(sources) * count * cost * 8 / width
-        if work < WORTH_SHARING * (1 + symmetric) or (runner.busy and work < PIECE):
+        if work < WORTH_SHARING * (2 if output.symmetric else 1) or (runner.busy and work < PIECE):
             step = count
             piece(0)
         else:
             # The pieces of a triangle differ in size, so it gets more, and the largest go first.
-            pieces = runner.threads * max(int(1 + work / PIECE / runner.threads), 12 * symmetric)
-            step = padded(-(-count // pieces), to.dtype)
+            each = max(int(1 + work / PIECE / runner.threads), 12 if output.symmetric else 1)
+            step = padded(-(-count // (each * runner.threads)), to.dtype)
             runner.each(piece, range(0, count, step)[::-1], share=True)
 
 
@@ -195,7 +194,7 @@ def kernel_matrix(
     if degree < 0 or gamma < 0:
         raise ValueError(f"degree and gamma must be 0 or more, not {degree} and {gamma}.")
     formula = KERNELS[kernel].formula(gamma, degree, coef0)
-    sources = Sources(sparse.csr_array(A) if is_sparse(B) else A, formula)
+    sources = SourcePoints(sparse.csr_array(A) if is_sparse(B) else A, formula)
     rows, columns = np.arange(A.shape[0]), np.arange(B.shape[0])
     if same and len(rows) > 256:
         out = sources.square(rows, Runner(n_jobs))

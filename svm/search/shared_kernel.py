@@ -12,23 +12,23 @@ from sklearn.utils import check_array
 
 from svm.arrays import Floats, Matrix, aligned, as_matrix, is_sparse, padded
 from svm.base import BaseSVM
+from svm.compiled.kernel_tiles import gather
 from svm.compiled.kernels import KERNELS, LINEAR, Formula
-from svm.compiled.newton import new_ledger
-from svm.compiled.pairwise import gather
+from svm.compiled.newton import new_newton_budget
 from svm.dual import Dual
 from svm.expansion import vote
 from svm.inputs import is_clean, resolve_gamma
-from svm.points import Sources
+from svm.kernel_values import SourcePoints
 from svm.runner import Runner
 from svm.search import path
 from svm.search.fold import Fold, Outcome, Params, svm_in
 
 SHARED = {"C", "epsilon", "gamma", "kernel", "degree", "coef0"}
-HEADROOM = 1.4  # a task holds one kernel matrix and a copy of part of it
-PATIENCE = 20.0  # seconds on one cell, after which the solver proper takes over
+MATRICES_PER_TASK = 1.4  # a task holds one kernel matrix and a copy of part of it
+MAX_SECONDS = 20.0  # seconds on one cell, after which an ordinary fit takes over
 
 
-def suits(model: Any, cells: Sequence[Params]) -> bool:
+def can_share(model: Any, cells: Sequence[Params]) -> bool:
     """Whether these cells are all ordinary fits that differ in kernel, C and ε alone."""
     svm = svm_in(model)
     if not isinstance(svm, BaseSVM) or svm.max_iter >= 0:
@@ -46,14 +46,14 @@ def megabytes(fold: Fold) -> float:
     return len(fold.y) * (len(fold.y) + len(fold.y_test)) * 8 / 2**20
 
 
-class StoredFold:
-    """If it `keeps` them, dot products and distances serve every γ."""
+class SharedKernelFold:
+    """A fold whose cells share kernel matrices; if `keeps`, also their products or distances."""
 
     def __init__(self, fold: Fold, cells: Sequence[Params], keeps: bool) -> None:
         self.fold, self.keeps = fold, keeps
         svm = svm_in(fold.model)
         self.defaults = {name: getattr(svm, name, 0.0) for name in SHARED}
-        self.tol, self.patience = svm.tol, min(PATIENCE, (svm.time_limit or np.inf) / 2)
+        self.tol, self.max_seconds = svm.tol, min(MAX_SECONDS, (svm.time_limit or np.inf) / 2)
         unit = type(svm)(**vars(svm) | {"C": 1.0, "gamma": 1.0})
         Z, self.duals = unit._prepare(fold.Z, fold.y, None)
         self.classes: Any = getattr(unit, "classes_", ())
@@ -63,28 +63,28 @@ class StoredFold:
         self.points = _stacked(Z, fold.Z_test)
         gammas = {cell.get("gamma", svm.gamma) for cell in cells}
         self.gammas = {gamma: resolve_gamma(gamma, Z) for gamma in gammas}
-        self._measures: dict[tuple[bool, bool], Floats] = {}
+        self._products: dict[tuple[bool, bool], Floats] = {}
         self._lock = threading.Lock()
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_measures": {}, "_lock": None}
+        return vars(self) | {"_products": {}, "_lock": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _lock=threading.Lock())
 
-    def fit_each(self, cells: Sequence[Params], check_in: Callable[..., None]) -> list[Outcome]:
-        """As `Fold.fit_each`, which is left with whatever proves hard."""
+    def fit_each(self, cells: Sequence[Params], poll: Callable[..., None]) -> list[Outcome]:
+        """As `Fold.fit_each`, to which it passes the cells that prove slow or imprecise."""
         outcomes: list[Outcome] = []
-        lines = [_line(dual) for dual in self.duals]
+        tables = [_initial_table(dual) for dual in self.duals]
         for formula, same_kernel in groupby(cells, self._formula):
-            K = self._kernel(formula, check_in)
+            K = self._kernel(formula, poll)
             for epsilon, group in groupby(same_kernel, lambda cell: self._value(cell, "epsilon")):
                 rising = list(group)
                 Cs = np.array([self._value(cell, "C") for cell in rising], float)
-                solved = list(self._walk(K, lines, Cs, float(epsilon), check_in))
-                if hard := rising[len(solved) :]:
-                    lines = [_line(dual) for dual in self.duals]
-                outcomes += solved + (self.fold.fit_each(hard, check_in) if hard else [])
+                solved = list(self._solve_machines(K, tables, Cs, float(epsilon), poll))
+                if unsolved := rising[len(solved) :]:
+                    tables = [_initial_table(dual) for dual in self.duals]
+                outcomes += solved + (self.fold.fit_each(unsolved, poll) if unsolved else [])
             del K
         return outcomes
 
@@ -96,85 +96,89 @@ class StoredFold:
         gamma = 1.0 if cell["kernel"] == "linear" else self.gammas[cell["gamma"]]
         return KERNELS[cell["kernel"]].formula(gamma, cell["degree"], cell["coef0"])
 
-    def _kernel(self, formula: Formula, check_in: Callable[..., None]) -> Floats:
-        kind = formula[1], formula[0] == LINEAR
+    def _kernel(self, formula: Formula, poll: Callable[..., None]) -> Floats:
+        kind = formula.uses_distance, formula.code == LINEAR
         if self.keeps:
             with self._lock:
-                if kind not in self._measures:
-                    self._measures = {kind: self._measure(*kind, check_in)}
-                measures = self._measures[kind]
+                if kind not in self._products:
+                    self._products = {kind: self._compute_products(*kind, poll)}
+                products = self._products[kind]
         else:
-            measures = self._measure(*kind, check_in)
-        K = aligned(measures.shape, np.float64, np.empty) if self.keeps else measures
-        path.to_kernel(formula, measures, K)
+            products = self._compute_products(*kind, poll)
+        K = aligned(products.shape, np.float64, np.empty) if self.keeps else products
+        path.to_kernel(formula, products, K)
         return K
 
-    def _measure(self, distances: bool, is_linear: bool, check_in: Callable[..., None]) -> Floats:
+    def _compute_products(
+        self, distances: bool, is_linear: bool, poll: Callable[..., None]
+    ) -> Floats:
         """Squared distances or dot products. A linear model is the same about any origin."""
         X = self.points
         X = X - X.mean(axis=0) if is_linear and not is_sparse(X) else X
-        sources = Sources(X, (LINEAR, distances, max(self.gammas.values()), 1, 0.0))
+        sources = SourcePoints(X, Formula(LINEAR, distances, max(self.gammas.values()), 1, 0.0))
         rows, columns = np.arange(len(self.fold.y)), np.arange(X.shape[0])
         out = aligned((len(rows), padded(len(columns))), np.float64, np.empty)
-        sources.fill(rows, sources.points, columns, out, rows, Runner(1, progress=check_in))
+        sources.fill(rows, sources.points, columns, out, rows, Runner(1, progress=poll))
         return out
 
-    def _walk(
+    def _solve_machines(
         self,
         K: Floats,
-        lines: list[Floats],
+        tables: list[Floats],
         Cs: Floats,
         epsilon: float,
-        check_in: Callable[..., None],
+        poll: Callable[..., None],
     ) -> Iterator[Outcome]:
-        """The outcomes of as many of `Cs` as every machine got through."""
+        """The outcomes for the first few `Cs`: those for which every machine was solved."""
         fold, count = self.fold, len(Cs)
         tests = np.arange(len(fold.y), len(fold.y) + len(fold.y_test))
-        values = np.empty((len(lines), len(Cs), len(tests)))
+        values = np.empty((len(tables), len(Cs), len(tests)))
         support = np.zeros((len(Cs), len(K)))
-        for dual, line, own_values in zip(self.duals, lines, values, strict=True):
+        for dual, table, own_values in zip(self.duals, tables, values, strict=True):
             rows, block = dual.rows, K
             if len(rows) < len(K):
                 block = aligned((len(rows), padded(len(rows) + len(tests))), np.float64, np.empty)
                 gather(K, rows, np.concatenate([rows, tests]), block, np.arange(len(rows)))
             sizes = np.zeros((len(Cs), len(rows)))
-            count = self._climb(block, line, Cs[:count], epsilon, own_values, sizes, check_in)
+            count = self._solve_machine(block, table, Cs[:count], epsilon, own_values, sizes, poll)
             support[:, rows] += sizes
             if not count:
                 return iter(())
         f = np.moveaxis(values[:, :count], 0, 2)
-        f = vote(f, len(self.classes)) if self.votes else f if len(lines) > 1 else f[..., 0]
+        f = vote(f, len(self.classes)) if self.votes else f if len(tables) > 1 else f[..., 0]
         assert fold.metric
         scores = fold.metric(fold.y_test, self.classes, f).tolist()
         return map(Outcome, scores, (support > 0).sum(axis=1).tolist(), [True] * count)
 
-    def _climb(
+    def _solve_machine(
         self,
         K: Floats,
-        line: Floats,
+        table: Floats,
         Cs: Floats,
         epsilon: float,
         values: Floats,
         sizes: Floats,
-        check_in: Callable[..., None],
+        poll: Callable[..., None],
     ) -> int:
-        """How many of `Cs` were solved. `line` is left at the first, for the next kernel or ε."""
-        pull, ledger, cell, since = np.zeros(K.shape[1]), new_ledger(), 0, None
+        """How many of `Cs` were solved. `table` is left at the first solution, for reuse."""
+        K_beta, newton_budget, cell, since = np.zeros(K.shape[1]), new_newton_budget(), 0, None
         while cell < len(Cs):
-            check_in()
-            reached = path.climb(K, line, pull, Cs, cell, epsilon, self.tol, ledger, values, sizes)
+            poll()
+            reached = path.solve_path(
+                K, table, K_beta, Cs, cell, epsilon, self.tol, newton_budget, values, sizes
+            )
             since = since if reached == cell and since else time.perf_counter()
-            if reached == path.LOST or time.perf_counter() - since > self.patience:
+            if reached == path.IMPRECISE or time.perf_counter() - since > self.max_seconds:
                 break
             cell = reached
-        line[path.BETA], line[path.SUMMED], line[path.PRESENT_C] = line[path.FIRST], 0.0, Cs[0]
-        bounds = line[path.LOWER : path.WEIGHT]
-        bounds[:] = np.sign(bounds) * (Cs[0] * line[path.WEIGHT])
+        table[path.BETA], table[path.SUMMED], table[path.PRESENT_C] = table[path.FIRST], 0.0, Cs[0]
+        bounds = table[path.LOWER : path.WEIGHT]
+        bounds[:] = np.sign(bounds) * (Cs[0] * table[path.WEIGHT])
         return cell
 
 
-def _line(dual: Dual) -> Floats:
-    """The state of `path.climb` at β = 0, from a dual with C = 1."""
+def _initial_table(dual: Dual) -> Floats:
+    """The state of `path.solve_path` at β = 0, from a dual with C = 1."""
     zeros = np.zeros(len(dual.rows))
     return np.array(
         [zeros, dual.lower, dual.upper, dual.bound, dual.target, zeros, zeros, zeros + 1]

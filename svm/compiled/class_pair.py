@@ -5,34 +5,44 @@ variables are the first class's rows and then the second's. Variable k's row is 
 absent if slot[k] is −1.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from svm.arrays import Floats, Indices
 from svm.compiled.jit import compiled, inner
+from svm.compiled.kernel_tiles import TILE, Side, fill_tile, place
 from svm.compiled.kernels import Formula
-from svm.compiled.optimality import most_urgent, recheck, survey
-from svm.compiled.pairwise import TILE, Points, fill_tile, place
+from svm.compiled.optimality import Box, KKTState, kkt_state, recheck, worst_violators
 from svm.compiled.simd import lanes
 from svm.compiled.smo import GRADIENT, smo
 
-# What `pairwise.evaluate` calls formula, subtract, points and lengths; then the pair's rows among
-# the points, and the kernel matrix of each class with itself.
-Pair = tuple[Formula, bool, Points, Floats, Indices, Floats, Floats]
+
+class ClassPair(NamedTuple):
+    formula: Formula
+    subtract: bool  # take distances from differences, not from dot products
+    side: Side  # the rows of both classes
+    features: int
+    first_block: Floats  # the kernel matrix of each class with itself
+    second_block: Floats
 
 
 @inner
-def _count(values: Floats, nothing: float) -> int:
-    """How many values are not `nothing`. NumPy's way would allocate, and is slow to compile."""
+def _count(values: Floats, ignored: float) -> int:
+    """How many values are not `ignored`. NumPy's way would allocate, and is slow to compile."""
     count = 0
     for k in range(len(values)):
-        count += values[k] != nothing
+        count += values[k] != ignored
     return count
 
 
 @compiled
-def _fetch_rows(pair: Pair, wanted: Indices, K: Floats, slot: Indices, scratch: Floats) -> None:
+def _fetch_rows(
+    pair: ClassPair, wanted: Indices, K: Floats, slot: Indices, scratch: Floats
+) -> None:
     """Give the `wanted` variables the next unused rows of K. No value is computed twice."""
-    formula, subtract, points, lengths, rows, first, second = pair
+    points, lengths, rows = pair.side
+    first, second = pair.first_block, pair.second_block
     tile, panel = scratch[: TILE + 1], scratch[TILE + 1 :]
     count, split, used = len(rows), len(first), _count(slot, -1)
     lists = np.empty((4, count), np.intp)
@@ -60,58 +70,58 @@ def _fetch_rows(pair: Pair, wanted: Indices, K: Floats, slot: Indices, scratch: 
 
         # Compute the rest.
         for a in range(0, added, lanes(K)):
-            placed = targets[a : min(a + lanes(K), added)]
-            place(points, placed, panel, np.bool_(True))
+            placed = Side(points, lengths, targets[a : min(a + lanes(K), added)])
+            place(points, placed.rows, panel, np.bool_(True))
             for s in range(0, left, TILE):
-                some, columns = sources[s : min(s + TILE, left)], absent[s:]
-                fill_tile(formula, subtract, points, lengths, some, lengths, placed, panel, tile)
-                for lane in range(len(placed)):
+                some, columns = Side(points, lengths, sources[s : min(s + TILE, left)]), absent[s:]
+                fill_tile(pair.formula, pair.subtract, some, placed, panel, tile)
+                for lane in range(len(placed.rows)):
                     row = K[used + a + lane]
-                    for t in range(len(some)):
+                    for t in range(len(some.rows)):
                         row[np.uintp(columns[t])] = tile[t, lane]
-            place(points, placed, panel, np.bool_(False))
+            place(points, placed.rows, panel, np.bool_(False))
         used += added
 
 
 @compiled
 def solve_pair(
-    pair: Pair,
-    features: int,
+    pair: ClassPair,
     target: Floats,
-    box: Floats,
-    unseen: float,
+    box: Box,
+    negligible: float,
     tol: float,
     max_steps: int,
-    ledger: Floats,
-) -> tuple[int, float, Floats, tuple[float, float, int, float]]:
+    newton_budget: Floats,
+) -> tuple[int, float, Floats, KKTState]:
     """Fetch the rows of the worst violators and run `smo` part of the way, in turn; then check.
 
-    A change in f of `unseen` is too small to matter. Returns the number of steps, the largest
-    K[k, k] in use, the recomputed gradient and its `survey`.
+    A change in f of `negligible` is too small to matter. Returns the number of steps, the largest
+    K[k, k] in use, the recomputed gradient and its `kkt_state`.
     """
-    count, beta, width = len(target), box[0], lanes(target)
+    count, beta, width = len(target), box.beta, lanes(target)
     K, slot = np.empty((count, count + -count % width)), np.empty(count, np.intp)
-    state, scratch = np.zeros((4, K.shape[1])), np.zeros((TILE + 1 + features, width))
-    gradient, urgency = state[GRADIENT, :count], np.empty((2, count))
-    steps, scale, used, wanted = 0, 0.0, 0, np.empty(count, np.intp)
+    state, scratch = np.zeros((4, K.shape[1])), np.zeros((TILE + 1 + pair.features, width))
+    gradient, violations = state[GRADIENT, :count], np.empty((2, count))
+    steps, kernel_size, used, wanted = 0, 0.0, 0, np.empty(count, np.intp)
     for k in range(count):
         slot[k], wanted[used] = -1, k
         used += beta[k] != 0
     _fetch_rows(pair, wanted[:used], K, slot, scratch)
     for k in range(count):
-        scale = max(scale, abs(K[slot[k], k])) if beta[k] else scale
-    violation = recheck(K, slot, target, box, 0.0, 0.0, gradient, urgency)[0]
+        kernel_size = max(kernel_size, abs(K[slot[k], k])) if beta[k] else kernel_size
+    violation = recheck(K, slot, target, box, 0.0, 0.0, gradient, violations).violation
     while steps < max_steps and tol <= violation < np.inf:
-        # While nearly every row has gone to a support vector, ask for more and more at a time.
+        # While nearly every row fetched belongs to a support vector, fetch ever more at a time.
         batch = width * (1 + used // 8 if _count(beta, 0.0) > 0.8 * used else 1)
-        wanted = most_urgent(urgency, slot, violation, batch)
+        wanted = worst_violators(violations, slot, violation, batch)
         _fetch_rows(pair, wanted, K, slot, scratch)
         used += len(wanted)
         aim = max(tol, violation / 6)
-        taken, scale, _ = smo(K, slot, state, box, 0.0, aim, max_steps - steps, ledger)
+        taken, kernel_size, _ = smo(K, slot, state, box, 0.0, aim, max_steps - steps, newton_budget)
         steps += taken
         if not (taken or len(wanted)):
             break
-        violation = survey(gradient, box, 0.0, urgency)[0]
-    dust = unseen / scale if scale else 0.0
-    return steps, scale, gradient, recheck(K, slot, target, box, 0.0, dust, gradient, urgency)
+        violation = kkt_state(gradient, box, 0.0, violations).violation
+    snap_tolerance = negligible / kernel_size if kernel_size else 0.0
+    kkt = recheck(K, slot, target, box, 0.0, snap_tolerance, gradient, violations)
+    return steps, kernel_size, gradient, kkt

@@ -1,0 +1,87 @@
+"""When a fit ends: it has converged, reached a limit, or been stalled by rounding error."""
+
+import math
+
+from svm.active import ActiveSet
+from svm.dual import Dual, Machine, Stop
+from svm.runner import Runner
+
+PRECISION = {4: 2.0**-23, 8: 2.0**-52}  # by bytes in a float
+MAX_STALLS = 4
+STALLED = Stop(
+    "The fit stalled, because rounding error is larger than tol. "
+    "Scale the features, or lower C, γ or the degree."
+)
+
+
+class StoppingRule:
+    """Judges one dual after each pass, and sets the `goal`: the violation that SMO aims for."""
+
+    def __init__(self, dual: Dual, tol: float, max_iter: int, runner: Runner) -> None:
+        self.dual, self.tol, self.runner, self.goal = dual, float(tol), runner, 0.9 * float(tol)
+        self.max_iter = max_iter if max_iter >= 0 else max(10**7, 100 * len(dual.rows))
+        self.target_size = float(abs(dual.target).max()) if dual.classes is None else 1.0
+        self.kernel_size = 0.0  # the largest K[k, k] in use, which the solver keeps up to date
+        self.passes, self._stalls, self._best = 0, 0, math.inf
+        self._accepted: Machine | None = None
+
+    def final_machine(self, whole: ActiveSet, iterations: int) -> Machine | None:
+        """The fit's result, given freshly checked variables, or None if another pass is due."""
+        if self.is_met(whole.violation, whole.beta_squared):
+            if self._accepted is None:  # further passes only narrow the gap, so limit their work
+                self.max_iter = min(self.max_iter, 4 * iterations + 10_000)
+            self._accepted = machine = whole.machine(self.dual, iterations, None)
+            reached, floor = (
+                min(self.goal, whole.violation),
+                10 * self.rounding_error(whole.beta_squared),
+            )
+            self.goal = self.tighter_goal(machine, reached, whole.free, floor)
+            if not self.goal:
+                return machine
+        stop = STALLED if self._stalls > MAX_STALLS else self.limit_reached(iterations)
+        if stop and self.passes:  # always make one pass, so that a resumed fit makes progress
+            return self._accepted or whole.machine(self.dual, iterations, stop)
+        return None
+
+    def record_pass(self, whole: ActiveSet, steps: int) -> None:
+        """A pass stalls if it is held up by rounding error and fails to halve the violation."""
+        self.passes += 1
+        if self.near_rounding_error(whole) or not steps:
+            self._stalls += not 0 < whole.violation < self._best / 2
+            self.goal = min(self.goal, self.tol / 4)  # leave room for the rounding error
+        self._best = min(self._best, whole.violation)
+
+    def is_met(self, violation: float, beta_squared: float) -> bool:
+        """Is the violation below `tol`, and rounding error too small to be the reason?"""
+        return violation < self.tol and self.rounding_error(beta_squared) < 10 * self.tol
+
+    def tighter_goal(self, machine: Machine, reached: float, free: int, floor: float) -> float:
+        """A smaller violation to aim for if the duality gap is still wide, and otherwise 0.
+
+        The primal multiplies each violation by C, so with a large C, `tol` alone leaves it far off.
+        """
+        gap = machine.primal - machine.dual
+        allowed = self.tol * abs(machine.dual) * (1 if free <= 40 else 100)  # few are quick to fix
+        if gap > allowed and reached > floor:
+            return max(floor, reached * allowed / gap / 10)
+        return 0.0
+
+    def limit_reached(self, iterations: int) -> Stop | None:
+        if iterations >= self.max_iter:
+            return Stop(
+                f"The fit reached its limit of {self.max_iter:,} iterations. "
+                "Scale the features, lower C or raise max_iter."
+            )
+        if self.runner.out_of_time:
+            return Stop(f"The fit reached its time limit of {self.runner.time_limit:g} s.", True)
+        return None
+
+    def rounding_error(self, beta_squared: float, float_bytes: int = 8) -> float:
+        """The rounding error to expect in the gradient."""
+        size = self.kernel_size * math.sqrt(beta_squared) + self.target_size
+        return PRECISION[float_bytes] * size
+
+    def near_rounding_error(self, active: ActiveSet) -> bool:
+        return active.violation < 1000 * self.rounding_error(
+            active.beta_squared, active.state.itemsize
+        )
