@@ -17,7 +17,7 @@ from benchmarks.measure import best_time, milliseconds, print_header, print_row,
 TARGET = 30
 SAME_SCORE = 0.005  # two solvers that stop at the same tol may differ on a borderline row or two
 GRID = {"C": 2.0 ** np.arange(-5, 16, 2), "gamma": 2.0 ** np.arange(-15, 4, 2)}
-ONE_JOB_ROWS = 200  # only on data this small might one process beat several
+ONE_JOB_ROWS = 200  # only on data this small might one process step-poller several
 
 WORKLOADS = {
     "moons 200 × 2": partial(workloads.moons, 200),

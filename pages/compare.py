@@ -3,13 +3,12 @@
 import streamlit as st
 
 from svm_playground.experiment import Experiment, Picture
-from svm_playground.experiment.models import LOGISTIC
 from svm_playground.experiment.result import NeedsPoints
 from svm_playground.experiment.search import comparison
 from svm_playground.figures import small_plots
 from svm_playground.figures.plot import Overlay, plot
 from svm_playground.figures.verdict import difference_chart
-from svm_playground.jobs import Job
+from svm_playground.models import model_for
 from svm_playground.settings import KERNEL_TITLES
 from svm_playground.text import markdown, number
 from svm_playground.ui.model import summary
@@ -19,27 +18,27 @@ from svm_playground.ui.sidebar import sidebar
 from svm_playground.ui.state.workspace import Workspace
 from svm_playground.ui.widgets import controls, html
 from svm_playground.ui.widgets.chart import chart
-from svm_playground.ui.widgets.fragment import is_awaited, page_fragment, show_error
+from svm_playground.ui.widgets.fragment import page_fragment
+from svm_playground.ui.widgets.problems import show_error, show_problem
+from svm_playground.ui.widgets.results import result_of
 
 TITLES = KERNEL_TITLES | dict(controls.options_of("models"))
 
 
-def fitting(workspace: Workspace, experiment: Experiment, kernel: str) -> Job[Picture]:
-    return workspace.jobs.run(
-        f"compare-{kernel}",
-        comparison.model_key(experiment, kernel),
-        lambda job: comparison.picture_with(experiment, kernel, job.report),
-        small=experiment.is_small,
-    )
+def extras_for(workspace: Workspace) -> dict[str, str]:
+    """The further kernels, and the further models that can do the task."""
+    task = workspace.task or "classification"
+    return {
+        key: title
+        for key, title in controls.options_of("models").items()
+        if key in KERNEL_TITLES or model_for(key, task).key == key
+    }
 
 
 def model_controls(workspace: Workspace, kernels: list[str], picture: Picture | None) -> None:
     left, right = st.columns([1, 1.95])
     with left:
-        extras = dict(controls.options_of("models"))
-        if workspace.task == "regression":
-            del extras[LOGISTIC]
-        controls.pills(workspace, "models", extras)
+        controls.pills(workspace, "models", extras_for(workspace))
     with right:
         names = controls.parameters(workspace, kernels)
         controls.numbers(workspace, "model", names, picture.split if picture else None)
@@ -47,30 +46,26 @@ def model_controls(workspace: Workspace, kernels: list[str], picture: Picture | 
 
 def model(workspace: Workspace, kernel: str, picture: Picture, stale: bool) -> None:
     html.subheading(TITLES[kernel])
-    figure = small_plots.without_legend(plot(picture, Overlay(workspace.settings.pair, scale=0.8)))
-    height = f"max(220px, min(100vh - {470 - 30 * workspace.settings.present}px, 32vw))"
+    figure = small_plots.without_legend(plot(picture, Overlay(workspace.page.pair, scale=0.8)))
+    height = f"max(220px, min(100vh - {470 - 30 * workspace.page.present}px, 32vw))"
     chart(figure, f"compare-{kernel}", f"{TITLES[kernel]}: the model", height=height, stale=stale)
     if result := picture.result:
         html.facts([*summary.scores(result), summary.support_count(result)])
         if result.stop_reason:
             summary.unfinished(result)
-        elif (machine := result.machine(workspace.settings.pair)) and machine.is_flat:
+        elif (machine := result.machine(workspace.page.pair)) and machine.is_flat:
             st.caption(summary.FLAT)
     elif not isinstance(picture.problem, NeedsPoints):
         show_error(str(picture.problem))
 
 
 def verdict(workspace: Workspace, experiment: Experiment) -> None:
-    job = workspace.jobs.run(
-        "verdict",
-        search_controls.key_of(workspace, "epsilon"),
-        lambda job: comparison.verdict(experiment.split(), experiment.settings, job.report),
-        small=False,
-    )
+    fixed = experiment.without(*comparison.UNUSED_BY_VERDICT)
     left, right = st.columns([1.25, 1], gap="medium")
     with left:
-        if (found := search_controls.outcome(job)) is None:
-            if is_awaited(job):
+        outcome = result_of(workspace, "verdict", comparison.verdict, fixed)
+        if (found := outcome.value) is None:
+            if outcome.running:
                 st.caption("The verdict is on its way: both kernels are being tuned.")
         else:
             html.subheading(found.sentence)
@@ -94,14 +89,16 @@ def verdict(workspace: Workspace, experiment: Experiment) -> None:
 def page(workspace: Workspace) -> None:
     top, problems = st.container(), st.container(key="problems")
     experiment = comparison.with_kernels(workspace.experiment)
-    kernels = comparison.kernels_shown(workspace.settings, workspace.task == "regression")
-    jobs, pictures = {}, {}
+    extras = [key for key in workspace.page.models if key in extras_for(workspace)]
+    contenders = comparison.contenders(experiment, extras)
+    kernels, pictures, stale = list(contenders), {}, {}
     with problems:
-        for kernel in kernels:
-            jobs[kernel] = fitting(workspace, experiment, kernel)
-            if picture := search_controls.latest(workspace, f"compare-{kernel}", jobs[kernel]):
-                pictures[kernel] = picture
-            if jobs[kernel].error:  # the data is at fault, which needs saying only once
+        for kernel, each in contenders.items():
+            slot = f"compare-{kernel}"
+            outcome = result_of(workspace, slot, Experiment.picture, each, small=each.is_small)
+            if outcome.latest:
+                pictures[kernel], stale[kernel] = outcome.latest, outcome.running
+            if outcome.failed:  # the data is at fault, which needs saying only once
                 break
     first = max(pictures.values(), key=lambda each: each.result is not None, default=None)
     with top:
@@ -114,13 +111,13 @@ def page(workspace: Workspace) -> None:
         for column, kernel in zip(st.columns(across), kernels[start:], strict=False):
             with column:
                 if kernel in pictures:
-                    model(workspace, kernel, pictures[kernel], is_awaited(jobs[kernel]))
-    search_controls.shared_legend(plot(first, Overlay(workspace.settings.pair)), "compare-legend")
+                    model(workspace, kernel, pictures[kernel], stale[kernel])
+    search_controls.shared_legend(plot(first, Overlay(workspace.page.pair)), "compare-legend")
     if isinstance(first.problem, NeedsPoints):
-        st.info("There is nothing to fit yet. Add points on the Playground.")
+        show_problem(first.problem, "There is nothing to fit yet. Add points on the Playground.")
         return
     with st.container():
-        search_controls.caption(first, workspace.settings.pair, agreement=False)
+        search_controls.caption(first, workspace.page.pair, agreement=False)
     verdict(workspace, experiment)
     if first.plane.is_slice or workspace.settings.only:
         slice_controls(workspace, first)

@@ -43,6 +43,6 @@ if workspace.has_table:
         preview = table.take(range(min(table.n_rows, PREVIEW_ROWS)))
         alt = "The first rows, as they were read"
         st.dataframe(preview, height=180, hide_index=True, placeholder="", alt=alt)
-        columns.account(workspace)
+        columns.show(workspace)
 with right:
     first_model()

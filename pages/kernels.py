@@ -10,14 +10,13 @@ from svm_playground.ui.learn import lift, similarity
 from svm_playground.ui.learn.pairs import pair_picker
 from svm_playground.ui.model import main_plot, summary
 from svm_playground.ui.sidebar import sidebar
-from svm_playground.ui.state.lesson_workspace import style
 from svm_playground.ui.state.workspace import Workspace
 from svm_playground.ui.widgets import controls, html
 from svm_playground.ui.widgets.chart import chart
-from svm_playground.ui.widgets.fragment import follow, page_fragment
+from svm_playground.ui.widgets.fragment import page_fragment
 
 workspace = sidebar()
-style()
+html.style("learn.css")
 
 
 @page_fragment
@@ -25,27 +24,29 @@ def screen() -> None:
     with st.container(key="tabs", horizontal=True, vertical_alignment="center"):
         html.heading("The kernel trick", "")
         controls.segments(workspace, "trick")
-    VIEWS[workspace.settings.trick](workspace)
+    VIEWS[workspace.page.trick](workspace)
 
 
 def the_lift(workspace: Workspace) -> None:
     def pick(name: str) -> None:
-        workspace.change(lifted=name, lift_by=CLASSICS.get(name, workspace.settings).lift_by)
+        workspace.change(lifted=name, lift_by=CLASSICS.get(name, workspace.setup).page.lift_by)
 
-    classic = CLASSICS.get(workspace.settings.lifted)
+    classic = CLASSICS.get(workspace.page.lifted)
     with st.container(horizontal=True, gap="medium"):
         controls.segments(workspace, "lifted", on_change=pick)
         controls.segments(workspace, "lift_by")
-    job = lift.films(workspace, Experiment(classic) if classic else workspace.experiment)
-    if isinstance(job.error, ValueError):
-        st.info(markdown(str(job.error)))
+
+    def offer_xor(problem: ValueError) -> None:
+        st.info(markdown(str(problem)))
         st.button("Lift XOR instead", on_click=pick, args=("xor",))
-    elif films := follow(job):
+
+    experiment = Experiment(classic.settings) if classic else workspace.experiment
+    if animations := lift.animations(workspace, experiment, offer_xor):
         left, right = st.columns([1.5, 1], gap="medium")
         with left:
-            lift.show(workspace, films[0], height="max(300px, 100vh - 290px)")
+            lift.show(workspace, animations[0], height="max(300px, 100vh - 290px)")
         with right:
-            lift.show(workspace, films[1], height="max(240px, 100vh - 420px)")
+            lift.show(workspace, animations[1], height="max(240px, 100vh - 420px)")
             st.markdown(
                 "Press play to raise the points by a third feature; drag to look around. The "
                 "linear SVM is refitted at each height. Its plane is flat, but the sheet is "
@@ -74,7 +75,7 @@ def the_surface(workspace: Workspace) -> None:
     else:
         left, right = st.columns([1.6, 1], gap="medium")
         with left:
-            figure = landscape(picture, result, mesh, workspace.settings.pair)
+            figure = landscape(picture, result, mesh, workspace.page.pair)
             alt = "f(x) as a surface over the plot"
             chart(figure, "landscape", alt, height="max(300px, 100vh - 230px)")
         with right:
@@ -84,7 +85,7 @@ def the_surface(workspace: Workspace) -> None:
                 "similarity, upwards or downwards. The boundary is where the sum crosses 0."
             )
             html.facts([*summary.scores(result), summary.support_count(result)])
-            if len(result.split.classes) > 2 and result.machines:
+            if len(result.split.classes) > 2 and result.kind.has_kernel:
                 main_plot.pair_picker(workspace, result)
     st.caption(main_plot.captions(picture))
 

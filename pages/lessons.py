@@ -1,7 +1,5 @@
 """Lessons: a short course, one live plot at a time."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from svm_playground.experiment import Files
@@ -10,47 +8,52 @@ from svm_playground.text import markdown
 from svm_playground.ui.learn import lesson_screen
 from svm_playground.ui.navigation import page_file
 from svm_playground.ui.sidebar import sharing
-from svm_playground.ui.state.lesson_workspace import aside, style
+from svm_playground.ui.state.lesson_workspace import lesson_workspace
 from svm_playground.ui.state.session import session
 from svm_playground.ui.state.workspace import Workspace
 from svm_playground.ui.widgets import controls, html
-from svm_playground.ui.widgets.fragment import page_fragment, show_error
+from svm_playground.ui.widgets.fragment import page_fragment
+from svm_playground.ui.widgets.problems import show_error
 
 main, offered = session().workspace, course(lesson_screen.VOCABULARY)
-lessons, was_presenting = offered.lessons, main.settings.present
-style()
+lessons, was_presenting = offered.lessons, main.page.present
+html.style("learn.css")
 
 
-def turn_to(place: int) -> None:
+def open_lesson(place: int) -> None:
     main.change(lesson=lessons[place].name)
-    for workspace in session().workspaces.values():
-        workspace.jobs.drop_running(keep=lambda slot: False)
+    for workspace in session().workspace.lessons.values():
+        workspace.jobs.leave_page()
 
 
 def header(place: int) -> None:
     titles = {k: f"{k + 1}. {lesson.title}" for k, lesson in enumerate(lessons)}
-    with st.container(key="turner", horizontal=True, vertical_alignment="center"):
+    with st.container(key="lesson-picker", horizontal=True, vertical_alignment="center"):
         html.heading(titles[place], "")
-        controls.dropdown("Lesson", "lesson", titles, place, turn_to, label_visibility="collapsed")
-        st.button("Previous", disabled=not place, on_click=turn_to, args=(place - 1,))
-        st.button("Next", disabled=place + 1 == len(lessons), on_click=turn_to, args=(place + 1,))
+        controls.dropdown(
+            "Lesson", "lesson", titles, place, open_lesson, label_visibility="collapsed"
+        )
+        st.button("Previous", disabled=not place, on_click=open_lesson, args=(place - 1,))
+        st.button(
+            "Next", disabled=place + 1 == len(lessons), on_click=open_lesson, args=(place + 1,)
+        )
 
 
-def ways_on(lesson: Lesson, workspace: Workspace) -> None:
+def next_steps(lesson: Lesson, workspace: Workspace) -> None:
     with st.container(horizontal=True, horizontal_alignment="distribute"):
         st.button(
-            "Start over", type="tertiary", on_click=workspace.open, args=(Files(), lesson.settings)
+            "Start over", type="tertiary", on_click=workspace.open, args=(Files(), lesson.setup)
         )
         help = "Take this scene there, with every control. It replaces your current scene."
-        if st.button(f"Open in {lesson.page.capitalize()} →", type="tertiary", help=help):
-            kept = {name: getattr(main.settings, name) for name in ("present", "lesson")}
-            main.open(main.files, replace(workspace.settings, **kept, answer=0))
-            st.switch_page(page_file(lesson.page))
+        if st.button(f"Open in {lesson.page_name.capitalize()} →", type="tertiary", help=help):
+            kept = {name: main.setup[name] for name in ("present", "lesson")}
+            main.open(main.files, workspace.setup.changed(**kept, answer=0))
+            st.switch_page(page_file(lesson.page_name))
 
 
 @page_fragment
 def screen() -> None:
-    names, wanted = [lesson.name for lesson in lessons], main.settings.lesson
+    names, wanted = [lesson.name for lesson in lessons], main.page.lesson
     place = names.index(wanted) if wanted in names else 0
     header(place)
     with st.container(key="lesson-problems"):
@@ -59,20 +62,20 @@ def screen() -> None:
         for problem in offered.problems:
             show_error(problem)
         lesson = lessons[place]
-        workspace = aside(lesson.name, lesson.settings)
+        workspace = lesson_workspace(lesson.name, lesson.setup)
 
     with st.container(key="lesson"):
         with st.container(key="lesson-text"):
             st.markdown(lesson.text)
-        with st.container(key="lesson-exhibit"):
-            lesson_screen.exhibit(lesson, workspace)
+        with st.container(key="lesson-plots"):
+            lesson_screen.plots(lesson, workspace)
         with st.container(key="lesson-quiz"):
             with st.container(key="question", border=True):
                 lesson_screen.quiz(lesson, workspace)
-            ways_on(lesson, workspace)
+            next_steps(lesson, workspace)
             with st.container(key="details"):
                 sharing(main)
-    if main.settings.present != was_presenting:
+    if main.page.present != was_presenting:
         st.rerun()  # the whole page, for its styles
 
 

@@ -1,6 +1,6 @@
 """Playground: one classifier, its margins and its alphas."""
 
-from svm_playground.ui.model.model_screen import board
+from svm_playground.ui.model.model_screen import model_screen
 from svm_playground.ui.sidebar import sidebar
 from svm_playground.ui.widgets import html
 
@@ -11,4 +11,4 @@ html.heading(
     if workspace.settings.is_toy
     else "Slide C and γ, and watch the model follow.",
 )
-board(workspace)
+model_screen(workspace)

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from svm_playground.text import markdown
-from svm_playground.ui.model.model_screen import board
+from svm_playground.ui.model.model_screen import model_screen
 from svm_playground.ui.sidebar import FIRST_DATA, sidebar
 from svm_playground.ui.widgets import html
 from svm_playground.ui.widgets.fragment import page_fragment
@@ -24,4 +24,4 @@ def offer_a_curve() -> None:
 if workspace.task == "classification":
     offer_a_curve()
 else:
-    board(workspace)
+    model_screen(workspace)

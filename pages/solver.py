@@ -4,11 +4,12 @@ import streamlit as st
 
 from svm_playground.experiment.teaching.replay import FOUR_POINTS, Moment
 from svm_playground.figures.smo import alpha_bars, gradient_chart
+from svm_playground.settings import Setup
 from svm_playground.ui.learn import stepper
 from svm_playground.ui.learn.pairs import pair_picker
 from svm_playground.ui.model import main_plot
 from svm_playground.ui.sidebar import sidebar
-from svm_playground.ui.state.lesson_workspace import aside, style
+from svm_playground.ui.state.lesson_workspace import lesson_workspace
 from svm_playground.ui.state.session import session
 from svm_playground.ui.widgets import controls, html
 from svm_playground.ui.widgets.chart import chart
@@ -30,7 +31,7 @@ is the intercept that would put point $k$ exactly on its margin.
 """
 
 main = sidebar("classification")
-style()
+html.style("learn.css")
 
 
 @page_fragment
@@ -38,7 +39,7 @@ def screen() -> None:
     with st.container(key="title", horizontal=True, vertical_alignment="center"):
         html.heading("Inside SMO", "The solver improves two α at a time, until no pair can.")
         controls.toggle(main, "four")
-    workspace = aside("four", FOUR_POINTS) if main.settings.four else main
+    workspace = lesson_workspace("four", Setup(FOUR_POINTS)) if main.page.four else main
     top, problems = st.container(), st.container(key="problems")
     with problems:
         steps = stepper.recorded(workspace)
@@ -49,10 +50,10 @@ def screen() -> None:
     if not steps:
         return
 
-    moment = steps.at(workspace.settings.step)
+    moment = steps.at(workspace.page.step)
     left, right = st.columns([1, 1], gap="medium")
     with left:
-        stepper.transport(workspace, steps, moment, height="max(260px, 100vh - 345px)")
+        stepper.step_controls(workspace, steps, moment, height="max(260px, 100vh - 345px)")
         if caption := main_plot.captions(moment.picture):
             st.caption(caption)
         pair_picker(workspace)

@@ -5,40 +5,44 @@ import math
 import streamlit as st
 
 from svm_playground.experiment.search import sweeps
-from svm_playground.figures.sweeps import SweepFigures, figures_of
+from svm_playground.figures.sweeps import SweepFigures, swept_figures
 from svm_playground.settings import KINDS
+from svm_playground.settings.table import GRID
 from svm_playground.text import number
 from svm_playground.ui.search import search_controls
 from svm_playground.ui.sidebar import sidebar
 from svm_playground.ui.state.workspace import Workspace
 from svm_playground.ui.widgets import controls, html
 from svm_playground.ui.widgets.chart import chart
-from svm_playground.ui.widgets.fragment import is_awaited, page_fragment
+from svm_playground.ui.widgets.fragment import page_fragment
+from svm_playground.ui.widgets.results import result_of
 
 
 def sweep_controls(workspace: Workspace, name: str, shown: SweepFigures | None) -> None:
-    names = sweeps.sweepable(workspace.settings, workspace.task == "regression")
+    names = sweeps.sweepable(workspace.settings, workspace.task or "classification")
     left, right = st.columns([1, 1], gap="medium")
     with left, st.container(horizontal=True):
         titles = {each: KINDS[each].label for each in names}
         controls.segments(
             workspace, "sweep", titles, name, lambda to: workspace.change(sweep=to, stills=())
         )
-        if workspace.settings.large != "linear":
+        if workspace.model.has_kernel:
             controls.segments(workspace, "kernel")
     with right:
-        split = shown.sweep.stops[0].picture.split if shown else None
+        split = shown.sweep.points[0].picture.split if shown else None
         controls.numbers(
             workspace, "model", [n for n in controls.parameters(workspace) if n != name], split
         )
 
 
-def film_and_curves(workspace: Workspace, shown: SweepFigures, stale: bool) -> None:
-    height = f"max(220px, min(70vh - {275 - 45 * workspace.settings.present}px, 70vw))"
+def animation_and_curves(workspace: Workspace, shown: SweepFigures, stale: bool) -> None:
+    height = f"max(220px, min(70vh - {275 - 45 * workspace.page.present}px, 70vw))"
     half = f"calc({height} / {2 if shown.counts else 1} + 24px)"
     left, right = st.columns([1.1, 1], gap="medium")
     with left:
-        chart(shown.film, "film", "The model at the swept value", height=height, stale=stale)
+        chart(
+            shown.animation, "animation", "The model at the swept value", height=height, stale=stale
+        )
     with right:
         if shown.counts:
             alt = "Free and bound support vectors over the sweep"
@@ -50,30 +54,30 @@ def film_and_curves(workspace: Workspace, shown: SweepFigures, stale: bool) -> N
 def stills(workspace: Workspace, shown: SweepFigures, stale: bool) -> None:
     sweep, kind = shown.sweep, KINDS[shown.sweep.name]
     right = st.container()
-    if not workspace.settings.present:
+    if not workspace.page.present:
         left, right = right.columns([1, 4.2])
         with left:
             check = lambda values: [kind.parse(str(value)) for value in values]  # noqa: E731
             search_controls.typed(workspace, "stills", sweep.stills, check)
             search_controls.metric_picker(workspace)
     with right, st.container(horizontal=True, key="stills"):
-        for k, (stop, figure) in enumerate(shown.stills.items()):
-            alt = f"The model at {sweep.title(stop)}"
+        for k, (point, figure) in enumerate(shown.stills.items()):
+            alt = f"The model at {sweep.title(point)}"
             chart(figure, f"still-{k}", alt, height="max(130px, min(19vh, 12vw))", stale=stale)
 
 
 def table(shown: SweepFigures) -> None:
     metric, rows = shown.sweep.metric, []
-    for stop in shown.stills:
-        row = {shown.sweep.symbol: number(stop.value)}
-        row[f"training {metric.title}"] = metric.text(stop.trained)
-        if stop.result.split.is_regression:
-            row["training MSE"] = number(stop.result.train.mse)
-        validated = metric.text(stop.validated) if math.isfinite(stop.validated) else "none"
+    for point in shown.stills:
+        row = {shown.sweep.symbol: number(point.value)}
+        row[f"training {metric.title}"] = metric.text(point.trained)
+        if point.result.split.is_regression:
+            row["training MSE"] = number(point.result.train.mse)
+        validated = metric.text(point.validated) if math.isfinite(point.validated) else "none"
         row[f"cross-validated {metric.title}"] = validated
         if shown.counts:
-            row["support vectors"] = f"{stop.free + stop.bound:,}"
-            row |= {"free": f"{stop.free:,}", "bound": f"{stop.bound:,}"}
+            row["support vectors"] = f"{point.free + point.bound:,}"
+            row |= {"free": f"{point.free:,}", "bound": f"{point.bound:,}"}
         rows.append(row)
     if rows:
         html.table(list(rows[0]), (list(row.values()) for row in rows))
@@ -82,25 +86,20 @@ def table(shown: SweepFigures) -> None:
 @page_fragment
 def page(workspace: Workspace) -> None:
     top, problems = st.container(), st.container(key="problems")
-    experiment, settings = workspace.experiment, workspace.settings
-    name = sweeps.swept(settings, workspace.task == "regression")
-    job = workspace.jobs.run(
-        "sweep",
-        (search_controls.key_of(workspace, "stills", "pair"), settings.key("model", "view"), name),
-        lambda job: figures_of(sweeps.sweep(experiment, job.report), settings.pair),
-        small=False,
-    )
+    experiment, pair = workspace.experiment.without(*GRID), workspace.page.pair
+    name = sweeps.swept(workspace.settings, workspace.task or "classification")
     with problems:
-        shown = search_controls.latest(workspace, "sweep", job)
+        outcome = result_of(workspace, "sweep", swept_figures, experiment, pair)
+        shown = outcome.latest
         search_controls.typing_problem(workspace)
     with top:
         sweep_controls(workspace, name, shown)
     if shown is None:
         return
-    film_and_curves(workspace, shown, is_awaited(job))
-    stills(workspace, shown, is_awaited(job))
+    animation_and_curves(workspace, shown, outcome.running)
+    stills(workspace, shown, outcome.running)
     search_controls.caption(
-        shown.sweep.stops[0].picture, settings.pair, *shown.sweep.notes, agreement=False
+        shown.sweep.points[0].picture, pair, *shown.sweep.notes, agreement=False
     )
     with st.container(key="details"):
         table(shown)

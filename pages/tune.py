@@ -7,27 +7,26 @@ import streamlit as st
 from svm import KERNELS
 from svm_playground.experiment.search import tuning
 from svm_playground.experiment.search.tuning import Tuning
-from svm_playground.jobs import Job
 from svm_playground.text import markdown
 from svm_playground.ui.search import search_controls, tune_results
 from svm_playground.ui.sidebar import sidebar
 from svm_playground.ui.state.workspace import Workspace
 from svm_playground.ui.widgets import controls, html
-from svm_playground.ui.widgets.fragment import is_awaited, page_fragment, show_error
-
-SEARCHED = ("grid_kernels", "grid_c", "grid_gamma", "grid_epsilon", "degree", "coef0")
+from svm_playground.ui.widgets.fragment import page_fragment
+from svm_playground.ui.widgets.problems import show_error
+from svm_playground.ui.widgets.results import Outcome, result_of
 
 
 def grid_controls(workspace: Workspace, found: Tuning | None) -> None:
-    kernels = tuning.kernels_of(workspace.settings)
+    kernels = tuning.kernels_of(workspace.settings, workspace.task or "classification")
     with st.container(horizontal=True, vertical_alignment="bottom", key="search-controls"):
-        if workspace.settings.large != "linear":
+        if workspace.model.has_kernel:
             controls.pills(workspace, "grid_kernels")
         search_controls.typed(workspace, "grid_c")
         if any("gamma" in KERNELS[kernel].parameters for kernel in kernels):
             search_controls.typed(workspace, "grid_gamma")
         if workspace.task == "regression":
-            default = found.coarse.sheets[0].axes.epsilon if found else ()
+            default = found.coarse.grids[0].axes.epsilon if found else ()
             search_controls.typed(workspace, "grid_epsilon", default)
         controls.whole_number(workspace, "folds")
         search_controls.metric_picker(workspace)
@@ -37,25 +36,24 @@ def grid_controls(workspace: Workspace, found: Tuning | None) -> None:
         search_controls.typing_problem(workspace)
 
 
-def search(workspace: Workspace) -> Job[Tuning] | None:
+def search(workspace: Workspace) -> Outcome[Tuning] | None:
     """Small data is searched at once; large data waits to be asked."""
-    experiment, key = workspace.experiment, search_controls.key_of(workspace, *SEARCHED)
-
-    def work(job: Job[Tuning]) -> Tuning:
-        keep = lambda so_far: job.report(job.fraction, partial=so_far)  # noqa: E731
-        return tuning.tune(experiment.split(), experiment.settings, job.report, partial=keep)
-
-    if experiment.is_small or workspace.jobs.get("tune", key) or st.session_state.get("search"):
-        return workspace.jobs.run("tune", key, work, small=False)
-    workspace.jobs.drop("tune")
-    return None
+    experiment, jobs = workspace.experiment.without(*tuning.UNUSED), workspace.jobs
+    is_asked = jobs.has("tune", tuning.tune, experiment) or st.session_state.get("search")
+    if not (experiment.is_small or is_asked):
+        jobs.drop("tune")
+        return None
+    outcome = result_of(workspace, "tune", tuning.tune, experiment)
+    outcome.job.outlasts_page = True
+    return outcome
 
 
-def start_or_stop(workspace: Workspace, job: Job[Tuning] | None) -> None:
-    if job and is_awaited(job):
-        st.button("Cancel", help="Stops the search and keeps what is done.", on_click=job.cancel)
-    elif job is None or job.cancelled:
-        label = "Search again" if job else "Search"
+def start_or_stop(workspace: Workspace, outcome: Outcome[Tuning] | None) -> None:
+    if outcome and outcome.running:
+        help = "Stops the search and keeps what is done."
+        st.button("Cancel", help=help, on_click=outcome.job.cancel)
+    elif outcome is None or outcome.job.cancelled:
+        label = "Search again" if outcome else "Search"
         st.button(label, key="search", type="primary", on_click=lambda: workspace.jobs.drop("tune"))
 
 
@@ -63,20 +61,20 @@ def start_or_stop(workspace: Workspace, job: Job[Tuning] | None) -> None:
 def page(workspace: Workspace) -> None:
     top, problems = st.container(), st.container(key="problems")
     with problems:
-        job = search(workspace)
-        found = search_controls.outcome(job) if job else None
+        outcome = search(workspace)
+        found = outcome.value if outcome else None
     with top:
         grid_controls(workspace, found)
-    if job is None or found is None or job.error:
-        if job is None:
+    if outcome is None or found is None or outcome.failed:
+        if outcome is None:
             st.caption(
                 "This much data takes a while. You can cancel, or visit other pages meanwhile."
             )
-        start_or_stop(workspace, job)
+        start_or_stop(workspace, outcome)
         return
 
     found = replace(found, settings=workspace.settings)
-    best = None if is_awaited(job) else found.recommended
+    best = None if outcome.running else found.recommended
     cell = tune_results.selected_cell(workspace, found) or best
     final = tune_results.picture_of(workspace, best, "recommended")
     picture = final if cell == best else tune_results.picture_of(workspace, cell, "selected")
@@ -88,19 +86,21 @@ def page(workspace: Workspace) -> None:
     with right:
         with st.container(horizontal=True, vertical_alignment="bottom", key="map-picker"):
             tune_results.map_picker(workspace, found)
-            start_or_stop(workspace, job)
+            start_or_stop(workspace, outcome)
         if cell:
             tune_results.use_button(workspace, cell, cell == best)
-    if is_awaited(job):
+    if outcome.running:
         return
-    if job.cancelled:
-        st.info(f"Cancelled at {job.fraction:.0%}. Only the cells that were finished count.")
+    if outcome.job.cancelled:
+        st.info(
+            f"Cancelled at {outcome.job.fraction:.0%}. Only the cells that were finished count."
+        )
     elif best is None:
         show_error(tuning.NOTHING_CONVERGED)
     tune_results.edge_notice(workspace, found)
     notes = [tune_results.RULE, *found.notes]
     if picture:
-        search_controls.caption(picture, workspace.settings.pair, *notes)
+        search_controls.caption(picture, workspace.page.pair, *notes)
     else:
         st.caption(markdown(" ".join(notes)))
     with st.container(key="details"):

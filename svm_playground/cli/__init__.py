@@ -22,7 +22,9 @@ def run(arguments: Sequence[str]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except (ValueError, OSError) as error:
-        return console.fail(options.with_hint(str(error)))
+        # Messages are shared with the pages, so they name no options. A DataError's remedies do.
+        flags = [f"--{remedy.name.lower()}" for remedy in getattr(error, "remedies", ())]
+        return console.fail(f"{error} (See {' and '.join(flags)}.)" if flags else str(error))
     except MemoryError:
         return console.fail("This needs more memory than there is. Use fewer rows or features.")
     except KeyboardInterrupt:

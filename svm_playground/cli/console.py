@@ -7,9 +7,11 @@ import math
 import re
 import sys
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
+
+from svm_playground.jobs import Report
 
 SPELLED = {"α": "alpha", "γ": "gamma", "ε": "epsilon", "−": "-", "∞": "inf", "²": "2", "×": "x"}
 SPELLED |= {"“": '"', "”": '"', "…": "..."}
@@ -55,14 +57,14 @@ def say_json(figures: dict[str, Any]) -> None:
 
 
 @contextmanager
-def progress() -> Iterator[Callable[[float, str], None]]:
+def progress() -> Iterator[Report]:
     """A bar that appears once work has taken half a second, and only on a terminal."""
     from tqdm import tqdm
 
     layout = "{percentage:3.0f}% |{bar:24}| {elapsed} {desc}"
     with tqdm(total=1, bar_format=layout, delay=0.5, miniters=0, leave=False, disable=None) as bar:
 
-        def report(fraction: float, status: str) -> None:
+        def report(fraction: float, status: str, partial: object = None) -> None:
             bar.set_description_str(status, refresh=False)
             bar.update(min(fraction, 1.0) - bar.n)
 

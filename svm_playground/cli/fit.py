@@ -1,10 +1,11 @@
 """`svm-playground fit`: the Playground's model and figures for a file."""
 
 from argparse import Namespace
+from dataclasses import replace
 
-from svm import KERNELS
 from svm_playground.cli import console, inputs, outputs, text, tune
 from svm_playground.cli.options import UsageError
+from svm_playground.cli.report import fit_report, prediction_report
 from svm_playground.experiment import Experiment, Files, Result
 from svm_playground.experiment.export import files
 from svm_playground.experiment.export.script import script_of
@@ -31,12 +32,12 @@ def run(given: Namespace) -> None:
             if upload:
                 with inputs.naming(path):  # a faulty column should not cost a fit
                     features_of(upload.table, experiment.plan())
-        found: report.Figures = {}
+        tuning = None
         if given.tune:
-            experiment, found["tuning"] = tune.tuned(given, experiment, progress)
+            experiment, tuning = tune.tuned(given, experiment, progress)
         result = experiment.result(progress)
-        found = report.of_fit(result, _idle_options(given, result), tuned=given.tune) | found
-        _take_away(given, result)
+        found = fit_report(result, _idle_options(given, result), tuning)
+        _export(given, result)
         if new:
             prediction = predict(result, new.table, progress)
             extra = (
@@ -45,15 +46,16 @@ def run(given: Namespace) -> None:
             rows = files.predicted_rows(prediction, extra)
             outputs.write(given.out, files.csv_file(rows))
             drift = drift_of(result.split.train.data, prediction.rows.data, report=progress)
-            found["prediction"] = report.of_prediction(prediction, drift)
-    found["written"] = [str(path) for name in outputs.WRITTEN if (path := getattr(given, name))]
+            found = replace(found, prediction=prediction_report(prediction, drift))
+    written = [str(path) for name in outputs.WRITTEN if (path := getattr(given, name))]
+    found = replace(found, written=tuple(written))
     if given.json:
-        console.say_json(found)
+        console.say_json(found.as_json())
     else:
         console.say(*text.lines(found))
 
 
-def _take_away(given: Namespace, result: Result) -> None:
+def _export(given: Namespace, result: Result) -> None:
     if given.save:
         outputs.write(given.save, files.model_file(result))
     if given.script:
@@ -89,9 +91,8 @@ def _check_task(given: Namespace, experiment: Experiment) -> None:
 
 def _idle_options(given: Namespace, result: Result) -> list[str]:
     """The options that were given and play no part in this model."""
-    used = {"epsilon"} if result.split.is_regression else {"balanced"}
-    if result.machines:
-        used |= {"kernel", *KERNELS[result.settings.kernel].parameters}
-        used |= {"strategy"} if len(result.split.classes) > 2 else set()
+    used = result.settings.parameters(result.split.task)
+    if len(result.split.classes) <= 2:
+        used.discard("strategy")
     names = ("kernel", "gamma", "degree", "coef0", "epsilon", "balanced", "strategy")
     return [f"--{name}" for name in names if getattr(given, name) and name not in used]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from svm_playground.cli.options import UsageError
 from svm_playground.experiment import Upload
-from svm_playground.settings import KINDS, UPLOAD, Settings
+from svm_playground.settings import KINDS, UPLOAD, Settings, Setup
 from svm_playground.tables import DataError, ReadOptions, Table, read_table
 from svm_playground.tables.limits import quoted
 
@@ -27,7 +27,7 @@ def settings_of(given: Namespace) -> Settings:
         texts["hard"] = "1"
     texts["roles"] = json.dumps(dict(map(_role, given.role)))
     try:
-        return Settings.of(UPLOAD).parsed(**texts)
+        return Setup.of(UPLOAD).parsed(**texts).settings
     except ValueError as error:
         raise UsageError(str(error)) from error
 
@@ -54,7 +54,7 @@ def naming(path: Path) -> Iterator[None]:
     except DataError as error:
         if f"{path}:" in str(error) or quoted(path.name) in str(error):
             raise
-        raise DataError(f"{path}: {error}") from error
+        raise DataError(f"{path}: {error}", *error.remedies) from error
 
 
 def _role(text: str) -> tuple[str, str]:

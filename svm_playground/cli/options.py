@@ -9,20 +9,6 @@ from typing import Any, NoReturn
 
 DELIMITERS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";", "bar": "|"}
 
-# Messages are shared with the pages, so they name no options. These words say which would help.
-HINTS = {
-    "decimal": "--decimal",
-    "encoding": "--encoding",
-    "delimiter": "--delimiter",
-    "another target": "--target",
-    "choose regression": "--task",
-    "as a feature": "--role",
-    "leave the column out": "--role",
-    "column in another way": "--role",
-    "them as missing": "--missing",
-    "the linear model": "--large",
-}
-
 
 class UsageError(Exception):
     """Options that are mistyped or do not go together."""
@@ -31,11 +17,6 @@ class UsageError(Exception):
 class Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message}. See {self.prog} --help.")
-
-
-def with_hint(message: str) -> str:
-    flags = dict.fromkeys(flag for words, flag in HINTS.items() if words in message.lower())
-    return f"{message} (See {' and '.join(flags)}.)" if flags else message
 
 
 def parser() -> Parser:

@@ -26,18 +26,11 @@ def run(given: Namespace) -> None:
     console.say(*welcome(host, port))
     sys.stdout.flush()
 
-    from streamlit import net_util
-    from streamlit.web import cli
+    from svm_playground.server import streamlit_internals  # slow, so after the welcome
 
-    # Streamlit asks a web service for this computer's address when it prints its own welcome,
-    # and again when a page from elsewhere tries to connect. Such a page is refused all the same.
-    vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
+    streamlit_internals.never_look_up_own_address()
     flags = [f"--server.address={host}", f"--server.port={port}", "--logger.hideWelcomeMessage=1"]
-    try:
-        cli.main(["run", str(ROOT / "app.py"), *flags], standalone_mode=False)
-    except RuntimeError as error:
-        if not isinstance(error.__cause__, KeyboardInterrupt):  # as click passes on Ctrl-C
-            raise
+    streamlit_internals.run_app([str(ROOT / "app.py"), *flags])
 
 
 def welcome(host: str, port: int) -> list[str]:

@@ -4,12 +4,12 @@ from argparse import Namespace
 from dataclasses import replace
 
 from svm_playground.cli.options import UsageError
-from svm_playground.cli.report import Figures
+from svm_playground.cli.report import CellReport, TuningReport
 from svm_playground.experiment import Experiment
-from svm_playground.experiment.arrays import Report
 from svm_playground.experiment.search.cells import Cell
 from svm_playground.experiment.search.tuning import Tuning, tune
 from svm_playground.experiment.search.validation import METRICS
+from svm_playground.jobs import Report
 
 RANGES = {"grid_c": ("C", "--log2c"), "grid_gamma": ("γ", "--log2g")}
 
@@ -26,38 +26,32 @@ def check_options(given: Namespace) -> None:
             )
 
 
-def tuned(given: Namespace, experiment: Experiment, report: Report) -> tuple[Experiment, Figures]:
+def tuned(
+    given: Namespace, experiment: Experiment, report: Report
+) -> tuple[Experiment, TuningReport]:
     """The experiment with the recommended settings, and what the search found."""
     settings, metrics = experiment.settings, METRICS[experiment.plan().task]
     if settings.metric not in ("auto", *metrics):
         raise UsageError(f"For {experiment.plan().task}, --metric is one of {', '.join(metrics)}.")
     epsilons = () if isinstance(settings.epsilon, str) else (settings.epsilon,)
     settings = replace(settings, grid_kernels=(settings.kernel,), grid_epsilon=epsilons)
-    tuning = tune(experiment.split(), settings, report, scheduler=given.scheduler)
-    return replace(experiment, settings=tuning.tuned), _figures(tuning)
+    tuning = tune(replace(experiment, settings=settings), report, given.scheduler)
+    return replace(experiment, settings=tuning.tuned), _report(tuning)
 
 
-def _figures(tuning: Tuning) -> Figures:
+def _report(tuning: Tuning) -> TuningReport:
     validation = tuning.deciding.validation
 
-    def described(cell: Cell | None) -> Figures | None:
+    def described(cell: Cell | None) -> CellReport | None:
         if cell is None:
             return None
-        return {
-            **{name: value for name, value in cell.values.items() if isinstance(value, float)},
-            "cv_score": float(validation.metric.shown(cell.score)),
-            "standard_error": float(cell.error),
-            "n_support": float(cell.support),
-        }
+        numbers = {name: value for name, value in cell.values.items() if isinstance(value, float)}
+        score = float(validation.metric.shown(cell.score))
+        return CellReport(numbers, score, float(cell.error), float(cell.support))
 
     notes = tuning.notes
     for name, (low, high) in tuning.extension.items():
         symbol, flag = RANGES[name]
         notes.append(f"The peak is on the edge of the {symbol} range. Try {flag} {low:g} {high:g}.")
-    return {
-        "metric": validation.metric.title,
-        "folds": len(validation.folds),
-        "recommended": described(tuning.recommended),
-        "peak": described(tuning.peak),
-        "notes": notes,
-    }
+    found = described(tuning.recommended), described(tuning.peak)
+    return TuningReport(validation.metric.title, len(validation.folds), *found, notes)

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from svm_playground.experiment import models
+from svm_playground.experiment import estimators
 from svm_playground.experiment.arrays import subsample
-from svm_playground.experiment.machines import Group
+from svm_playground.experiment.machines import AlphaGroup
 from svm_playground.experiment.result import Result
+from svm_playground.settings import KINDS
 from svm_playground.tables import counted
 from svm_playground.text import class_name, number, score
 
@@ -154,7 +155,9 @@ def mostly_support(result: Result) -> tuple[str, Fix | None] | None:
 
 @_rule
 def mostly_bound(result: Result) -> tuple[str, Fix | None] | None:
-    free, bound = (sum(m.count(g) for m in result.machines) for g in (Group.FREE, Group.BOUND))
+    free, bound = (
+        sum(m.count(g) for m in result.machines) for g in (AlphaGroup.FREE, AlphaGroup.BOUND)
+    )
     if bound <= 0.9 * (free + bound):
         return None
     cause = "the tube is narrow" if result.split.is_regression else "the classes overlap"
@@ -174,18 +177,17 @@ def _class_sizes(result: Result) -> list[tuple[int, str]]:
 
 def _simpler(result: Result) -> Fix | None:
     settings = result.settings
-    if settings.kernel == "rbf" and result.machines:
+    if settings.kernel == "rbf" and result.kind.has_kernel:
         return _scaled(result, "gamma", 0.25)
     return _scaled(result, "C", 0.1)
 
 
 def _scaled(result: Result, name: str, factor: float) -> Fix | None:
     settings, split = result.settings, result.split
-    if name == "C" and settings.hard and not split.is_regression:
+    if name == "C" and settings.is_hard(split.task):
         return Fix("Use a soft margin", {"hard": False})
-    now = {"gamma": models.gamma_of, "epsilon": models.epsilon_of}.get(name, lambda *_: settings.C)
-    value = float(f"{now(settings, split) * factor:.2g}")
+    value = float(f"{estimators.number_of(name, settings, split) * factor:.2g}")
     if not 1 / MAX_C <= value <= MAX_C:
         return None
-    symbol = {"gamma": "γ", "epsilon": "ε"}.get(name, name)
+    symbol = KINDS[name].label
     return Fix(f"{'Raise' if factor > 1 else 'Lower'} {symbol} to {number(value)}", {name: value})

@@ -1,6 +1,5 @@
-"""Names for the array types that pass through an experiment."""
+"""The types that pass through an experiment, and two helpers for their rows."""
 
-from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -13,13 +12,6 @@ Ints: TypeAlias = NDArray[np.intp]
 Labels: TypeAlias = NDArray[Any]  # class names, or the numbers of a regression target
 Matrix: TypeAlias = Any  # dense or CSR
 Estimator: TypeAlias = Any  # scikit-learn ships no types
-
-# Told the fraction done and what is going on. It may raise, to stop the work.
-Report: TypeAlias = Callable[[float, str], None]
-
-
-def no_progress(fraction: float, status: str) -> None:
-    """The `Report` of work that nobody follows."""
 
 
 def subsample(n: int, most: int) -> Ints:

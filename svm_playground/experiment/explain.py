@@ -6,7 +6,7 @@ import numpy as np
 
 import svm
 from svm_playground.experiment.arrays import Floats, Ints
-from svm_playground.experiment.machines import Group, Machine
+from svm_playground.experiment.machines import AlphaGroup, MachineFacts
 from svm_playground.experiment.picture import Picture
 from svm_playground.tables import counted
 from svm_playground.text import number
@@ -29,8 +29,8 @@ class Probe:
         return float(self.pulls.sum() + self.intercept)
 
 
-def probe(picture: Picture, machine: Machine, x: float, y: float) -> Probe:
-    model, support = machine.estimator, machine.group > Group.ZERO
+def probe(picture: Picture, machine: MachineFacts, x: float, y: float) -> Probe:
+    model, support = machine.estimator, machine.group > AlphaGroup.ZERO
     rows, pulls = machine.rows[support], machine.solved.beta[support]
     if len(rows):
         vectors, place = picture.split.train.Z[rows], picture.plane.point(x, y)[None]

@@ -9,11 +9,11 @@ import numpy as np
 
 import svm
 from svm_playground.experiment.arrays import Estimator, Floats, Ints
-from svm_playground.experiment.models import svms_in
+from svm_playground.experiment.estimators import svms_in
 from svm_playground.experiment.split import Split
 
 
-class Group(IntEnum):
+class AlphaGroup(IntEnum):
     ZERO = 0
     FREE = 1
     BOUND = 2
@@ -24,7 +24,7 @@ class Group(IntEnum):
 
 
 @dataclass(frozen=True, eq=False)
-class Machine:
+class MachineFacts:
     """Arrays have one entry for each of `rows`, the training rows that this machine saw."""
 
     solved: svm.Machine
@@ -64,7 +64,7 @@ class Machine:
         size = np.abs(self.solved.beta)
         return (size > 0).astype(np.intp) * (1 + (size >= self.solved.bound))
 
-    def count(self, group: Group) -> int:
+    def count(self, group: AlphaGroup) -> int:
         return int(np.sum(self.group == group))
 
     @property
@@ -77,10 +77,10 @@ class Machine:
     @property
     def slack(self) -> Floats:
         """ξ. Only bound points have any; what the others show is the solver's tolerance."""
-        paying = (self.group == Group.BOUND) | (not self.solved.converged)
+        paying = (self.group == AlphaGroup.BOUND) | (not self.solved.converged)
         return np.where(paying, np.maximum(self.excess, 0), 0.0)
 
-    def violation(self, group: Group) -> float:
+    def violation(self, group: AlphaGroup) -> float:
         """The worst breach of the group's KKT condition: excess ≤ 0, = 0 and ≥ 0 in turn."""
         excess = self.excess[self.group == group]
         return float(np.max((excess, np.abs(excess), -excess)[group], initial=0))
@@ -94,7 +94,7 @@ class Machine:
     @property
     def is_flat(self) -> bool:
         """Whether w = 0, so that all variation in f is rounding noise or the solver's tolerance."""
-        noise = 10 * self.estimator.tol * bool(self.count(Group.FREE))
+        noise = 10 * self.estimator.tol * bool(self.count(AlphaGroup.FREE))
         noise += 1e-12 * max(1.0, float(np.abs(self.solved.beta).sum()))
         return self.solved.converged and not self.is_regression and float(np.ptp(self.f)) < noise
 
@@ -118,7 +118,7 @@ class Machine:
         return max(self.primal - self.dual, 0.0) if self.is_inner_product else math.nan
 
 
-def machines_of(model: Estimator, split: Split) -> tuple[Machine, ...]:
+def machines_of(model: Estimator, split: Split) -> tuple[MachineFacts, ...]:
     labels, machines = split.train.data.y, []
     inner = svms_in(model)
     for k, estimator in enumerate(inner):
@@ -130,5 +130,7 @@ def machines_of(model: Estimator, split: Split) -> tuple[Machine, ...]:
                 negative, positive = (str(model.classes_[c]) for c in solved.classes)
             if positive is not None:
                 y = np.where(y == positive, 1.0, -1.0)
-            machines.append(Machine(solved, estimator, negative, positive, y, split.target_scale))
+            machines.append(
+                MachineFacts(solved, estimator, negative, positive, y, split.target_scale)
+            )
     return tuple(machines)

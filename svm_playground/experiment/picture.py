@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy.ndimage import map_coordinates
 
-from svm_playground.experiment import models
+from svm_playground.experiment import estimators
 from svm_playground.experiment.arrays import Floats, subsample
 from svm_playground.experiment.plane import Plane
 from svm_playground.experiment.result import Result, without_noise
@@ -67,7 +67,7 @@ class Picture:
         if self.result is None or self.mesh is None:
             return math.nan
         some = subsample(len(self.xy), AGREEMENT_ROWS)
-        drawn = models.predictions(self.result.model, self.mesh.at(self.xy[some]))
+        drawn = estimators.predictions(self.result.model, self.mesh.at(self.xy[some]))
         real = self.result.train.predicted[some]
         if self.split.is_regression:
             return float(np.mean(np.abs(drawn - real) <= self.result.model.epsilon))
@@ -83,5 +83,7 @@ def picture_of(result: Result, plane: Plane, columns: int = MESH_COLUMNS) -> Pic
         xs, ys = np.linspace(*across, 3 * columns), np.array(up)
     else:
         xs, ys = np.linspace(*across, columns), np.linspace(*up, columns * 3 // 4)
-    f = without_noise(models.mesh(result.model, xs, ys, plane.origin, plane.axes), result.machines)
+    f = without_noise(
+        estimators.mesh(result.model, xs, ys, plane.origin, plane.axes), result.machines
+    )
     return Picture(result.split, plane, result, Mesh(xs, ys, f))

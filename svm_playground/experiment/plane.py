@@ -23,7 +23,9 @@ SAMPLE_ROWS = 2_000  # enough to rank features and to find components
 MAX_AXES = 200
 FEW_VALUES = 7
 FARTHEST = 1e30  # that a slice can be moved
-HEAD_START = 0.08  # named axes are easier to read, so components must be clearly more faithful
+NAMED_AXES_BONUS = (
+    0.08  # named axes are easier to read, so components must be clearly more faithful
+)
 MAX_NAMED_WIDTH = 500  # beyond this, two features never say much
 ASPECT = 1.45  # of the plot on a laptop; equal-scale data is padded to fill it
 
@@ -106,7 +108,7 @@ def plane_of(split: Split, settings: Settings) -> Plane:
     plane = planes[-1]
     if len(planes) > 1 and width <= MAX_NAMED_WIDTH:
         named, components = _faithfulness(planes, rows)
-        plane = planes[int(components > named + HEAD_START)]
+        plane = planes[int(components > named + NAMED_AXES_BONUS)]
 
     xy = np.vstack([plane.place(part) for part in (split.reference, split.test) if part])
     across, up = _padded(xy[:, 0]), _padded(xy[:, 1])

@@ -5,8 +5,9 @@ from sklearn.base import clone
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.model_selection import StratifiedKFold
 
-from svm_playground.experiment.arrays import Estimator, Labels, Matrix, Report, no_progress
+from svm_playground.experiment.arrays import Estimator, Labels, Matrix
 from svm_playground.experiment.result import Result
+from svm_playground.jobs import Report, no_progress
 from svm_playground.tables import DataError
 
 FOLDS = 5

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import auc, roc_curve
+from sklearn.metrics import auc, confusion_matrix, precision_recall_fscore_support, roc_curve
 from sklearn.pipeline import Pipeline
 
-from svm_playground.experiment import models
+from svm_playground.experiment import estimators
 from svm_playground.experiment.arrays import Floats, Ints
-from svm_playground.experiment.machines import Group
+from svm_playground.experiment.machines import AlphaGroup
 from svm_playground.experiment.result import Result, Scored
 from svm_playground.experiment.split import Rows
 from svm_playground.tables import output_names
@@ -21,21 +21,9 @@ class Confusion:
 
     classes: tuple[str, ...]
     counts: Ints
-
-    @property
-    def precision(self) -> Floats:
-        return self._right_share_of(self.counts.sum(axis=0))
-
-    @property
-    def recall(self) -> Floats:
-        return self._right_share_of(self.counts.sum(axis=1))
-
-    @property
-    def f1(self) -> Floats:
-        return self._right_share_of((self.counts.sum(axis=0) + self.counts.sum(axis=1)) / 2)
-
-    def _right_share_of(self, totals: Floats) -> Floats:
-        return np.asarray(np.diag(self.counts) / np.where(totals > 0, totals, np.nan))
+    precision: Floats
+    recall: Floats
+    f1: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,15 +35,15 @@ class Roc:
 
 
 def confusion(classes: tuple[str, ...], scored: Scored) -> Confusion:
-    index, counts = pd.Index(classes), np.zeros((len(classes),) * 2, np.intp)
-    true, predicted = (index.get_indexer(pd.Index(y)) for y in (scored.y, scored.predicted))
-    np.add.at(counts, (true, predicted), 1)
-    return Confusion(classes, counts)
+    index, labels = pd.Index(classes), np.arange(len(classes))  # codes sort far quicker than text
+    codes = [index.get_indexer(pd.Index(y)) for y in (scored.y, scored.predicted)]
+    scores = precision_recall_fscore_support(*codes, labels=labels, zero_division=np.nan)
+    return Confusion(classes, confusion_matrix(*codes, labels=labels), *scores[:3])
 
 
 def roc_curves(result: Result, scored: Scored) -> list[Roc]:
     """Each class against the rest; with two classes, only the one where f is positive."""
-    scores, labels = models.class_scores(result.model, scored.f), result.model.classes_
+    scores, labels = estimators.class_scores(result.model, scored.f), result.model.classes_
     curves = []
     for k in range(len(labels) == 2, len(labels)):
         members = scored.y == labels[k]
@@ -73,7 +61,7 @@ def row_facts(result: Result) -> pd.DataFrame:
         alpha[rows] = np.where(np.abs(machine.alpha) > alpha[rows], machine.alpha, alpha[rows])
         group[rows] = np.maximum(group[rows], machine.group)
         slack[rows] = np.maximum(slack[rows], machine.slack)
-    captions = np.array([kind.caption for kind in Group])
+    captions = np.array([kind.caption for kind in AlphaGroup])
     return pd.DataFrame({"alpha": alpha, "group": captions[group.astype(int)], "slack": slack})
 
 
@@ -109,7 +97,7 @@ def beside(frame: pd.DataFrame, ours: dict[str, np.ndarray]) -> pd.DataFrame:
 
 def feature_weights(result: Result, pair: int) -> "pd.Series[float] | None":
     """w by prepared feature, if the model is linear."""
-    w = models.weights_of(result.model)
+    w = estimators.weights_of(result.model)
     if w is None:
         return None
     settings, preparer = result.settings, result.split.preparer

@@ -1,21 +1,23 @@
-"""Fit a model to a split and score it. Pages and the command line both come through `fit`."""
+"""Fit a model to a split and score it. Everything else gets to `fit` through `Experiment`."""
 
+import math
 import warnings
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import Pipeline
 
 import svm
-from svm_playground.experiment import models
-from svm_playground.experiment.arrays import Estimator, Floats, Ints, Labels, Report, no_progress
-from svm_playground.experiment.machines import Machine, machines_of
+from svm_playground.experiment import estimators
+from svm_playground.experiment.arrays import Estimator, Floats, Ints, Labels
+from svm_playground.experiment.machines import MachineFacts, machines_of
 from svm_playground.experiment.split import Rows, Split
-from svm_playground.settings import Settings
+from svm_playground.jobs import Report, no_progress
+from svm_playground.models import Model
+from svm_playground.settings import KERNEL_TITLES, Settings
 
 CHUNK_ROWS = 5_000  # predicted between two reports
 
@@ -49,9 +51,26 @@ class Result:
     settings: Settings
     split: Split
     model: Estimator
-    machines: tuple[Machine, ...]  # none for scikit-learn's linear models
+    machines: tuple[MachineFacts, ...]  # none for scikit-learn's linear models
     train: Scored
     test: Scored | None
+
+    @property
+    def kind(self) -> Model:
+        return self.settings.model_for(self.split.task)
+
+    @property
+    def title(self) -> str:
+        return KERNEL_TITLES[self.settings.kernel] if self.kind.has_kernel else self.kind.title
+
+    @property
+    def numbers(self) -> dict[str, float]:
+        """The numbers that the model was fitted with, by setting."""
+        settings, split = self.settings, self.split
+        found = {"C": math.inf} if settings.is_hard(split.task) else {}
+        for name in settings.numbers(split.task):
+            found[name] = estimators.number_of(name, settings, split)
+        return found
 
     @property
     def metric(self) -> str:
@@ -78,9 +97,11 @@ class Result:
     @property
     def stop_reason(self) -> str:
         """Why the fit is unfinished; empty if it converged."""
-        if inner := models.svms_in(self.model):
+        if self.kind.has_kernel:
+            inner = estimators.svms_in(self.model)
             return next((each.stop_reason_ for each in inner if not each.converged_), "")
-        finished = np.max(self.model.n_iter_) < self.model.max_iter
+        limit = getattr(self.model, "max_iter", None)
+        finished = not limit or np.max(self.model.n_iter_) < limit
         return "" if finished else "It reached its limit on iterations."
 
     @property
@@ -88,7 +109,7 @@ class Result:
         """The fitted preparation and model, which predicts from rows in their own units."""
         return Pipeline([("prepare", self.split.preparer), ("model", self.model)])
 
-    def machine(self, pair: int) -> Machine | None:
+    def machine(self, pair: int) -> MachineFacts | None:
         return self.machines[self.machine_index(pair)] if self.machines else None
 
     def machine_index(self, pair: int) -> int:
@@ -105,22 +126,27 @@ def fit(
 ) -> Result:
     """`start` is an unfinished or nearby result on the same rows, to go on from."""
     _check_points(split)
-    model = models.estimator_of(settings, split, time_limit)
+    kind = settings.model_for(split.task)
+    model = estimators.estimator_of(settings, split, time_limit)
     Z, y = split.train.Z, split.train.data.y
 
     def progress(state: svm.Progress) -> None:
         report(state.fraction, f"Fitting: {state.iterations:,} steps in {state.seconds:.0f} s")
 
-    if isinstance(model, svm.SVC | svm.SVR):
-        model.fit(Z, y, start=start.model if start else None, progress=progress)
-    elif isinstance(model, OneVsRestClassifier):
-        with config_context(enable_metadata_routing=True):
-            model.estimator.set_fit_request(progress=True)
-            model.fit(Z, y, progress=progress)
-    else:
-        report(0.0, f"Fitting {models.title_of(model)}")
+    if not kind.has_kernel:
+        report(0.0, f"Fitting {kind.title}")
         model.fit(Z, y)
+    elif isinstance(model, OneVsRestClassifier):
+        svm.fit_one_vs_rest(model, Z, y, progress)
+    else:
+        model.fit(Z, y, start=start.model if start else None, progress=progress)
+    return result_of_model(model, split, settings, report)
 
+
+def result_of_model(
+    model: Estimator, split: Split, settings: Settings, report: Report = no_progress
+) -> Result:
+    """Score a model that has been fitted to the split's training rows."""
     machines = machines_of(model, split)
 
     def scored(rows: Rows) -> Scored:
@@ -131,7 +157,7 @@ def fit(
         else:
             f = values_in_chunks(model, rows, report)
         f = without_noise(f, machines)
-        return Scored(rows.data.y, f, models.predictions(model, f))
+        return Scored(rows.data.y, f, estimators.predictions(model, f))
 
     test = scored(split.test) if split.test else None
     return Result(settings, split, model, machines, scored(split.train), test)
@@ -142,11 +168,11 @@ def values_in_chunks(model: Estimator, rows: Rows, report: Report) -> Floats:
     for first in range(0, len(rows), CHUNK_ROWS):
         if first:
             report(first / len(rows), "Scoring")
-        parts.append(models.values(model, rows.Z[first : first + CHUNK_ROWS]))
+        parts.append(estimators.values(model, rows.Z[first : first + CHUNK_ROWS]))
     return np.vstack(parts)
 
 
-def without_noise(f: Floats, machines: tuple[Machine, ...]) -> Floats:
+def without_noise(f: Floats, machines: tuple[MachineFacts, ...]) -> Floats:
     """`f`, made exactly constant for each machine whose w is 0: noise must not pick a class."""
     for k, machine in enumerate(machines):
         if machine.is_flat:
@@ -157,10 +183,7 @@ def without_noise(f: Floats, machines: tuple[Machine, ...]) -> Floats:
 
 def score_of(y: Labels, predicted: Labels) -> float:
     """R² for numbers and accuracy for classes. R² is NaN where the targets do not vary."""
-    if y.dtype.kind != "f":
-        return float(np.mean(y == predicted))
-    spread = float(np.var(y))
-    return 1 - float(np.mean((y - predicted) ** 2)) / spread if spread else float("nan")
+    return svm.r_squared(y, predicted) if y.dtype.kind == "f" else float(np.mean(y == predicted))
 
 
 def _check_points(split: Split) -> None:

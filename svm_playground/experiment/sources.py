@@ -1,7 +1,7 @@
 """From settings and uploads to a data set."""
 
 from dataclasses import dataclass
-from typing import Self, cast
+from typing import cast
 
 from svm_playground.settings import Settings
 from svm_playground.tables import (
@@ -10,39 +10,12 @@ from svm_playground.tables import (
     DataError,
     Dataset,
     Plan,
-    ReadOptions,
     Role,
     Table,
     make_dataset,
     propose,
-    read_table,
 )
-
-
-@dataclass(frozen=True, eq=False)
-class Upload:
-    """A file, parsed once. Its bytes are kept so that it can be read again with other options."""
-
-    content: bytes
-    options: ReadOptions
-    table: Table
-
-    @classmethod
-    def read(
-        cls,
-        name: str,
-        content: bytes,
-        options: ReadOptions | None = None,
-        like: Table | None = None,
-    ) -> Self:
-        options = options or ReadOptions()
-        return cls(content, options, read_table(content, like, name=name, options=options))
-
-
-@dataclass(frozen=True)
-class Files:
-    train: Upload | None = None
-    test: Upload | None = None
+from svm_playground.tables.uploads import Files, Upload
 
 
 @dataclass(frozen=True, eq=False)

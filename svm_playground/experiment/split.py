@@ -11,10 +11,11 @@ from sklearn.decomposition import PCA
 from sklearn.model_selection import train_test_split
 from sklearn.pipeline import Pipeline
 
+import svm
 from svm_playground.experiment.arrays import Estimator, Floats, Ints, Matrix, subsample
 from svm_playground.experiment.sources import Source
 from svm_playground.settings import Settings
-from svm_playground.tables import DataError, Dataset, Table, counted, make_preparer
+from svm_playground.tables import DataError, Dataset, Remedy, Table, Task, counted, make_preparer
 
 MAX_KERNEL_ROWS = 30_000
 MAX_KERNEL_WORK = 2e11  # rows² × features: a few seconds of kernel values
@@ -43,8 +44,12 @@ class Split:
     reference: Rows  # the training rows before any editing: they set γ and the class weights
 
     @property
+    def task(self) -> Task:
+        return self.train.data.task
+
+    @property
     def is_regression(self) -> bool:
-        return self.train.data.task == "regression"
+        return self.task == "regression"
 
     @cached_property
     def notes(self) -> list[str]:
@@ -82,7 +87,7 @@ def split(source: Source, settings: Settings) -> Split:
     fitted = Rows(train, preparer.fit_transform(train.X))
     held_out = Rows(test, preparer.transform(test.X)) if test else None
     scaled = train.task == "regression" and settings.scales_target
-    target_scale = float(np.std(train.y)) or 1.0 if scaled else 1.0
+    target_scale = svm.target_scale(train.y) if scaled else 1.0
     unseen = [name for name in (test.classes if test else ()) if name not in source.data.classes]
     classes = (*source.data.classes, *unseen)
     return Split(source, fitted, held_out, preparer, classes, available, target_scale, fitted)
@@ -140,7 +145,8 @@ def unfitted_preparer(data: Dataset, settings: Settings) -> Estimator:
         has_text = data.plan and any(column.role == "text" for column in data.plan.columns)
         if has_text or sparse.issparse(data.X):
             raise DataError(
-                "PCA would make this wide, sparse data dense. Choose a sample or the linear model."
+                "PCA would make this wide, sparse data dense. Choose a sample or the linear model.",
+                Remedy.LARGE,
             )
         steps.append(("pca", PCA(0.95, svd_solver="covariance_eigh")))
     return steps[0][1] if len(steps) == 1 else Pipeline(steps)

@@ -2,20 +2,21 @@
 
 import threading
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
-from typing import Any, TypeVar, cast
+from dataclasses import dataclass, field, replace
+from typing import Any, Self, TypeVar, cast
 
 import numpy as np
 
 from svm_playground.experiment import editing
-from svm_playground.experiment.arrays import Report, no_progress
 from svm_playground.experiment.picture import Picture, picture_of
 from svm_playground.experiment.plane import Plane, plane_of
 from svm_playground.experiment.result import Result, fit
-from svm_playground.experiment.sources import Files, Source, generate, load, plan_of, table_of
+from svm_playground.experiment.sources import Source, generate, load, plan_of, table_of
 from svm_playground.experiment.split import Split, split
-from svm_playground.settings import UPLOAD, Settings, Stage
-from svm_playground.tables import Plan, Table
+from svm_playground.jobs import Report, no_progress
+from svm_playground.settings import STAGES, UPLOAD, Settings, Stage
+from svm_playground.tables import TOYS, Plan, Table, Task
+from svm_playground.tables.uploads import Files
 
 T = TypeVar("T")
 
@@ -52,10 +53,23 @@ class Experiment:
     extensions: int = 0  # how often the user has asked an unfinished fit to go on
     cache: StageCache = field(default_factory=StageCache, compare=False)
 
+    def changed(self, **values: Any) -> Self:
+        return replace(self, settings=replace(self.settings, **values), extensions=0)
+
+    def without(self, *unused: str) -> Self:
+        """The same for work that ignores these settings or stages, so that they never redo it."""
+        drops_fit = any("model" in (name, STAGES.get(name)) for name in unused)
+        extensions = 0 if drops_fit else self.extensions
+        return replace(self, settings=self.settings.without(*unused), extensions=extensions)
+
     def key(self, *stages: Stage) -> Hashable:
         """Identifies the training rows, and the settings of any further `stages`."""
         extensions = self.extensions if "model" in stages else 0
         return self.files, self.settings.key("data", "split", "edit", *stages), extensions
+
+    @property
+    def task(self) -> Task:
+        return TOYS[self.settings.data].task if self.settings.is_toy else self.plan().task
 
     @property
     def is_small(self) -> bool:
@@ -97,14 +111,19 @@ class Experiment:
         return plane.covering(np.vstack([plane.place(part) for part in parts]))
 
     def result(self, report: Report = no_progress) -> Result:
-        def compute() -> Result:
-            earlier = self.files, self.settings.key("data", "split", "edit", "model")
-            start = self.cache.peek("result", (*earlier, self.extensions - 1))
-            limit = self.time_limit and self.time_limit * (1 + self.extensions)
-            report(0.0, "Preparing the data")
-            return fit(self.split(), self.settings, report, time_limit=limit, start=start)
+        stage = f"{self.settings.model}-{self.settings.kernel}"  # Compare fits several at once
 
-        return self.cache.get("result", self.key("model"), compute)
+        def compute() -> Result:
+            earlier = replace(self, extensions=self.extensions - 1)
+            report(0.0, "Preparing the data")
+            return self.fit(self.split(), report, self.cache.peek(stage, earlier.key("model")))
+
+        return self.cache.get(stage, self.key("model"), compute)
+
+    def fit(self, rows: Split, report: Report = no_progress, start: Result | None = None) -> Result:
+        """This experiment's model on any rows, such as a fold. `start` is a fit to go on from."""
+        limit = self.time_limit and self.time_limit * (1 + self.extensions)
+        return fit(rows, self.settings, report, time_limit=limit, start=start)
 
     def picture(self, report: Report = no_progress) -> Picture:
         """Raises ValueError if the data is at fault; a fit that fails still has points to show."""

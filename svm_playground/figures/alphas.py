@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from svm_playground.experiment import Group, Machine, Split
+from svm_playground.experiment import AlphaGroup, MachineFacts, Split
 from svm_playground.figures.points import training_points
-from svm_playground.figures.style import GRID, MUTED, Figure, axis, figure, look_of, rule
+from svm_playground.figures.style import GRID, MUTED, Figure, axis, figure, rule, style_of
 from svm_playground.text import number
 
 
-def alpha_chart(split: Split, machine: Machine, selected: int | None = None) -> Figure:
+def alpha_chart(split: Split, machine: MachineFacts, selected: int | None = None) -> Figure:
     alpha, x = machine.alpha, np.empty(len(machine.rows))
-    for group in Group:  # each gets a third of the width, however many points it has
+    for group in AlphaGroup:  # each gets a third of the width, however many points it has
         members = np.flatnonzero(machine.group == group)
         ranked = members[np.lexsort((machine.y[members], alpha[members]))]
         x[ranked] = group + np.linspace(0.04, 0.96, len(ranked) + 2)[1:-1]
@@ -21,7 +21,7 @@ def alpha_chart(split: Split, machine: Machine, selected: int | None = None) -> 
 
     limits = _limits(split, machine)
     top = max([float(np.abs(alpha).max()), *(level for level, _, _ in limits)]) or 1.0
-    labels = [f"{group.caption}: {machine.count(group):,}" for group in Group]
+    labels = [f"{group.caption}: {machine.count(group):,}" for group in AlphaGroup]
     title, bottom = ("α − α*", -1.25) if machine.is_regression else ("α", -0.07)
     note = {"xref": "paper", "x": 0.01, "xanchor": "left", "yanchor": "bottom", "showarrow": False}
     return figure(
@@ -42,7 +42,7 @@ def alpha_chart(split: Split, machine: Machine, selected: int | None = None) -> 
     )
 
 
-def _limits(split: Split, machine: Machine) -> list[tuple[float, str, str]]:
+def _limits(split: Split, machine: MachineFacts) -> list[tuple[float, str, str]]:
     """The height, label and colour of each line that α cannot pass."""
     C = float(machine.bound.max())
     if np.isinf(C):
@@ -54,7 +54,7 @@ def _limits(split: Split, machine: Machine) -> list[tuple[float, str, str]]:
     limits = []
     for side, label in ((-1, machine.negative), (1, machine.positive)):
         C = float(machine.bound[machine.y == side][0])
-        look = None if label is None else look_of(split, label)
-        text = f"{look.glyph if look else 'rest:'} C = {number(C, 3)}"
-        limits.append((C, text, look.colour if look else MUTED))
+        style = None if label is None else style_of(split, label)
+        text = f"{style.glyph if style else 'rest:'} C = {number(C, 3)}"
+        limits.append((C, text, style.colour if style else MUTED))
     return limits

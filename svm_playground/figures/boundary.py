@@ -5,10 +5,10 @@ from scipy.spatial import KDTree
 
 from svm_playground.experiment import Picture, Result
 from svm_playground.experiment.arrays import Floats
-from svm_playground.experiment.models import class_scores
+from svm_playground.experiment.estimators import class_scores
 from svm_playground.experiment.picture import Mesh
 from svm_playground.figures.contours import Contours, Path
-from svm_playground.figures.style import INK, MUTED, VEIL, Trace, area, line, look_of, tint
+from svm_playground.figures.style import FADE, INK, MUTED, Trace, area, line, style_of, tint
 
 
 def regions(result: Result, mesh: Mesh, pair: int) -> list[Trace]:
@@ -16,13 +16,13 @@ def regions(result: Result, mesh: Mesh, pair: int) -> list[Trace]:
     leads = _leads(result, mesh)
     traces = []
     for label, lead in zip(result.model.classes_, leads, strict=True):
-        colour = tint(look_of(result.split, str(label)).colour, 0.24)
+        colour = tint(style_of(result.split, str(label)).colour, 0.24)
         traces.append(area(*lead.between(0, np.inf), colour))
-    if result.machines:
+    if result.kind.has_kernel:
         f = leads[1] if len(leads) == 2 else Contours(mesh.xs, mesh.ys, mesh.f[..., pair])
         flat = result.machines[pair].is_flat
         nothing = Path(np.empty(0), np.empty(0))
-        traces.append(area(*nothing if flat else f.between(-1, 1), VEIL))
+        traces.append(area(*nothing if flat else f.between(-1, 1), FADE))
         margins = nothing if flat else f.at(-1, 1)
         traces.append(line(*margins, MUTED, "margins, f = ±1", width=1.3, dash="5px,4px"))
     return [*traces, line(*_borders(leads), INK, "boundary", width=2.2)]
@@ -55,15 +55,15 @@ def _leads(result: Result, mesh: Mesh) -> list[Contours]:
         return [Contours(mesh.xs, mesh.ys, sign * mesh.f[..., 0]) for sign in (-1, 1)]
     scores = class_scores(result.model, mesh.f)
     second, first = np.moveaxis(np.argsort(scores, axis=2, kind="stable")[..., -2:], 2, 0)
-    lead = np.maximum(_duel(result, mesh, first, second), 1e-12)
+    lead = np.maximum(_lead_over(result, mesh, first, second), 1e-12)
     classes = range(scores.shape[2])
     return [Contours(mesh.xs, mesh.ys, np.where(first == k, lead, -lead)) for k in classes]
 
 
-def _duel(result: Result, mesh: Mesh, first: np.ndarray, second: np.ndarray) -> Floats:
+def _lead_over(result: Result, mesh: Mesh, first: np.ndarray, second: np.ndarray) -> Floats:
     """By how much the first class beats the second. Votes jump at a border; this goes through 0."""
     row, column = np.arange(len(mesh.ys))[:, None], np.arange(len(mesh.xs))
-    if not result.machines or result.machines[0].negative is None:  # one machine a class
+    if not result.kind.has_kernel or result.machines[0].negative is None:  # one machine a class
         return np.asarray(mesh.f[row, column, first] - mesh.f[row, column, second])
     n = len(result.model.classes_)
     machine_of = np.zeros((n, n), np.intp)

@@ -56,6 +56,8 @@ def scene(titles: tuple[str, str, str]) -> dict[str, Any]:
     """The layout of a three-dimensional plot."""
     plain = {"showbackground": False, "showspikes": False, "zerolinecolor": GRID}
     axes = {f"{k}axis": axis(title, **plain) for k, title in zip("xyz", titles, strict=True)}
+    for each in axes.values():
+        del each["title"]["standoff"]  # which only a flat axis has
     camera = {"eye": {"x": 1.1, "y": -1.3, "z": 0.55}, "center": {"z": -0.15}}
     return {
         "scene": axes | {"camera": camera, "aspectratio": {"x": 1, "y": 1, "z": 0.75}},

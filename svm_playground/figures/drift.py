@@ -86,7 +86,7 @@ def value_chart(old: Floats, new: Floats, old_name: str, title: str, *, zero: bo
         traces,
         xaxis=axis(title),
         yaxis=axis("share of rows", tickformat=".0%"),
-        shapes=[rule(x=0, color=INK, dash="solid")] * zero,
+        shapes=[rule(x=0, color=INK, dash="solid")] if zero else [],
         barmode="overlay",
     )
 

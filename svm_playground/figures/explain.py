@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svm_playground.experiment import Machine, Result, Split
+from svm_playground.experiment import MachineFacts, Result, Split
 from svm_playground.experiment.explain import Probe
 from svm_playground.figures.points import by_class, held_out_points, training_points
 from svm_playground.figures.style import (
@@ -23,7 +23,7 @@ from svm_playground.figures.style import (
 MAX_BARS = 20
 
 
-def loss_chart(split: Split, machine: Machine, selected: int | None = None) -> Figure:
+def loss_chart(split: Split, machine: MachineFacts, selected: int | None = None) -> Figure:
     """Each point on the hinge loss, or on the ε-insensitive loss."""
     if machine.is_regression:
         x, title, name = machine.y - machine.f, "y − f(x)", "ε-insensitive loss"
@@ -46,8 +46,8 @@ def pull_chart(split: Split, probe: Probe) -> Figure:
     rows, pulls = probe.rows[:MAX_BARS], probe.pulls[:MAX_BARS]
     bar = {"type": "bar", "hovertemplate": "%{y:.4~g}<extra></extra>", **named("")}
     traces = [
-        bar | {"x": part, "y": pulls[part], "marker": {"color": look.colour}}
-        for look, part in by_class(split, split.train, rows)
+        bar | {"x": part, "y": pulls[part], "marker": {"color": style.colour}}
+        for style, part in by_class(split, split.train, rows)
     ]
     others = {"rest": probe.pulls[MAX_BARS:].sum()} if len(probe.rows) > MAX_BARS else {}
     others["b"] = probe.intercept
@@ -74,11 +74,11 @@ def value_histogram(result: Result, pair: int) -> Figure:
             "type": "bar",
             "x": (edges[1:] + edges[:-1]) / 2,
             "y": np.histogram(f[part], edges)[0],
-            "marker": {"color": look.colour, "opacity": 0.65},
+            "marker": {"color": style.colour, "opacity": 0.65},
             "hovertemplate": "%{y} rows near f = %{x:.3~g}<extra></extra>",
-            **named(look.name),
+            **named(style.name),
         }
-        for look, part in by_class(split, split.train, rows)
+        for style, part in by_class(split, split.train, rows)
         if len(part)
     ]
     band = rule(x=-1, width=0) | {"type": "rect", "x1": 1, "fillcolor": GRID, "layer": "below"}

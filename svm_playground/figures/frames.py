@@ -18,14 +18,12 @@ def animated(
     notes: Sequence[str] = (),
     group: str = "",
     leads: bool = True,
-    reports: bool = False,
 ) -> Figure:
     """One figure with a slider, called `label`, and a button that plays it through in `seconds`.
 
     Every figure must have the same kinds of trace in the same order. What never changes is sent
     once. A frame's name stands beside the slider and its note below; both are plain text.
     Charts of one `group` move together, and only the one that `leads` has controls.
-    If it `reports`, the chart sends the event {kind: "frame", index} whenever it comes to rest.
     """
     first = figures[0]
     moving = [
@@ -41,14 +39,21 @@ def animated(
     frames = [
         {
             "name": name,
-            "note": note,
+            "traces": moving,
             "data": [each["data"][k] for k in moving],
             "layout": {key: each["layout"][key] for key in changing},
         }
-        for each, name, note in zip(figures, names, notes or [""] * len(names), strict=True)
+        for each, name in zip(figures, names, strict=True)
     ]
-    film = {"label": label, "start": start, "seconds": seconds, "group": group, "leads": leads}
-    return first | {"film": film | {"reports": reports, "traces": moving, "frames": frames}}
+    player = {"label": label, "start": start, "seconds": seconds, "group": group, "leads": leads}
+    layout = first["layout"] | {"meta": player | {"notes": list(notes)}}
+    return first | {"layout": layout, "frames": frames}
+
+
+def reporting(animation: Figure, start: int) -> Figure:
+    """From frame `start`, and sending the event {kind: "frame", index} whenever it stops."""
+    player = animation["layout"]["meta"] | {"start": start, "reports": True}
+    return animation | {"layout": animation["layout"] | {"meta": player}}
 
 
 def _same(a: Any, b: Any) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svm_playground.experiment import Machine, Picture
+from svm_playground.experiment import MachineFacts, Picture
 from svm_playground.experiment.arrays import Floats
 from svm_playground.experiment.explain import Probe
 from svm_playground.figures import boundary, curve
@@ -29,9 +29,10 @@ MAX_PULLS = 12
 class Overlay:
     pair: int = 0
     selected: int | None = None
-    ghost: Picture | None = None
+    before_edit: Picture | None = None
     probe: Probe | None = None
     slack: bool = False
+    rings: bool = True  # around the support vectors
     scale: float = 1.0  # of the marks; small plots need small ones
 
 
@@ -41,8 +42,8 @@ def plot(picture: Picture, overlay: Overlay | None = None) -> Figure:
     traces = model_traces(picture, overlay.pair)
     if picture.is_surface:
         return figure(traces + _in_space(picture, machine), **curve.scene(curve.titles_of(picture)))
-    if overlay.ghost:
-        traces[-1:-1] = _ghost(overlay.ghost)
+    if overlay.before_edit:
+        traces[-1:-1] = _earlier_boundary(overlay.before_edit)
     if overlay.slack and machine and not picture.plane.is_slice:
         traces.append(_slack(picture, machine, overlay.pair))
     if overlay.probe:
@@ -75,16 +76,24 @@ def _held_out_xy(picture: Picture) -> Floats:
 
 
 def _points(
-    picture: Picture, machine: Machine | None, xy: Floats, held_out: Floats, overlay: Overlay
+    picture: Picture, machine: MachineFacts | None, xy: Floats, held_out: Floats, overlay: Overlay
 ) -> list[Trace]:
     split, rows = picture.split, np.arange(len(xy))
     return [
-        *training_points(split, machine, xy, rows, selected=overlay.selected, scale=overlay.scale),
+        *training_points(
+            split,
+            machine,
+            xy,
+            rows,
+            selected=overlay.selected,
+            scale=overlay.scale,
+            outlined=overlay.rings,
+        ),
         *held_out_points(split, held_out, overlay.scale),
     ]
 
 
-def _in_space(picture: Picture, machine: Machine | None) -> list[Trace]:
+def _in_space(picture: Picture, machine: MachineFacts | None) -> list[Trace]:
     """The same marks as on the flat, at the height of their targets."""
     split, held_out = picture.split, _held_out_xy(picture)
     flat = _points(picture, machine, picture.xy, held_out, Overlay())
@@ -94,7 +103,7 @@ def _in_space(picture: Picture, machine: Machine | None) -> list[Trace]:
     return [curve.raised(trace, height["y"]) for trace, height in zip(flat, heights, strict=True)]
 
 
-def _ghost(before: Picture) -> list[Trace]:
+def _earlier_boundary(before: Picture) -> list[Trace]:
     if before.is_curve:
         path = before.mesh and (before.mesh.xs, before.mesh.f[0, :, 0])
     else:
@@ -102,7 +111,7 @@ def _ghost(before: Picture) -> list[Trace]:
     return [line(*path, tint(ACCENT, 0.45), "before the edit", width=6)] if path else []
 
 
-def _slack(picture: Picture, machine: Machine, pair: int) -> Trace:
+def _slack(picture: Picture, machine: MachineFacts, pair: int) -> Trace:
     """From each point with slack to the tube's edge, or to the nearest place on its own margin."""
     paying = machine.slack > 0
     start = picture.xy[machine.rows[paying]]

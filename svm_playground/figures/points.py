@@ -7,41 +7,41 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from svm_playground.experiment import Group, Machine, Split
+from svm_playground.experiment import AlphaGroup, MachineFacts, Split
 from svm_playground.experiment.arrays import Floats, Ints, subsample
 from svm_playground.experiment.split import Rows
 from svm_playground.figures.style import (
     BOUND_MARK,
     FREE_MARK,
     SELECTED_MARK,
-    Look,
+    ClassStyle,
     Trace,
-    look_of,
     marks,
+    style_of,
 )
 from svm_playground.text import markup
 
 MAX_POINTS = 2_000
 MAX_NAMED_CLASSES = 12
-CROWD = 300  # marks shrink beyond this many
+MANY_POINTS = 300  # marks shrink beyond this many
 
 
 def mark_scale(n: int) -> float:
-    return float(np.clip(np.sqrt(CROWD / max(n, 1)), 0.5, 1.0))
+    return float(np.clip(np.sqrt(MANY_POINTS / max(n, 1)), 0.5, 1.0))
 
 
-def by_class(split: Split, rows: Rows, among: Ints) -> Iterator[tuple[Look, Ints]]:
-    """Each class's look, with the positions in `among` that hold its rows."""
+def by_class(split: Split, rows: Rows, among: Ints) -> Iterator[tuple[ClassStyle, Ints]]:
+    """Each class's style, with the positions in `among` that hold its rows."""
     if split.is_regression:
-        yield look_of(split, None), np.arange(len(among))
+        yield style_of(split, None), np.arange(len(among))
     labels = rows.data.y[among]
     for label in split.classes:
-        yield look_of(split, label), np.flatnonzero(labels == label)
+        yield style_of(split, label), np.flatnonzero(labels == label)
 
 
 def training_points(
     split: Split,
-    machine: Machine | None,
+    machine: MachineFacts | None,
     xy: Floats,
     rows: Ints,
     *,
@@ -60,22 +60,22 @@ def training_points(
     facts, group = np.column_stack([ids, facts[rows, :3]]), facts[rows, 3]
 
     traces = []
-    for look, part in by_class(split, split.train, rows):
+    for style, part in by_class(split, split.train, rows):
         seen = not np.isnan(group[part]).all()
         marker = {
-            "symbol": look.shape,
-            "color": look.colour,
-            "size": scale * {"circle": 8, "diamond": 8}.get(look.shape, 10),
+            "symbol": style.shape,
+            "color": style.colour,
+            "size": scale * {"circle": 8, "diamond": 8}.get(style.shape, 10),
             "opacity": 0.9 if seen or not machine else 0.35,
         }
-        hover = _hover(look, split, seen)
-        name = look.name if len(split.classes) <= MAX_NAMED_CLASSES else ""
+        hover = _hover(style, split, seen)
+        name = style.name if len(split.classes) <= MAX_NAMED_CLASSES else ""
         clickable = {"customdata": facts[part], "hovertemplate": hover, "meta": "points"}
         traces.append(marks(xy[part, 0], xy[part, 1], marker, name, **clickable))
     if machine and outlined:
-        for kind, mark in ((Group.FREE, FREE_MARK), (Group.BOUND, BOUND_MARK)):
+        for kind, mark in ((AlphaGroup.FREE, FREE_MARK), (AlphaGroup.BOUND, BOUND_MARK)):
             sized = mark | {"size": scale * mark["size"], "line": {"width": 1.4 * scale}}
-            sized["opacity"] = 0.55 if np.sum(group > Group.ZERO) > CROWD / 3 else 1
+            sized["opacity"] = 0.55 if np.sum(group > AlphaGroup.ZERO) > MANY_POINTS / 3 else 1
             traces.append(
                 marks(
                     xy[group == kind, 0],
@@ -94,10 +94,10 @@ def held_out_points(split: Split, xy: Floats, scale: float = 1.0) -> list[Trace]
     rows = subsample(len(xy), MAX_POINTS // 4)
     scale *= mark_scale(min(len(split.train), MAX_POINTS))
     traces: list[Trace] = []
-    for look, part in by_class(split, split.test, rows):
+    for style, part in by_class(split, split.test, rows):
         if len(part):
-            marker = {"symbol": f"{look.shape}-open", "color": look.colour, "size": 9 * scale}
-            hover = f"{markup(look.name)}, held out" if split.classes else "held out"
+            marker = {"symbol": f"{style.shape}-open", "color": style.colour, "size": 9 * scale}
+            hover = f"{markup(style.name)}, held out" if split.classes else "held out"
             trace = marks(
                 xy[rows[part], 0],
                 xy[rows[part], 1],
@@ -111,8 +111,8 @@ def held_out_points(split: Split, xy: Floats, scale: float = 1.0) -> list[Trace]
     return traces
 
 
-def _hover(look: Look, split: Split, seen: bool) -> str:
-    lines = [f"<b>{markup(look.name)}</b>"] if split.classes else []
+def _hover(style: ClassStyle, split: Split, seen: bool) -> str:
+    lines = [f"<b>{markup(style.name)}</b>"] if split.classes else []
     if seen:
         alpha, fit = ("α − α*", "y − f(x)") if split.is_regression else ("α", "y·f(x)")
         names = enumerate((alpha, fit, "slack"), 1)

@@ -14,8 +14,8 @@ from svm_playground.figures.style import (
     axis,
     figure,
     line,
-    look_of,
     named,
+    style_of,
     tint,
 )
 from svm_playground.text import markup
@@ -49,10 +49,10 @@ def confusion_chart(confusion: Confusion) -> Figure:
 def roc_chart(split: Split, curves: list[Roc]) -> Figure:
     traces = [line([0, 1], [0, 1], MUTED, "chance", width=1, dash="dot")]
     for curve in curves:
-        look, n = look_of(split, curve.label), len(curve.true_rate)
+        style, n = style_of(split, curve.label), len(curve.true_rate)
         some = np.union1d(subsample(n, 1_000), [0, n - 1])
-        name = f"{look.name}: AUC {curve.auc:.3f}"
-        traces.append(line(curve.false_rate[some], curve.true_rate[some], look.colour, name))
+        name = f"{style.name}: AUC {curve.auc:.3f}"
+        traces.append(line(curve.false_rate[some], curve.true_rate[some], style.colour, name))
     unit = {"range": (-0.02, 1.02), "fixedrange": True}
     return figure(
         traces, xaxis=axis("false positive rate", **unit), yaxis=axis("true positive rate", **unit)

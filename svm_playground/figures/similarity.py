@@ -40,10 +40,10 @@ def matrix_chart(similarity: Similarity) -> Figure:
         [each for each in by_class(split, split.train, rows) if len(each[1])],
     )
     traces, rules = [cells], []
-    for look, part in blocks if split.classes else []:
+    for style, part in blocks if split.classes else []:
         ends = [part[0] - 0.5, part[-1] + 0.5]
         traces += [
-            line(x, y, look.colour, width=6) for x, y in ((ends, [edge] * 2), ([edge] * 2, ends))
+            line(x, y, style.colour, width=6) for x, y in ((ends, [edge] * 2), ([edge] * 2, ends))
         ]
         rules += [rule(**{k: ends[0]}, width=0.7, dash="solid") for k in "xy" if part[0]]
     place = int(np.flatnonzero(rows == similarity.anchor)[0])
@@ -51,7 +51,7 @@ def matrix_chart(similarity: Similarity) -> Figure:
     named = blocks if 0 < len(split.classes) <= MAX_NAMED_CLASSES else []
     frame: dict[str, Any] = {
         "tickvals": [float(part.mean()) for _, part in named],
-        "ticktext": [markup(look.name[:14]) for look, _ in named],
+        "ticktext": [markup(style.name[:14]) for style, _ in named],
         "showgrid": False,
         "showline": False,
         "constrain": "domain",

@@ -2,7 +2,7 @@
 
 from svm_playground.experiment import Picture
 from svm_playground.figures.plot import Overlay, plot
-from svm_playground.figures.style import Figure
+from svm_playground.figures.style import PAPER, Figure
 
 HOVER = ("customdata", "hovertemplate", "meta")
 
@@ -33,4 +33,4 @@ def legend_only(drawn: Figure) -> Figure:
     looks = ("name", "showlegend", "mode", "line", "marker", "fillcolor")
     named = [t for t in drawn["data"] if t.get("showlegend") and t.get("type") != "surface"]
     traces = [{key: trace[key] for key in looks if key in trace} for trace in named]
-    return {"data": traces, "layout": {"font": {}, "paper_bgcolor": "@paper"}}
+    return {"data": traces, "layout": {"font": {}, "paper_bgcolor": PAPER}}

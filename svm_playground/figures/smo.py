@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from svm_playground.experiment import Group
+from svm_playground.experiment import AlphaGroup
 from svm_playground.experiment.teaching.replay import Moment, Replay
 from svm_playground.figures.plot import plot
 from svm_playground.figures.points import by_class
@@ -81,7 +81,7 @@ def box_chart(moment: Moment) -> Figure:
         traces,
         xaxis=axis("α of i", **frame, **walled[0]),
         yaxis=axis("α of j", **frame, **walled[1]),
-        annotations=[note | {"text": f"open up to C = {number(walls.max())}"}] * is_cut,
+        annotations=[note | {"text": f"open up to C = {number(walls.max())}"}] if is_cut else [],
         margin=SMALL_MARGIN,
     )
 
@@ -92,8 +92,8 @@ def alpha_bars(moment: Moment) -> Figure:
     places = np.argsort(np.argsort(machine.y, kind="stable"))
     traces = [
         {"type": "bar", "x": places[part], "y": machine.alpha[part], "width": 0.9, **named("")}
-        | {"marker": {"color": look.colour, "line": {"width": 0}}, "hoverinfo": "y"}
-        for look, part in by_class(split, split.train, machine.rows)
+        | {"marker": {"color": style.colour, "line": {"width": 0}}, "hoverinfo": "y"}
+        for style, part in by_class(split, split.train, machine.rows)
     ]
     pair, top = list(moment.move.pair), float(machine.alpha.max())
     walls = [wall for wall in np.unique(machine.bound) if wall < FAR_WALL * top]
@@ -145,13 +145,13 @@ def objective_chart(replay: Replay, moment: Moment) -> Figure:
 def gradient_chart(moment: Moment) -> Figure:
     """Each point's gradient, in a row for each way that its yα can still move."""
     split, machine, gradient = moment.picture.split, moment.machine, moment.gradient
-    grows, shrinks = machine.group != Group.BOUND, machine.group != Group.ZERO
+    grows, shrinks = machine.group != AlphaGroup.BOUND, machine.group != AlphaGroup.ZERO
     rises, falls = np.where(machine.y > 0, (grows, shrinks), (shrinks, grows))
     spread = 0.6 * (machine.rows * 0.618034 % 1) - 0.3
     traces = []
-    for look, part in by_class(split, split.train, machine.rows):
+    for style, part in by_class(split, split.train, machine.rows):
         up, down = part[rises[part]], part[falls[part]]
-        marker = {"symbol": look.shape, "color": look.colour, "size": 7, "opacity": 0.8}
+        marker = {"symbol": style.shape, "color": style.colour, "size": 7, "opacity": 0.8}
         x, y = np.append(gradient[up], gradient[down]), np.append(1 + spread[up], spread[down])
         traces.append(marks(x, y, marker))
     top, bottom = float(gradient[rises].max()), float(gradient[falls].min())

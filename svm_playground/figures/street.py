@@ -27,10 +27,10 @@ def street_plot(
 ) -> Figure:
     reach, split = 2 * float(np.ptp(picture.plane.extent)), picture.split
     rows, half = np.arange(len(picture.xy)), yours.width / 2
-    kerbs = np.vstack([yours.edge(half, reach), yours.edge(-half, reach)[::-1]]).T
+    edges = np.vstack([yours.edge(half, reach), yours.edge(-half, reach)[::-1]]).T
     middle = yours.edge(0, reach).T
     traces = [
-        area(kerbs[0], kerbs[1], tint(ACCENT, 0.22), "your street"),
+        area(edges[0], edges[1], tint(ACCENT, 0.22), "your street"),
         line(middle[0], middle[1], ACCENT, width=2.5),
     ]
     if best:
@@ -39,9 +39,9 @@ def street_plot(
             dashed = {"width": 1.3, "dash": "5px,4px"} if side else {}
             traces.append(line(x, y, MUTED if side else INK, name, **dashed))
     if copies is not None:
-        for look, part in by_class(split, split.train, rows):
+        for style, part in by_class(split, split.train, rows):
             x, y = copies[:, part].reshape(-1, 2).T
-            traces.append(marks(x, y, {"color": look.colour, "size": 3, "opacity": 0.35}))
+            traces.append(marks(x, y, {"color": style.colour, "size": 3, "opacity": 0.35}))
     judged = picture.xy if copies is None else copies
     x, y = judged[yours.clearance(judged) <= 0].T
     crossed = {"symbol": "x", "color": HIGHLIGHT, "size": 12 if copies is None else 7}

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from svm_playground.experiment import Machine, Result, Split
+from svm_playground.experiment import MachineFacts, Result, Split
 from svm_playground.experiment.arrays import Floats
 from svm_playground.experiment.teaching.studies import GAMMAS, RIVALS, SIZES, Cost
 from svm_playground.figures.explain import loss_chart
@@ -20,10 +20,10 @@ from svm_playground.figures.style import (
     axis,
     figure,
     line,
-    look_of,
     marks,
     named,
     rule,
+    style_of,
     tint,
 )
 from svm_playground.text import score
@@ -33,7 +33,7 @@ TICKS = [lead * 10.0**power for power in range(-3, 5) for lead in (1, 3)]
 LOG: dict[str, Any] = {"type": "log", "dtick": 1, "fixedrange": True, "tickformat": ",~r"}
 
 
-def three_losses(split: Split, machine: Machine, selected: int | None) -> Figure:
+def three_losses(split: Split, machine: MachineFacts, selected: int | None) -> Figure:
     """The points on the hinge, with the logistic loss (in bits) and the 0–1 loss beside it."""
     if machine.is_regression:
         raise ValueError("The hinge, logistic and 0–1 losses are for classes.")
@@ -90,10 +90,10 @@ def probability_chart(result: Result, curve: Floats) -> Figure:
     """Platt's curve, over the training rows at 0 or 1 by their true class."""
     split, f = result.split, result.train.f[:, 0]
     traces = [line(curve[0], curve[1], ACCENT, "Platt's curve", width=3)]
-    for level, (look, part) in enumerate(by_class(split, split.train, np.arange(len(f)))):
-        tick = {"symbol": "line-ns-open", "color": look.colour, "size": 10, "opacity": 0.6}
+    for level, (style, part) in enumerate(by_class(split, split.train, np.arange(len(f)))):
+        tick = {"symbol": "line-ns-open", "color": style.colour, "size": 10, "opacity": 0.6}
         traces.append(marks(f[part], np.full(len(part), level), tick))
-    name = look_of(split, split.classes[1]).name
+    name = style_of(split, split.classes[1]).name
     return figure(
         traces,
         xaxis=axis("f(x), with the boundary at 0", fixedrange=True, showgrid=False),

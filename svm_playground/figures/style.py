@@ -10,8 +10,9 @@ from svm_playground.text import class_name, markup
 Figure: TypeAlias = dict[str, Any]
 Trace: TypeAlias = dict[str, Any]
 
-# The browser swaps these for the light or dark theme's own colours.
-INK, MUTED, GRID, PAPER, VEIL = "@ink", "@muted", "@grid", "@paper", "@veil"
+# For a white page. In the app, theme.js swaps exactly these values for the theme's own.
+INK, MUTED, GRID, PAPER = "#31333e", "#797a81", "#e0e0e1", "#fffffe"
+FADE = "rgba(255,255,254,0.62)"  # the page's colour, half transparent: it pales the margin band
 
 # After Okabe and Ito's colour-blind-safe set, adjusted to show on both white and near-black.
 COLOURS = ("#2583d0", "#e08214", "#009e73", "#cc79a7", "#56b4e9", "#b5a300", "#d55e00", "#8c8c8c")
@@ -33,7 +34,7 @@ SELECTED_MARK = {"symbol": "circle-open", "size": 25, "color": HIGHLIGHT, "line"
 
 
 @dataclass(frozen=True)
-class Look:
+class ClassStyle:
     """How one class is drawn, in points and regions alike."""
 
     name: str
@@ -45,15 +46,15 @@ class Look:
         return SHAPES[self.shape]
 
 
-def nth_look(k: int, name: str) -> Look:
-    return Look(name, COLOURS[k % len(COLOURS)], list(SHAPES)[k % len(SHAPES)])
+def nth_style(k: int, name: str) -> ClassStyle:
+    return ClassStyle(name, COLOURS[k % len(COLOURS)], list(SHAPES)[k % len(SHAPES)])
 
 
-def look_of(split: Split, label: str | None) -> Look:
+def style_of(split: Split, label: str | None) -> ClassStyle:
     """The look of a class; None is the single look of regression points."""
     if label is None:
-        return nth_look(0, "training")
-    return nth_look(split.classes.index(label), class_name(label))
+        return nth_style(0, "training")
+    return nth_style(split.classes.index(label), class_name(label))
 
 
 def tint(colour: str, opacity: float) -> str:

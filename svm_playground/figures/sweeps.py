@@ -1,4 +1,4 @@
-"""A sweep: the model as a film, with its counts and scores along the swept value."""
+"""A sweep: the model as an animation, with its counts and scores along the swept value."""
 
 import math
 from dataclasses import dataclass
@@ -6,7 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from svm_playground.experiment.search.sweeps import Stop, Sweep
+from svm_playground.experiment import Experiment
+from svm_playground.experiment.search.sweeps import Sweep, SweepPoint
+from svm_playground.experiment.search.sweeps import sweep as run_sweep
 from svm_playground.figures import small_plots
 from svm_playground.figures.frames import animated
 from svm_playground.figures.style import (
@@ -22,53 +24,54 @@ from svm_playground.figures.style import (
     line,
     tint,
 )
+from svm_playground.jobs import Report
 from svm_playground.text import markup, number
 
 
 @dataclass(frozen=True, eq=False)
 class SweepFigures:
     sweep: Sweep
-    film: Figure
+    animation: Figure
     counts: Figure | None  # a linear model of scikit-learn's has no support vectors
     scores: Figure
-    stills: dict[Stop, Figure]
+    stills: dict[SweepPoint, Figure]
 
 
 def figures_of(sweep: Sweep, pair: int = 0) -> SweepFigures:
-    stops = sweep.stops
-    film = _film(
+    points = sweep.points
+    animation = _animation(
         sweep,
-        [small_plots.frame(stop.picture, pair) for stop in stops],
-        notes=[_summary(sweep, stop) for stop in stops],
+        [small_plots.frame(point.picture, pair) for point in points],
+        notes=[_summary(sweep, point) for point in points],
     )
     stills = {
-        stop: small_plots.thumbnail(stop.picture, sweep.title(stop), pair)
-        for stop in stops
-        if stop.value in sweep.stills
+        point: small_plots.thumbnail(point.picture, sweep.title(point), pair)
+        for point in points
+        if point.value in sweep.stills
     }
-    counts = _counts(sweep) if stops[0].result.machines else None
-    return SweepFigures(sweep, film, counts, _scores(sweep), stills)
+    counts = _counts(sweep) if points[0].result.kind.has_kernel else None
+    return SweepFigures(sweep, animation, counts, _scores(sweep), stills)
 
 
-def _film(sweep: Sweep, figures: list[Figure], **options: Any) -> Figure:
-    names = [sweep.title(stop) for stop in sweep.stops]
+def _animation(sweep: Sweep, figures: list[Figure], **options: Any) -> Figure:
+    names = [sweep.title(point) for point in sweep.points]
     start = sweep.nearest(sweep.current)
     return animated(figures, names, label="Swept value", start=start, group="sweep", **options)
 
 
-def _summary(sweep: Sweep, stop: Stop) -> str:
+def _summary(sweep: Sweep, point: SweepPoint) -> str:
     metric, parts = sweep.metric, []
-    if stop.result.machines:
-        parts.append(f"{stop.free:,} free, {stop.bound:,} bound")
-    parts.append(f"training {metric.text(stop.trained)}")
-    if math.isfinite(stop.validated):
-        parts.append(f"cross-validated {metric.text(stop.validated)}")
+    if point.result.kind.has_kernel:
+        parts.append(f"{point.free:,} free, {point.bound:,} bound")
+    parts.append(f"training {metric.text(point.trained)}")
+    if math.isfinite(point.validated):
+        parts.append(f"cross-validated {metric.text(point.validated)}")
     return " · ".join(parts)
 
 
 def _counts(sweep: Sweep) -> Figure:
-    x = np.array([stop.value for stop in sweep.stops])
-    free, bound = np.array([(stop.free, stop.bound) for stop in sweep.stops]).T
+    x = np.array([point.value for point in sweep.points])
+    free, bound = np.array([(point.free, point.bound) for point in sweep.points]).T
     traces = []
     for name, base, own, colour in (
         ("free", 0 * free, free, tint(ACCENT, 0.9)),
@@ -76,12 +79,12 @@ def _counts(sweep: Sweep) -> Figure:
     ):
         band = area(np.append(x, x[::-1]), np.append(base + own, base[::-1]), colour, name)
         traces += [band, _hovered(line(x, base + own, colour, width=1), own, name, ",")]
-    rows = len(sweep.stops[0].result.split.train)
+    rows = len(sweep.points[0].result.split.train)
     return _along(sweep, traces, "support vectors", 0, 1.03 * rows)
 
 
 def _scores(sweep: Sweep) -> Figure:
-    columns = [(stop.value, stop.trained, stop.validated, stop.error) for stop in sweep.stops]
+    columns = [(point.value, point.trained, point.validated, point.error) for point in sweep.points]
     x, trained, validated, error = np.array(columns).T
     trained, validated = sweep.metric.shown(trained), sweep.metric.shown(validated)
     traces = [_hovered(line(x, trained, MUTED, "training", dash="5px,3px"), trained, "training")]
@@ -97,7 +100,9 @@ def _scores(sweep: Sweep) -> Figure:
             ),
             _hovered(curve, validated, "cross-validated"),
         ]
-    heights = np.concatenate([trained[np.isfinite(trained)], low, high, [0.0] * (not known.any())])
+    heights = np.concatenate(
+        [trained[np.isfinite(trained)], low, high, [] if known.any() else [0.0]]
+    )
     bottom, top = float(heights.min()), float(heights.max())
     # R² has no floor, and one disaster would hide the rest.
     if sweep.metric.key == "r2" and top > 0:
@@ -112,8 +117,8 @@ def _hovered(trace: Trace, values: Any, name: str, style: str = ".4~g") -> Trace
 
 
 def _along(sweep: Sweep, traces: list[Trace], title: str, low: float, high: float) -> Figure:
-    """A chart over the swept value, with a cursor that follows the film."""
-    first, last = sweep.stops[0].value, sweep.stops[-1].value
+    """A chart over the swept value, with a cursor that follows the animation."""
+    first, last = sweep.points[0].value, sweep.points[-1].value
     across: dict[str, Any] = {"range": (first, last if last > first else first + 1)}
     if sweep.is_logarithmic:
         start, end = math.log10(first), math.log10(last)
@@ -129,5 +134,11 @@ def _along(sweep: Sweep, traces: list[Trace], title: str, low: float, high: floa
         "margin": {"l": 72, "r": 16, "t": 4, "b": 38},
         "hovermode": "x unified",
     }
-    cursors = [line([stop.value] * 2, [low, high], HIGHLIGHT, width=1.5) for stop in sweep.stops]
-    return _film(sweep, [figure([*traces, cursor], **layout) for cursor in cursors], leads=False)
+    cursors = [line([point.value] * 2, [low, high], HIGHLIGHT, width=1.5) for point in sweep.points]
+    return _animation(
+        sweep, [figure([*traces, cursor], **layout) for cursor in cursors], leads=False
+    )
+
+
+def swept_figures(experiment: Experiment, pair: int, report: Report) -> SweepFigures:
+    return figures_of(run_sweep(experiment, report), pair)

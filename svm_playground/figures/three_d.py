@@ -18,9 +18,9 @@ from svm_playground.figures.style import (
     Trace,
     figure,
     line,
-    look_of,
     marks,
     named,
+    style_of,
 )
 
 WIRES = 11
@@ -52,7 +52,7 @@ def landscape(picture: Picture, result: Result, mesh: Mesh, pair: int) -> Figure
     f, every = mesh.f[..., column], max(1, len(mesh.xs) // 70)
     rows = slice(None, None, every if len(mesh.ys) > 2 else 1)
     sides = (machine.negative, machine.positive) if machine else (None, None)
-    low, high = (look_of(result.split, side).colour if side else "#8c8c8c" for side in sides)
+    low, high = (style_of(result.split, side).colour if side else "#8c8c8c" for side in sides)
     surface = {
         "type": "surface",
         "x": mesh.xs[::every],
@@ -99,9 +99,9 @@ def _points(split: Split, places: Floats) -> list[Trace]:
     """Plotly has no triangles in three dimensions, so every class is a ball of its colour."""
     rows = subsample(len(places), MAX_POINTS)
     traces = []
-    for look, part in by_class(split, split.train, rows):
+    for style, part in by_class(split, split.train, rows):
         x, y, z = places[rows[part]].T
-        marker: dict[str, Any] = {"color": look.colour, "size": 4.5 * mark_scale(len(rows))}
+        marker: dict[str, Any] = {"color": style.colour, "size": 4.5 * mark_scale(len(rows))}
         marker["line"] = {"color": "#ffffff", "width": 0.5}
         traces.append(marks(x, y, marker, type="scatter3d", z=z))
     return traces
@@ -120,7 +120,6 @@ def _polygon(corners: Floats, name: str) -> Trace:
         "j": fan,
         "k": [k + 1 for k in fan],
         "color": ACCENT,
-        "fillcolor": ACCENT,  # for the legend
         "opacity": 0.35,
         "lighting": {"ambient": 1, "diffuse": 0},
         "hoverinfo": "skip",

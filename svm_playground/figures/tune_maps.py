@@ -2,19 +2,21 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from svm_playground.experiment import models
+from svm_playground.experiment import estimators
 from svm_playground.experiment.arrays import Floats
-from svm_playground.experiment.search.cells import Axes, Cell, Flags, Pass, Sheet
+from svm_playground.experiment.search.cells import Axes, Cell, Flags, KernelGrid, SearchPass
 from svm_playground.experiment.search.tuning import Tuning
 from svm_playground.figures.contours import Path, segments
 from svm_playground.figures.small_plots import without_legend
 from svm_playground.figures.style import (
     HIGHLIGHT,
     MUTED,
+    PAPER,
     SELECTED_MARK,
     Figure,
     Trace,
@@ -44,65 +46,65 @@ def describe(cell: Cell) -> str:
 
 def score_map(
     tuning: Tuning,
-    shown: Pass | None = None,
-    sheet: Sheet | None = None,
+    shown: SearchPass | None = None,
+    grid: KernelGrid | None = None,
     layer: int | None = None,
     selected: Cell | None = None,
 ) -> Figure:
     """The cross-validated score. By default: the coarse pass, at the recommended kernel and ε."""
     shown = shown or tuning.coarse
-    sheet = sheet or sheet_of(shown, tuning.recommended)
-    layer = layer_of(sheet, tuning.recommended) if layer is None else layer
+    grid = grid or grid_of(shown, tuning.recommended)
+    layer = layer_of(grid, tuning.recommended) if layer is None else layer
     metric = shown.validation.metric
-    known = sheet.score[sheet.usable]
+    known = grid.score[grid.usable]
     colours: dict[str, Any] = {"colorscale": "Viridis", "reversescale": metric.key == "mse"}
     if known.size:
         # A few hopeless cells must not use up the colours that tell the good ones apart.
         low, high = np.quantile(known, 0.15), known.max()
         ends = sorted(metric.shown(np.array([min(low, high - 1e-3 * abs(high) - 1e-12), high])))
         colours |= {"zmin": ends[0], "zmax": ends[1]}
-    values = metric.shown(sheet.score[:, layer])
-    return _map(tuning, shown, sheet, layer, selected, values, colours)
+    values = metric.shown(grid.score[:, layer])
+    return _map(tuning, shown, grid, layer, selected, values, colours)
 
 
 def support_map(
-    tuning: Tuning, shown: Pass, sheet: Sheet, layer: int, selected: Cell | None = None
+    tuning: Tuning, shown: SearchPass, grid: KernelGrid, layer: int, selected: Cell | None = None
 ) -> Figure:
     """The mean number of support vectors in a fold's model."""
-    values = np.where(np.isfinite(sheet.score), sheet.support, np.nan)[:, layer]
+    values = np.where(np.isfinite(grid.score), grid.support, np.nan)[:, layer]
     colours = {"colorscale": WARM}
-    return without_legend(_map(tuning, shown, sheet, layer, selected, values, colours))
+    return without_legend(_map(tuning, shown, grid, layer, selected, values, colours))
 
 
-def sheet_of(shown: Pass, cell: Cell | None) -> Sheet:
-    own = [sheet for sheet in shown.sheets if cell and sheet.axes.kernel == cell.kernel]
-    return (own or shown.sheets)[0]
+def grid_of(shown: SearchPass, cell: Cell | None) -> KernelGrid:
+    own = [grid for grid in shown.grids if cell and grid.axes.kernel == cell.kernel]
+    return (own or shown.grids)[0]
 
 
-def layer_of(sheet: Sheet, cell: Cell | None) -> int:
-    epsilons = sheet.axes.epsilon
+def layer_of(grid: KernelGrid, cell: Cell | None) -> int:
+    epsilons = grid.axes.epsilon
     return epsilons.index(cell.epsilon) if cell and cell.epsilon in epsilons else 0
 
 
-def cell_at(sheet: Sheet, layer: int, x: float, y: float) -> Cell | None:
+def cell_at(grid: KernelGrid, layer: int, x: float, y: float) -> Cell | None:
     """The finished cell under a place on the map."""
     c, g = (
         int(np.abs(ticks - at).argmin())
-        for ticks, at in zip(_ticks(sheet.axes), (x, y), strict=True)
+        for ticks, at in zip(_ticks(grid.axes), (x, y), strict=True)
     )
-    return sheet.cell(c, layer, g) if sheet.done[c, layer, g] else None
+    return grid.cell(c, layer, g) if grid.done[c, layer, g] else None
 
 
 def _map(
     tuning: Tuning,
-    shown: Pass,
-    sheet: Sheet,
+    shown: SearchPass,
+    grid: KernelGrid,
     layer: int,
     selected: Cell | None,
     values: Floats,
     colours: Mapping[str, Any],
 ) -> Figure:
-    xs, ys = _ticks(sheet.axes)
+    xs, ys = _ticks(grid.axes)
     step = 2 if shown is tuning.coarse else 1
     across, up = (np.append(ticks - step / 2, ticks[-1] + step / 2) for ticks in (xs, ys))
     heat = {
@@ -111,32 +113,32 @@ def _map(
         "y": up,
         "z": values.T,
         "text": [
-            [_hover(shown, sheet, c, layer, g) for c in range(len(xs))] for g in range(len(ys))
+            [_hover(shown, grid, c, layer, g) for c in range(len(xs))] for g in range(len(ys))
         ],
         "hoverinfo": "text",
         "showscale": bool(np.isfinite(values).any()),
         "colorbar": {"thickness": 9, "outlinewidth": 0, "xpad": 4, "ypad": 0, "x": 1},
         **colours,
     }
-    border = _border(shown.plateau(sheet)[:, layer], across, up)
+    border = _border(shown.plateau(grid)[:, layer], across, up)
     traces = [heat, line(*border, "#fff", width=4), line(*border, HIGHLIGHT, "plateau")]
-    if len(failed := np.argwhere((sheet.done & ~sheet.usable)[:, layer])):
+    if len(failed := np.argwhere((grid.done & ~grid.usable)[:, layer])):
         traces.append(marks(xs[failed[:, 0]], ys[failed[:, 1]], FAILED_MARK, "did not converge"))
-    epsilon = sheet.axes.epsilon[layer] if sheet.axes.epsilon else None
+    epsilon = grid.axes.epsilon[layer] if grid.axes.epsilon else None
     for cell, mark, name in (
         (tuning.recommended, RECOMMENDED_MARK, "recommended"),
         (tuning.peak, PEAK_MARK, "peak"),
         (selected, SELECTED_MARK, ""),
     ):
-        if cell and (cell.kernel, cell.epsilon) == (sheet.axes.kernel, epsilon):
+        if cell and (cell.kernel, cell.epsilon) == (grid.axes.kernel, epsilon):
             traces.append(marks([cell.log_C], [cell.log_gamma or 0], mark, name))
-    gamma_axis = _axis("γ", ys, up) if sheet.axes.gamma else _axis("", ys[:0], up)
+    gamma_axis = _axis("γ", ys, up) if grid.axes.gamma else _axis("", ys[:0], up)
     return figure(
         traces,
         xaxis=_axis("C", xs, across),
         yaxis=gamma_axis,
         margin={"l": 50, "r": 48, "t": 4, "b": 40},
-        **(_gamma_rules(shown, up) if sheet.axes.gamma else {}),
+        **(_gamma_rules(shown, up) if grid.axes.gamma else {}),
     )
 
 
@@ -151,18 +153,18 @@ def _axis(title: str, ticks: Floats, edges: Floats) -> dict[str, Any]:
     return axis(title, tickangle=0, **labels, **fixed)
 
 
-def _hover(shown: Pass, sheet: Sheet, c: int, layer: int, g: int) -> str:
-    cell, metric = sheet.cell(c, layer, g), shown.validation.metric
+def _hover(shown: SearchPass, grid: KernelGrid, c: int, layer: int, g: int) -> str:
+    cell, metric = grid.cell(c, layer, g), shown.validation.metric
     lines = [f"<b>{describe(cell)}</b>"]
     if math.isfinite(cell.score):
         title = markup(metric.title)
         lines.append(
             f"cross-validated {title}: {metric.text(cell.score)} ± {number(cell.error, 2)}"
         )
-        if shown.validation.settings.large != "linear":
+        if shown.validation.kind.has_kernel:
             lines.append(f"support vectors: {cell.support:,.0f}")
     if not cell.converged:
-        lines.append("did not converge" if sheet.done[c, layer, g] else "not searched yet")
+        lines.append("did not converge" if grid.done[c, layer, g] else "not searched yet")
     return "<br>".join(lines)
 
 
@@ -176,15 +178,16 @@ def _border(inside: Flags, across: Floats, up: Floats) -> Path:
     return segments(start, end)
 
 
-def _gamma_rules(shown: Pass, up: Floats) -> dict[str, list[Trace]]:
+def _gamma_rules(shown: SearchPass, up: Floats) -> dict[str, list[Trace]]:
     """Lines at the γ that “scale” and “auto” stand for. With standard scaling they are one."""
     split, settings = shown.validation.split, shown.validation.settings
     scale, auto = (
-        math.log2(models.gamma_of(settings.parsed(gamma=word), split)) for word in ("scale", "auto")
+        math.log2(estimators.gamma_of(replace(settings, gamma=word), split))
+        for word in ("scale", "auto")
     )
     levels = {"scale, auto": scale} if abs(scale - auto) < 0.05 else {"scale": scale, "auto": auto}
     levels = {word: level for word, level in levels.items() if up[0] < level < up[-1]}
-    label = {"xref": "paper", "xanchor": "left", "showarrow": False, "bgcolor": "@paper"}
+    label = {"xref": "paper", "xanchor": "left", "showarrow": False, "bgcolor": PAPER}
     return {
         "shapes": [rule(y=level, color=MUTED, width=1, dash="dot") for level in levels.values()],
         "annotations": [

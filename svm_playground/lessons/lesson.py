@@ -1,14 +1,14 @@
 """A lesson, and the claims that it makes about its own plot."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from svm_playground.experiment import Experiment
 from svm_playground.lessons.measures import MEASURES
-from svm_playground.settings import STAGES, Settings
+from svm_playground.settings import KINDS, STAGES, Setup
 from svm_playground.text import number
 
 Changes = Mapping[str, Any]  # settings by name, already checked
@@ -18,13 +18,13 @@ STILL = 1e-3
 # What a visitor can change inside a lesson. The data set, its columns and the slice stay put.
 ADJUSTABLE = [
     *("size", "noise", "seed", "holdout", "scaling"),
-    *(name for name, stage in STAGES.items() if stage in ("edit", "model", "page")),
+    *(name for name in KINDS if STAGES.get(name) not in ("data", "split", "view")),
 ]
 
 
-def changed(settings: Settings, changes: Changes) -> Settings:
+def changed(setup: Setup, changes: Changes) -> Setup:
     """Another data set brings its own defaults."""
-    return replace(Settings.of(changes["data"]) if "data" in changes else settings, **changes)
+    return (Setup.of(changes["data"]) if "data" in changes else setup).changed(**changes)
 
 
 @dataclass(frozen=True)
@@ -36,10 +36,10 @@ class Claim:
     at: tuple[Changes, ...]
     expect: str | tuple[float, float]  # one of `TRENDS`, or the range of every value
 
-    def failure(self, settings: Settings) -> str:
+    def failure(self, setup: Setup) -> str:
         """What the solver finds instead; empty if the claim holds."""
-        results = (Experiment(changed(settings, each)).result() for each in self.at)
-        values = np.array([MEASURES[self.measure].of(result) for result in results], float)
+        measure, setups = MEASURES[self.measure].of, (changed(setup, each) for each in self.at)
+        values = np.array([measure(Experiment(s.settings).result(), s.page) for s in setups], float)
         steps = np.diff(values)
         if isinstance(self.expect, str):
             trends = steps > 0, steps < 0, np.abs(steps) < STILL, np.abs(steps) >= STILL
@@ -65,15 +65,15 @@ class Lesson:
     name: str  # in links
     title: str
     text: str
-    settings: Settings
+    setup: Setup
     controls: tuple[str, ...]
     view: str
     facts: tuple[str, ...]
     beside: tuple[str, ...]
     below: tuple[str, ...]
-    page: str
+    page_name: str
     question: Question
     claims: tuple[Claim, ...]
 
     def failures(self) -> list[str]:
-        return [wrong for claim in self.claims if (wrong := claim.failure(self.settings))]
+        return [wrong for claim in self.claims if (wrong := claim.failure(self.setup))]

@@ -6,88 +6,90 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svm_playground.experiment import Experiment, Group, Machine, Result, editing
+from svm_playground.experiment import AlphaGroup, Experiment, MachineFacts, Result, editing
 from svm_playground.experiment.teaching import studies
 from svm_playground.experiment.teaching.framing import reframed
 from svm_playground.experiment.teaching.lifting import rise
 from svm_playground.experiment.teaching.replay import replay
 from svm_playground.experiment.teaching.similarity import similarity
 from svm_playground.experiment.teaching.street import Street, handles_of, shaken
+from svm_playground.settings import PageState
 from svm_playground.text import number, score
 
-Reading = Callable[[Result], float]
+Measurement = Callable[[Result, PageState], float]
 
 
 @dataclass(frozen=True)
 class Measure:
     """One without a `label` refits the model, so it serves claims but is too slow to show."""
 
-    of: Reading
+    of: Measurement
     label: str = ""
     text: Callable[[float], str] = number
 
 
-def _machine(read: Callable[[Machine], float]) -> Reading:
+def _machine(read: Callable[[MachineFacts], float]) -> Measurement:
     """A number of the two-class machine that is on show."""
-    return lambda result: (
-        read(machine) if (machine := result.machine(result.settings.pair)) else math.nan
+    return lambda result, page: (
+        read(machine) if (machine := result.machine(page.pair)) else math.nan
     )
 
 
-def _rare_recall(result: Result) -> float:
+def _rare_recall(result: Result, _: PageState) -> float:
     labels, sizes = np.unique(result.train.y, return_counts=True)
     rare, scored = labels[sizes.argmin()], result.test or result.train
     return float(np.mean(scored.predicted[scored.y == rare] == rare))
 
 
-def _moved_by_pruning(result: Result) -> float:
+def _moved_by_pruning(result: Result, _: PageState) -> float:
     """The largest change in f at the training points once only the support vectors are left."""
     idle = np.delete(result.split.train.data.rows, result.support)
     pruned = Experiment(editing.remove(result.settings, idle.tolist())).result()
     return float(np.abs(pruned.model.machine_values(result.split.train.Z) - result.train.f).max())
 
 
-def _street(*, yours: bool, read: Callable[[Street, Result], float]) -> Reading:
-    def measure(result: Result) -> float:
+def _street(*, yours: bool, read: Callable[[Street, Result, PageState], float]) -> Measurement:
+    def measure(result: Result, page: PageState) -> float:
         picture = reframed(Experiment(result.settings).picture())
-        handles = handles_of(picture, result.settings.line)
-        return read(Street.through(handles, picture) if yours else Street.widest(picture), result)
+        handles = handles_of(picture, page.line)
+        street = Street.through(handles, picture) if yours else Street.widest(picture)
+        return read(street, result, page)
 
     return measure
 
 
-def _crossings(street: Street, result: Result) -> float:
-    return street.wrong(shaken(street.xy, result.settings.jitter))
+def _crossings(street: Street, _: Result, page: PageState) -> float:
+    return street.wrong(shaken(street.xy, page.jitter))
 
 
-def _smo(read: Callable[[Machine, Machine], float]) -> Reading:
+def _smo(read: Callable[[MachineFacts, MachineFacts], float]) -> Measurement:
     """A number of the machine at the scene's step, beside `SVC`'s own."""
 
-    def measure(result: Result) -> float:
-        moment = replay(Experiment(result.settings)).at(result.settings.step)
+    def measure(result: Result, page: PageState) -> float:
+        moment = replay(Experiment(result.settings), page.pair).at(page.step)
         return read(moment.machine, result.machines[0])
 
     return measure
 
 
-def _lifted_score(result: Result) -> float:
-    stages = rise(Experiment(result.settings), result.settings.lift_by)
-    return stages[round(result.settings.lift * (len(stages) - 1))].result.train.score
+def _lifted_score(result: Result, page: PageState) -> float:
+    stages = rise(Experiment(result.settings), page.lift_by, page.pair)
+    return stages[round(page.lift * (len(stages) - 1))].result.train.score
 
 
 def _cross_validated(result: Result, *, leaky: bool = False) -> float:
     return float(studies.fold_scores(result.settings, leaky=leaky).mean())
 
 
-def _lead_over_logistic(result: Result) -> float:
-    rival = replace(result, settings=replace(result.settings, kernel="logistic"))
+def _lead_over_logistic(result: Result, _: PageState) -> float:
+    rival = replace(result, settings=result.settings.using("logistic"))
     return _cross_validated(result) - _cross_validated(rival)
 
 
 def _plateau(result: Result) -> np.ndarray:
     """The plateau's cells, as rows of C's, ε's and γ's positions in the grid."""
-    found = studies.plateau(result.split, result.settings).coarse
-    return np.argwhere(found.plateau(found.sheets[0]))
+    found = studies.plateau(Experiment(result.settings)).coarse
+    return np.argwhere(found.plateau(found.grids[0]))
 
 
 def _whole(value: float) -> str:
@@ -96,17 +98,18 @@ def _whole(value: float) -> str:
 
 # fmt: off
 MEASURES = {
-    "training": Measure(lambda r: r.train.score, "Training {metric}", score),
-    "held_out": Measure(lambda r: r.test.score if r.test else math.nan, "Held-out {metric}", score),
-    "baseline": Measure(lambda r: r.baseline_score, "Baseline {metric}", score),
-    "training_mse": Measure(lambda r: r.train.mse if r.split.is_regression else math.nan,
+    "training": Measure(lambda r, _: r.train.score, "Training {metric}", score),
+    "held_out": Measure(lambda r, _: r.test.score if r.test else math.nan,
+                        "Held-out {metric}", score),
+    "baseline": Measure(lambda r, _: r.baseline_score, "Baseline {metric}", score),
+    "training_mse": Measure(lambda r, _: r.train.mse if r.split.is_regression else math.nan,
                             "Training MSE"),
     "rare_recall": Measure(_rare_recall, "Recall of the rare class", score),
-    "support_vectors": Measure(lambda r: len(r.support), "Support vectors", _whole),
-    "support_share": Measure(lambda r: len(r.support) / len(r.split.train),
+    "support_vectors": Measure(lambda r, _: len(r.support), "Support vectors", _whole),
+    "support_share": Measure(lambda r, _: len(r.support) / len(r.split.train),
                              "Share that are support vectors", score),
-    "free": Measure(_machine(lambda m: m.count(Group.FREE)), "Free", _whole),
-    "bound": Measure(_machine(lambda m: m.count(Group.BOUND)), "Bound", _whole),
+    "free": Measure(_machine(lambda m: m.count(AlphaGroup.FREE)), "Free", _whole),
+    "bound": Measure(_machine(lambda m: m.count(AlphaGroup.BOUND)), "Bound", _whole),
     "width": Measure(_machine(lambda m: m.width), "Margin width"),
     "norm": Measure(_machine(lambda m: 2 / m.width), "‖w‖"),
     "intercept": Measure(_machine(lambda m: m.solved.intercept), "b"),
@@ -115,14 +118,14 @@ MEASURES = {
     "primal": Measure(_machine(lambda m: m.primal), "Primal"),
     "dual": Measure(_machine(lambda m: m.dual), "Dual"),
     "gap": Measure(_machine(lambda m: m.gap), "Duality gap", lambda value: number(value, 2)),
-    "kkt": Measure(_machine(lambda m: max(map(m.violation, Group))), "Worst KKT violation"),
+    "kkt": Measure(_machine(lambda m: max(map(m.violation, AlphaGroup))), "Worst KKT violation"),
     "nearest": Measure(_machine(lambda m: (m.y * m.f).min()), "Lowest y·f(x)"),
-    "machines": Measure(lambda r: len(r.machines), "Machines", _whole),
+    "machines": Measure(lambda r, _: len(r.machines), "Machines", _whole),
     "machine_rows": Measure(_machine(lambda m: len(m.rows)), "Rows this one sees", _whole),
     "moved_by_pruning": Measure(_moved_by_pruning),
-    "your_width": Measure(_street(yours=True, read=lambda street, _: street.width)),
+    "your_width": Measure(_street(yours=True, read=lambda street, *_: street.width)),
     "width_times_norm": Measure(_street(
-        yours=False, read=lambda street, r: street.width * float(np.linalg.norm(r.model.coef_)))),
+        yours=False, read=lambda line, r, _: line.width * float(np.linalg.norm(r.model.coef_)))),
     "your_crossings": Measure(_street(yours=True, read=_crossings)),
     "best_crossings": Measure(_street(yours=False, read=_crossings)),
     "smo_shortfall": Measure(_smo(lambda now, best: best.dual - now.dual)),
@@ -130,14 +133,15 @@ MEASURES = {
     "smo_balance": Measure(_smo(lambda now, _: now.solved.beta.sum())),
     "lifted_training": Measure(_lifted_score),
     "lowest_eigenvalue": Measure(
-        lambda r: similarity(Experiment(r.settings), r.settings.kernel).lowest_eigenvalue),
-    "cross_validated": Measure(_cross_validated),
-    "leak": Measure(lambda r: _cross_validated(r, leaky=True) - _cross_validated(r)),
+        lambda r, _: similarity(Experiment(r.settings), r.settings.kernel).lowest_eigenvalue),
+    "cross_validated": Measure(lambda r, _: _cross_validated(r)),
+    "leak": Measure(lambda r, _: _cross_validated(r, leaky=True) - _cross_validated(r)),
     "lead_over_logistic": Measure(_lead_over_logistic),
-    "plateau_cells": Measure(lambda r: len(_plateau(r))),
-    "plateau_tilt": Measure(lambda r: np.corrcoef(_plateau(r).T[::2])[0, 1]),
+    "plateau_cells": Measure(lambda r, _: len(_plateau(r))),
+    "plateau_tilt": Measure(lambda r, _: np.corrcoef(_plateau(r).T[::2])[0, 1]),
     "peak_log_c": Measure(
-        lambda r: getattr(studies.plateau(r.split, r.settings).peak, "log_C", math.nan)),
-    "boundary_probability": Measure(lambda r: float(np.interp(0, *studies.platt_curve(r)))),
+        lambda r, _: getattr(studies.plateau(Experiment(r.settings)).peak, "log_C", math.nan)),
+    "boundary_probability": Measure(
+        lambda r, _: float(np.interp(0, *studies.platt_curve(r)))),
 }
 # fmt: on

@@ -20,7 +20,7 @@ from svm_playground.lessons.lesson import (
     changed,
 )
 from svm_playground.lessons.measures import MEASURES
-from svm_playground.settings import KINDS, UPLOAD, Settings
+from svm_playground.settings import KINDS, UPLOAD, Setup
 from svm_playground.settings.fields import Choice, Flag, Names, Number
 
 T = TypeVar("T")
@@ -49,7 +49,7 @@ class Course:
     problems: tuple[str, ...]
 
 
-class Table:
+class TomlTable:
     """A TOML table whose entries are checked as they are taken."""
 
     def __init__(self, entries: object, where: str, keys: str) -> None:
@@ -97,29 +97,29 @@ def _parsed(stem: str, content: str, vocabulary: Vocabulary) -> Lesson:
             f"It is not valid TOML: {problem}. Text with backslashes needs 'single quotes'."
         ) from None
     keys = "title text settings controls view facts beside below page question claims"
-    top = Table(entries, "the file", keys)
-    settings = changed(Settings(), _changes(top.take("settings", dict, {})))
-    for_toys = () if settings.is_toy else ("size", "noise")
+    top = TomlTable(entries, "the file", keys)
+    setup = changed(Setup(), _changes(top.take("settings", dict, {})))
+    for_toys = () if setup.settings.is_toy else ("size", "noise")
     question, text = _question(top.take("question", dict)), top.take("text", str)
     words = " ".join(" ".join([text, question.ask, *question.answers, question.reveal]).split())
     return Lesson(
         name=re.sub(r"\W+", "-", re.sub(r"^\d+\w?-", "", stem)),
         title=top.take("title", str),
         text=text,
-        settings=settings,
+        setup=setup,
         controls=top.names("controls", [name for name in CONTROLS if name not in for_toys]),
         view=top.name("view", vocabulary.views, "plot"),
         facts=top.names("facts", [name for name, each in MEASURES.items() if each.label]),
         beside=top.names("beside", vocabulary.panels),
         below=top.names("below", vocabulary.panels),
-        page=top.name("page", vocabulary.pages, "playground"),
+        page_name=top.name("page", vocabulary.pages, "playground"),
         question=question,
         claims=tuple(_claim(each, words) for each in top.take("claims", list, [])),
     )
 
 
 def _question(entries: object) -> Question:
-    table = Table(entries, "[question]", "ask answers right reveal show")
+    table = TomlTable(entries, "[question]", "ask answers right reveal show")
     answers, right = tuple(map(str, table.take("answers", list))), table.take("right", int)
     if not (2 <= len(answers) <= 9 and 1 <= right <= len(answers)):
         raise ValueError("A question needs 2 to 9 answers, and “right” counts them from 1.")
@@ -130,7 +130,7 @@ def _question(entries: object) -> Question:
 
 
 def _claim(entries: object, words: str) -> Claim:
-    table = Table(entries, "[[claims]]", "says measure at expect")
+    table = TomlTable(entries, "[[claims]]", "says measure at expect")
     says, at = table.take("says", str), tuple(map(_changes, table.take("at", list, [{}])))
     if says not in words:
         raise ValueError(f"A claim quotes “{says}”, which the lesson does not say.")
@@ -149,7 +149,7 @@ def _claim(entries: object, words: str) -> Claim:
 
 
 def _changes(entries: object) -> Changes:
-    table = Table(entries, "the settings", " ".join(KINDS))
+    table = TomlTable(entries, "the settings", " ".join(KINDS))
     if table.entries.get("data") == UPLOAD:
         raise ValueError("A lesson needs one of the built-in data sets.")
     return {

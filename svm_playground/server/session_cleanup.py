@@ -8,22 +8,17 @@ import asyncio
 import gc
 import time
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any
 
-from streamlit.runtime import Runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+from svm_playground.server import streamlit_internals
 
 GRACE_SECONDS = 90  # for a visitor to reconnect; under Streamlit's own disconnectedSessionTTL
-SWEEP_SECONDS = 15
-
-
-class Store(Protocol):
-    def clear(self) -> None: ...
+CHECK_SECONDS = 15
 
 
 @dataclass
 class Visit:
-    stores: tuple[Store, ...]  # everywhere that Streamlit keeps this visitor's things
+    stores: tuple[Any, ...]  # everywhere that Streamlit keeps this visitor's things
     last_seen: float
 
 
@@ -31,30 +26,26 @@ _visits: dict[str, Visit] = {}  # by session
 
 
 def note_visitor() -> None:
-    context = get_script_run_ctx()
-    if context and (session := Runtime.instance().get_app_session(context.session_id)):
-        state = session.session_state
-        # Clearing the state leaves the widgets' callbacks, and all that those refer to.
-        callbacks = state._new_widget_state.widget_metadata
-        stores = state, callbacks, context.fragment_storage
-        _visits[context.session_id] = Visit(stores, time.monotonic())
+    if found := streamlit_internals.session_stores():
+        session_id, stores = found
+        _visits[session_id] = Visit(stores, time.monotonic())
 
 
-def free_departed(runtime: Runtime, now: float) -> None:
-    departed = False
-    for session, visit in list(_visits.items()):
-        if runtime.is_active_session(session):
+def free_abandoned(now: float) -> None:
+    freed = False
+    for session_id, visit in list(_visits.items()):
+        if streamlit_internals.is_connected(session_id):
             visit.last_seen = now
         elif now - visit.last_seen > GRACE_SECONDS:
-            runtime.close_session(session)
-            for store in _visits.pop(session).stores:
+            streamlit_internals.close_session(session_id)
+            for store in _visits.pop(session_id).stores:
                 store.clear()
-            departed = True
-    if departed:
+            freed = True
+    if freed:
         gc.collect()  # a page's functions and its globals form cycles
 
 
-async def sweep() -> None:
+async def keep_clean() -> None:
     while True:
-        await asyncio.sleep(SWEEP_SECONDS)
-        free_departed(Runtime.instance(), time.monotonic())
+        await asyncio.sleep(CHECK_SECONDS)
+        free_abandoned(time.monotonic())

@@ -1,4 +1,4 @@
-"""What the server does besides running pages. It imports little, so that it listens at once."""
+"""Starting and stopping: the solver is made ready while the server already listens."""
 
 import asyncio
 import gc
@@ -10,16 +10,9 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-from starlette.concurrency import run_in_threadpool
-from starlette.requests import Request
-from starlette.responses import Response
-from starlette.routing import Route
-from streamlit import delta_generator
-
 from svm_playground import jobs
-from svm_playground.server import session_cleanup
+from svm_playground.server import session_cleanup, streamlit_internals
 
-MAX_PREVIEW_BYTES = 20_000
 LOADING_SECONDS = 3  # any longer, and numba was compiling rather than loading its cache
 
 solver_ready = threading.Event()
@@ -29,14 +22,15 @@ _stopping = threading.Event()
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
-    # To rule out a REPL, Streamlit's first element looks up every module's file: 0.1 s by then.
-    vars(delta_generator).update(_use_warning_has_been_displayed=True)
+    streamlit_internals.skip_repl_check()
     warm_up()
-    chores = [asyncio.create_task(chore()) for chore in (_compile_the_rest, session_cleanup.sweep)]
+    tasks = [
+        asyncio.create_task(task()) for task in (_compile_the_rest, session_cleanup.keep_clean)
+    ]
     yield
     _stopping.set()
-    for chore in chores:
-        chore.cancel()
+    for task in tasks:
+        task.cancel()
     jobs.cancel_all()
 
 
@@ -77,17 +71,3 @@ async def _compile_the_rest() -> None:
                 await asyncio.sleep(1)
         finally:
             compiler.kill()
-
-
-async def _preview(request: Request) -> Response:
-    size = request.headers.get("content-length", "")
-    if not (solver_ready.is_set() and size.isdecimal() and int(size) <= MAX_PREVIEW_BYTES):
-        return Response(status_code=204)
-    from svm_playground.ui.model import preview
-
-    figure = await run_in_threadpool(preview.answer, await request.body())
-    headers = {"Content-Encoding": "identity"}  # compressing it would take longer than sending it
-    return Response(figure, 200 if figure else 204, headers, "application/json")
-
-
-PREVIEW_ROUTE = Route("/preview", _preview, methods=["POST"])

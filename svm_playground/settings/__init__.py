@@ -1,10 +1,10 @@
-"""The table of settings, and the links and scene files that store them."""
+"""The tables of settings and page state, and the links and scene files that store them."""
 
+from svm_playground.settings.page_state import PageState
+from svm_playground.settings.setup import KINDS, Setup
 from svm_playground.settings.table import (
     DATA_TITLES,
     KERNEL_TITLES,
-    KINDS,
-    PRIVATE,
     STAGES,
     UPLOAD,
     Settings,
@@ -15,9 +15,10 @@ __all__ = [
     "DATA_TITLES",
     "KERNEL_TITLES",
     "KINDS",
-    "PRIVATE",
     "STAGES",
     "UPLOAD",
+    "PageState",
     "Settings",
+    "Setup",
     "Stage",
 ]

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, NamedTuple
+from urllib.parse import parse_qsl, urlencode
 
 MAX_POINT_ID = 20_000
 MAX_PLACED = 1_000
@@ -183,7 +184,7 @@ class Point(NamedTuple):
         return self
 
 
-class Points(Field):
+class PointList(Field):
     """Points, written as id_x_y_label and joined by commas."""
 
     def parse(self, text: str) -> tuple[Point, ...]:
@@ -198,3 +199,22 @@ class Points(Field):
 
     def text(self, value: tuple[Point, ...]) -> str:
         return ",".join("_".join(map(str, point)) for point in value)
+
+
+class LessonChanges(NamedTuple):
+    """What has been changed inside one lesson or example: (setting, text) pairs."""
+
+    lesson: str = ""
+    texts: tuple[tuple[str, str], ...] = ()
+
+
+class ChangeList(Field):
+    """`LessonChanges`, written as lesson:setting=text&setting=text."""
+
+    def parse(self, text: str) -> LessonChanges:
+        lesson, _, query = text.partition(":")
+        texts = tuple(parse_qsl(query, keep_blank_values=True))
+        return LessonChanges(lesson, texts) if texts else LessonChanges()
+
+    def text(self, value: LessonChanges) -> str:
+        return f"{value.lesson}:{urlencode(value.texts, safe=',')}" if value.texts else ""

@@ -1,10 +1,11 @@
 """Settings to and from the address bar. A link holds what differs from its data set's defaults."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from urllib.parse import urlencode
 
-from svm_playground.settings import KINDS, PRIVATE, UPLOAD, Settings
+from svm_playground.settings.setup import PRIVATE, STORED_NAMES, Setup
+from svm_playground.settings.table import UPLOAD
 
 VERSION = "1"
 MAX_CHARACTERS = 40_000
@@ -14,50 +15,45 @@ MAX_CHARACTERS = 40_000
 class Opened:
     """As much of a link as could be used, and what was wrong with the rest."""
 
-    settings: Settings
+    setup: Setup
     problem: str = ""
 
 
-def write(settings: Settings) -> str:
-    default = Settings.of(settings.data)
-    hidden = PRIVATE if settings.data == UPLOAD else ()
-    changed = {
-        name: kind.text(value)
-        for name, kind in KINDS.items()
-        if name not in hidden and (value := getattr(settings, name)) != getattr(default, name)
-    }
-    return urlencode({"v": VERSION, "data": settings.data} | changed, safe=",")
+def write(setup: Setup) -> str:
+    data = setup.settings.data
+    hidden = PRIVATE if data == UPLOAD else ()
+    changed = setup.texts(unlike=Setup.of(data))
+    stored = {STORED_NAMES[name]: text for name, text in changed.items() if name not in hidden}
+    return urlencode({"v": VERSION, "data": data} | stored, safe=",")
 
 
 def read(query: Mapping[str, str]) -> Opened:
-    settings, problems = Settings(), []
+    setup, problems = Setup(), []
     if sum(map(len, query.values())) > MAX_CHARACTERS:
         return Opened(
-            settings,
+            setup,
             f"This link is over {MAX_CHARACTERS:,} characters long, so it was not opened. "
             "Ask for a scene file instead.",
         )
     if query.get("v", VERSION) != VERSION:
         return Opened(
-            settings,
+            setup,
             "This link is damaged or from a newer version of SVM Playground, so it was not opened.",
         )
-    for name, kind in KINDS.items():  # `data` is first, and brings its own defaults
-        if name in query:
+    for name, stored in STORED_NAMES.items():  # `data` is first, and brings its own defaults
+        if stored in query:
             try:
-                value = kind.parse(query[name])
+                setup = setup.parsed(**{name: query[stored]})
             except ValueError as problem:
                 problems.append(str(problem))
-            else:
-                settings = (
-                    Settings.of(value) if name == "data" else replace(settings, **{name: value})
-                )
+            if name == "data":
+                setup = Setup.of(setup.settings.data)
     if problems:
-        return Opened(settings, f"Part of this link is damaged and was left out. {problems[0]}")
-    if settings.data == UPLOAD:
+        return Opened(setup, f"Part of this link is damaged and was left out. {problems[0]}")
+    if setup.settings.data == UPLOAD:
         return Opened(
-            settings,
+            setup,
             "This link was made with an uploaded file, and a link never holds one. "
             "Upload the file again, or open its scene file.",
         )
-    return Opened(settings)
+    return Opened(setup)

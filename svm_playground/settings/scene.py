@@ -5,9 +5,10 @@ import json
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from svm_playground.experiment import Files, Upload
-from svm_playground.settings import KINDS, UPLOAD, Settings
+from svm_playground.settings.setup import STORED_NAMES, Setup
+from svm_playground.settings.table import UPLOAD
 from svm_playground.tables import MAX_BYTES, DataError, ReadOptions, Table
+from svm_playground.tables.uploads import Files, Upload
 
 FORMAT = "svm-playground-scene"
 VERSION = 1
@@ -16,19 +17,18 @@ MAX_SCENE_BYTES = 3 * MAX_BYTES  # two files of the largest size, in base64
 
 @dataclass(frozen=True)
 class Scene:
-    settings: Settings
+    setup: Setup
     files: Files
-    page: str
+    page_name: str
 
 
 def write(scene: Scene) -> bytes:
-    settings = scene.settings
-    uploads = vars(scene.files) if settings.data == UPLOAD else {}
+    uploads = vars(scene.files) if scene.setup.settings.data == UPLOAD else {}
     stored = {
         "format": FORMAT,
         "version": VERSION,
-        "page": scene.page,
-        "settings": {name: kind.text(getattr(settings, name)) for name, kind in KINDS.items()},
+        "page": scene.page_name,
+        "settings": {STORED_NAMES[name]: text for name, text in scene.setup.texts().items()},
         "files": {role: _stored(upload) for role, upload in uploads.items() if upload},
     }
     return json.dumps(stored, indent=1).encode()
@@ -46,7 +46,7 @@ def read(content: bytes) -> Scene:
             raise KeyError(FORMAT)
         if str(scene["version"]) != str(VERSION):
             raise DataError("This scene is from a newer SVM Playground. Upgrade to open it.")
-        return Scene(_settings(scene["settings"]), _files(scene["files"]), str(scene["page"]))
+        return Scene(_setup(scene["settings"]), _files(scene["files"]), str(scene["page"]))
     except DataError:
         raise
     except json.JSONDecodeError as error:
@@ -60,10 +60,10 @@ def read(content: bytes) -> Scene:
         ) from None
 
 
-def _settings(stored: dict[str, Any]) -> Settings:
-    texts = {name: str(text) for name, text in stored.items() if name in KINDS}
+def _setup(stored: dict[str, Any]) -> Setup:
+    texts = {name: str(stored[key]) for name, key in STORED_NAMES.items() if key in stored}
     try:
-        return Settings().parsed(**texts)
+        return Setup().parsed(**texts)
     except ValueError as problem:
         raise DataError(f"This scene file is damaged. {problem}") from None
 

@@ -1,4 +1,4 @@
-"""Every setting of a scene, in one table that drives the controls, the link and the scene file.
+"""The settings that define a model, in one table that drives controls, links and scene files.
 
 Field names, option keys and defaults are stored in users' links: relabel freely, never rename.
 """
@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, Self
 
 from svm import KERNELS
+from svm_playground import models
 from svm_playground.settings.fields import (
     ByColumn,
     Choice,
@@ -18,7 +19,7 @@ from svm_playground.settings.fields import (
     Number,
     Numbers,
     Point,
-    Points,
+    PointList,
     Range,
 )
 from svm_playground.tables import EXAMPLES, TOYS, Scaling, Task
@@ -28,7 +29,9 @@ DATA_TITLES = {key: source.title for key, source in (TOYS | EXAMPLES).items()}
 KERNEL_TITLES = {key: kernel.title for key, kernel in KERNELS.items() if key != "precomputed"}
 
 # What a setting feeds. Work is redone from the first stage whose settings have changed.
-Stage = Literal["data", "split", "edit", "model", "view", "page"]
+Stage = Literal["data", "split", "edit", "model", "view", "search"]
+SWEEP = ("sweep", "stills")
+GRID = ("grid_kernels", "grid_c", "grid_gamma", "grid_epsilon")
 
 
 def setting(stage: Stage, default: Any, kind: Field, *, private: bool = False) -> Any:
@@ -68,8 +71,10 @@ class Settings:
                  "pca": "All rows, PCA to 95%", "linear": "All rows, linear model"}))
 
     removed: frozenset[int] = setting("edit", frozenset(), Ids("Removed points"))
-    placed: tuple[Point, ...] = setting("edit", (), Points("Placed points"))
+    placed: tuple[Point, ...] = setting("edit", (), PointList("Placed points"))
 
+    model: str = setting("model", models.DEFAULT, Choice(
+        "Model", options={model.key: model.title for model in reversed(models.MODELS)}))
     kernel: str = setting("model", "rbf", Choice(
         "Kernel", "The kernel says how alike two points are, and so what shapes can be drawn.",
         options=KERNEL_TITLES))
@@ -105,88 +110,31 @@ class Settings:
         "One axis only", "Draw a curve and its tube along one axis instead of a surface."))
     held: tuple[tuple[str, str], ...] = setting("view", (), ByColumn("Held values"), private=True)
 
-    pair: int = setting("page", 0, Number(
-        "Margins of", "Each two-class SVM has its own margins and α; this picks the one shown.",
-        low=0, high=1224, whole=True))
-    panel: str = setting("page", "none", Choice(
-        "Look closer", "More about this model, below the plot.",
-        options={"none": "", "quality": "How good is it?", "values": "f(x) by class",
-                 "slack": "Slack and loss", "theory": "Primal and dual",
-                 "weights": "Weights", "points": "Edit as a table", "export": "Take it away"}))
-    slack: bool = setting("page", False, Flag(
-        "Draw slack", "Join each point that pays a penalty to the margin that it should reach."))
-    present: bool = setting("page", False, Flag(
-        "Presentation mode", "Larger type and marks, with everything else hidden."))
-    probabilities: bool = setting("page", False, Flag(
-        "Platt probabilities", "Calibrate f(x) into probabilities; labels still follow f(x)."))
-
-    new_rows: str = setting("page", "file", Choice(
-        "Rows to predict", "Without a file, try rows that the model has not seen, or shift them.",
-        options={"file": "Your file", "unseen": "Unseen rows", "shifted": "Shifted rows"}))
-
-    models: tuple[str, ...] = setting("page", (), Choices(
-        "Also show", "More models, fitted on the same rows and drawn on the same axes.",
-        options={key: title for key, title in KERNEL_TITLES.items() if key not in ("linear", "rbf")}
-        | {"logistic": "Logistic regression"}))
-
-    sweep: str = setting("page", "gamma", Choice(
+    sweep: str = setting("search", "gamma", Choice(
         "Sweep", "The number that runs through its range while the others stay still.",
         options={"gamma": "γ", "C": "C", "epsilon": "ε"}))
-    stills: tuple[float, ...] = setting("page", (), Numbers(
+    stills: tuple[float, ...] = setting("search", (), Numbers(
         "Small plots at", "Up to six values, separated by commas; the sweep widens to cover them.",
         each=Number("Each value", low=0, high=1e18), most=6))
-    folds: int = setting("page", 5, Number(
+    folds: int = setting("search", 5, Number(
         "Folds", "Each part of the training rows is scored by a model fitted on the other parts.",
         low=2, high=20, whole=True))
-    metric: str = setting("page", "auto", Choice(
+    metric: str = setting("search", "auto", Choice(
         "Metric", "The score that is cross-validated.",
         options={"auto": "Automatic", "accuracy": "Accuracy", "balanced": "Balanced accuracy",
                  "f1": "F1", "auc": "AUC", "r2": "R²", "mse": "MSE"}))
-    grid_kernels: tuple[str, ...] = setting("page", ("rbf",), Choices(
+    grid_kernels: tuple[str, ...] = setting("search", ("rbf",), Choices(
         "Kernels", "The kernels to search; degree and offset stay as they are.",
         options=KERNEL_TITLES))
-    grid_c: tuple[float, float] = setting("page", (-5, 15), Range(
+    grid_c: tuple[float, float] = setting("search", (-5, 15), Range(
         "log₂ C", "The first and last power of two to try, in steps of ×4.",
         each=Number("log₂ C", low=-25, high=35, whole=True), most=2))
-    grid_gamma: tuple[float, float] = setting("page", (-15, 3), Range(
+    grid_gamma: tuple[float, float] = setting("search", (-15, 3), Range(
         "log₂ γ", "The first and last power of two to try, in steps of ×4.",
         each=Number("log₂ γ", low=-39, high=25, whole=True), most=2))
-    grid_epsilon: tuple[float, ...] = setting("page", (), Numbers(
+    grid_epsilon: tuple[float, ...] = setting("search", (), Numbers(
         "ε values", "Up to five, in the target's units; by default 5%, 15% and 45% of its spread.",
         each=Number("ε", low=0, high=1e18), most=5))
-    grid_map: str = setting("page", "", Field(
-        "Map", "The coarse pass covers the ranges; the fine one looks closer at its best region."))
-    grid_cell: str = setting("page", "", Field("Selected cell"))
-
-    step: int = setting("page", 0, Number(
-        "Step", "How many SMO steps have been taken.", low=0, high=10**6, step=1, whole=True))
-    four: bool = setting("page", False, Flag(
-        "Four-point example", "Small enough to check by hand. Your own scene stays as it is."))
-    trick: str = setting("page", "lift", Choice(
-        "View", "Four ways to see what a kernel does.",
-        options={"lift": "Lift", "similarity": "Similarity", "surface": "Surface",
-                 "features": "Explicit features"}))
-    lifted: str = setting("page", "xor", Choice(
-        "Points to lift", "Two classic cases, or the data chosen in the sidebar.",
-        options={"xor": "XOR", "circles": "Circles", "own": "Sidebar's data"}))
-    lift_by: str = setting("page", "product", Choice(
-        "Third feature", "Each point rises to this height, computed from its own two features.",
-        options={"product": "x₁x₂", "radius": "x₁² + x₂²"}))
-    lift: float = setting("page", 1.0, Number(
-        "Lift", "How far the points have risen from the flat.", low=0, high=1, step=0.05))
-    anchor: int = setting("page", -1, Number("Chosen point", low=-1, high=10**9, whole=True))
-    partner: int = setting("page", -1, Number("Second point", low=-1, high=10**9, whole=True))
-    lesson: str = setting("page", "", Field("Lesson"))
-    aside: str = setting("page", "", Field("Changes inside a lesson or example"))
-    answer: int = setting("page", 0, Number("Answer", low=0, high=9, whole=True))
-    line: tuple[Point, ...] = setting("page", (), Points("Your line's handles"))
-    best: bool = setting("page", False, Flag(
-        "Show the widest street", "The line that the SVM finds, with its margins."))
-    jitter: float = setting("page", 0.0, Number(
-        "Jitter", "Scatter copies of every point up to this far, as a new measurement might.",
-        low=0, high=10, span=(0, 2), step=0.05))
-    fold: int = setting("page", 1, Number(
-        "Fold", "Which fifth of the rows is held out.", low=1, high=5, step=1, whole=True))
     # fmt: on
 
     @classmethod
@@ -195,19 +143,42 @@ class Settings:
         if toy := TOYS.get(data):
             epsilon = toy.noise if toy.task == "regression" else "auto"
             return cls(data=data, size=toy.size, noise=toy.noise, epsilon=epsilon)
-        return cls(data=data, holdout=0.2, C=1.0, gamma="scale", panel="quality")
+        return cls(data=data, holdout=0.2, C=1.0, gamma="scale")
 
-    def moved_to(self, other: Self) -> Self:
-        """`other`'s data with these page settings; between toys the model carries over too."""
-        kept = self.values("page")
-        if self.is_toy and other.is_toy:
-            kept |= self.values("model") | {"epsilon": other.epsilon, "scaling": self.scaling}
-        own = ("pair", "panel", "stills", "grid_epsilon")  # these mean nothing for other data
-        return replace(other, **{name: value for name, value in kept.items() if name not in own})
+    def without(self, *unused: str) -> Self:
+        """These settings with the named ones, and all of any named stage, at their defaults."""
+        names = [name for name, stage in STAGES.items() if name in unused or stage in unused]
+        return replace(self, **{name: getattr(Settings, name) for name in names})
 
-    def parsed(self, **texts: str) -> Self:
-        """These settings with some replaced from text. Raises ValueError on a bad value."""
-        return replace(self, **{name: KINDS[name].parse(text) for name, text in texts.items()})
+    def using(self, key: str) -> Self:
+        """These settings with the kernel, or else the model, of that key."""
+        if key in KERNELS:
+            return replace(self, model=models.DEFAULT, kernel=key)
+        return replace(self, model=key)
+
+    def model_for(self, task: Task) -> models.Model:
+        is_replaced = self.large == "linear" and self.model == models.DEFAULT
+        return models.model_for("liblinear" if is_replaced else self.model, task)
+
+    def parameters(self, task: Task) -> set[str]:
+        """The settings that play a part in the model."""
+        used = set(self.model_for(task).parameters)
+        if "kernel" in used:
+            used.update(KERNELS[self.kernel].parameters)
+        return used - {"C"} if self.hard and "hard" in used else used
+
+    def numbers(self, task: Task) -> list[str]:
+        """Those of `parameters` that are numbers, in the order of the table."""
+        used = self.parameters(task)
+        return [
+            each.name
+            for each in fields(self)
+            if each.name in used and isinstance(each.metadata["kind"], Number)
+        ]
+
+    def is_hard(self, task: Task) -> bool:
+        """Whether C is infinite."""
+        return self.hard and "hard" in self.model_for(task).parameters
 
     def values(self, *stages: Stage) -> dict[str, Any]:
         return {name: getattr(self, name) for name, stage in STAGES.items() if stage in stages}
@@ -230,6 +201,4 @@ class Settings:
         return self.is_toy and bool(self.removed or self.placed)
 
 
-KINDS: dict[str, Field] = {f.name: f.metadata["kind"] for f in fields(Settings)}
 STAGES: dict[str, Stage] = {f.name: f.metadata["stage"] for f in fields(Settings)}
-PRIVATE = frozenset(f.name for f in fields(Settings) if f.metadata["private"])

@@ -6,14 +6,16 @@ import streamlit as st
 
 from svm_playground.paths import ASSETS, ROOT
 from svm_playground.ui.state.session import session
-from svm_playground.ui.widgets.fragment import show_error
+from svm_playground.ui.widgets import html
+from svm_playground.ui.widgets.problems import show_error
 
 PAGES_FOLDER = ROOT / "pages"
-PAGES = (
+ORDER = (
     *("playground", "compare", "sweeps", "regression"),  # explore
     *("lessons", "kernels", "solver"),  # learn
     *("data", "tune", "predict"),  # your data
 )
+PAGES = tuple(dict.fromkeys([*ORDER, *sorted(page.stem for page in PAGES_FOLDER.glob("*.py"))]))
 
 
 def page_file(name: str) -> Path:
@@ -29,14 +31,13 @@ def run() -> None:
     ]
     page = st.navigation(pages, position="top")
     st.set_page_config(f"{page.title} · SVM Playground", ASSETS / "icon.svg")
-    if page.title != current.page:
-        current.page, current.bound = page.title, set()
-        workspace.jobs.drop_running(keep=lambda slot: slot.startswith("tune"))
+    if page.title != current.page_title:
+        current.page_title, current.bound = page.title, set()
+        workspace.jobs.leave_page()
 
-    sheets = ["app.css", *["present.css"] * workspace.settings.present]
-    st.html(f"<style>{''.join((ASSETS / name).read_text('utf-8') for name in sheets)}</style>")
+    html.style("app.css", *(["present.css"] if workspace.page.present else []))
     with st.container(key="leave"):
-        if workspace.settings.present:
+        if workspace.page.present:
             st.button(
                 "Leave presentation",
                 type="tertiary",

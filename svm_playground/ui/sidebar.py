@@ -70,13 +70,13 @@ def retarget(workspace: Workspace, target: str) -> None:
 
 
 def sharing(workspace: Workspace) -> None:
-    page = session().page.lower()
+    page = session().page_title.lower()
     with st.expander("Present and share"):
         controls.toggle(workspace, "present")
         st.caption("The address bar always links to this scene. Uploaded data is never in a link.")
         st.download_button(
             "Save scene",
-            lambda: scene.write(scene.Scene(workspace.settings, workspace.files, page)),
+            lambda: scene.write(scene.Scene(workspace.setup, workspace.files, page)),
             "scene.json",
             "application/json",
             help="One file with the settings, your edits and any uploaded data.",
@@ -104,10 +104,9 @@ def _split_options(workspace: Workspace) -> None:
 
 
 def _class_options(workspace: Workspace) -> None:
-    if workspace.task == "classification":
-        controls.toggle(workspace, "balanced")
-        if workspace.settings.large != "linear":
-            controls.toggle(workspace, "hard")
+    for name in ("balanced", "hard"):
+        if workspace.task and name in workspace.model.parameters:
+            controls.toggle(workspace, name)
 
 
 def _task_of(key: str) -> Task:

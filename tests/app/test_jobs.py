@@ -8,11 +8,11 @@ from svm_playground.jobs import Jobs
 def until(release, started=None):
     """Work that goes on, reporting, until it is released."""
 
-    def work(job):
+    def work(report):
         if started:
             started.release()
         while not release.is_set():
-            job.report(0.5, "Half way", "partial")
+            report(0.5, "Half way", "partial")
             time.sleep(0.002)
         return "whole"
 
@@ -21,20 +21,24 @@ def until(release, started=None):
 
 def test_work_runs_once_for_a_key():
     visitor, calls = Jobs(), []
+
+    def work(key, report):
+        calls.append(key)
+
     for key in (1, 1, 2):
-        visitor.run("slot", key, lambda _, key=key: calls.append(key), small=True)
+        visitor.run("slot", work, key, small=True)
     assert calls == [1, 2]
 
 
 def test_small_work_does_not_wait_for_a_full_pool():
     release, started, others = threading.Event(), threading.Semaphore(0), Jobs()
     long = [
-        others.run(str(k), k, until(release, started), small=False) for k in range(jobs.WORKERS + 1)
+        others.run(str(k), until(release, started), small=False) for k in range(jobs.WORKERS + 1)
     ]
     for _ in range(jobs.WORKERS):
         assert started.acquire(timeout=20)
     assert "Waiting" in long[-1].status  # the pool is bounded
-    assert Jobs().run("live", 0, lambda _: "done", small=True).value == "done"
+    assert Jobs().run("live", lambda _: "done", small=True).value == "done"
     release.set()
     long[-1].wait(20)
     assert long[-1].value == "whole"
@@ -42,7 +46,7 @@ def test_small_work_does_not_wait_for_a_full_pool():
 
 def test_small_work_that_overruns_moves_to_the_pool():
     release, visitor = threading.Event(), Jobs()
-    job = visitor.run("slot", 0, until(release), small=True)
+    job = visitor.run("slot", until(release), small=True)
     assert job.running
     release.set()
     job.wait(20)
@@ -51,19 +55,32 @@ def test_small_work_that_overruns_moves_to_the_pool():
 
 def test_a_new_key_cancels_the_old_work_and_keeps_what_was_done():
     visitor = Jobs()
-    old = visitor.run("slot", 0, until(threading.Event()), small=True)
-    visitor.run("slot", 1, lambda _: None, small=True)
+    old = visitor.run("slot", until(threading.Event()), small=True)
+    visitor.run("slot", lambda _: None, small=True)
     old.wait(20)
     old.cancel()  # a second click must not pass the partial result off as whole
     assert (old.cancelled, old.value) == (True, "partial")
 
 
 def test_work_stops_when_its_visitor_has_gone():
-    job = Jobs().run("slot", 0, until(threading.Event()), small=False)
+    job = Jobs().run("slot", until(threading.Event()), small=False)
     assert job.cancelled
 
 
 def test_an_error_is_kept_for_the_page():
-    job = Jobs().run("slot", 0, lambda _: int("x"), small=True)
+    job = Jobs().run("slot", lambda _: int("x"), small=True)
     assert isinstance(job.error, ValueError)
     assert not job.running
+
+
+def test_the_last_result_stands_in_until_the_next_one_even_across_a_change_of_page():
+    release, visitor = threading.Event(), Jobs()
+    slow = until(release)
+    visitor.run("slot", lambda _: "old", small=True)
+    first = visitor.run("slot", slow)
+    visitor.leave_page()
+    again = visitor.run("slot", slow)
+    assert (first.cancelled, again.running, again.latest) == (True, True, "old")
+    release.set()
+    again.wait(20)
+    assert again.latest == "whole"

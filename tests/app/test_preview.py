@@ -2,19 +2,24 @@ import json
 
 import pytest
 
+from svm_playground.experiment import Experiment
 from svm_playground.settings import Settings
 from svm_playground.ui.model import plot_tools, preview
-from svm_playground.ui.state.workspace import Workspace
+from svm_playground.ui.state.workspace import PICTURE, Workspace
 from svm_playground.ui.widgets import component
 
 MOVE = {"kind": "move", "id": 3, "drag": 1.5, "x": 2.0, "y": 1.0}
 
 
+def draw(workspace):
+    workspace.jobs.run(PICTURE, Experiment.picture, workspace.experiment).wait()
+
+
 @pytest.fixture
 def workspace():
     workspace = Workspace("main", Settings())
-    workspace.picture().wait()
-    assert preview.offer(workspace, workspace.picture().value) == workspace.token
+    draw(workspace)
+    assert preview.offer(workspace, workspace.shown) == workspace.token
     return workspace
 
 
@@ -24,11 +29,11 @@ def ask(token, *events):
 
 def test_a_preview_is_the_figure_that_the_rerun_will_draw_and_changes_nothing(workspace):
     seen = ask(workspace.token, MOVE, {"kind": "set", "name": "C", "text": "2"})
-    assert (workspace.settings, workspace.history, workspace.ghost) == (Settings(), [], None)
+    assert (workspace.settings, workspace.history, workspace.before_edit) == (Settings(), [], None)
     plot_tools.handle(workspace, MOVE)
     workspace.change(C=2.0)
-    workspace.picture().wait()
-    assert seen == component.encode(preview.figure_of(workspace, workspace.picture().value))
+    draw(workspace)
+    assert seen == component.encode(preview.figure_of(workspace, workspace.shown))
 
 
 def test_only_the_workspaces_own_token_gets_a_preview(workspace):

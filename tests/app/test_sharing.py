@@ -1,6 +1,5 @@
 import json
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from urllib.parse import parse_qsl
 
@@ -9,15 +8,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from svm_playground.experiment import Experiment, Files, Upload
-from svm_playground.settings import DATA_TITLES, KINDS, Settings, link, scene
+from svm_playground.settings import DATA_TITLES, KINDS, Settings, Setup, link, scene
 from svm_playground.settings.fields import Point
+from svm_playground.settings.setup import STORED_NAMES
 from svm_playground.tables import DataError, ReadOptions
 from tests.helpers import table_text, uploaded
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 coordinates = st.floats(-1e6, 1e6)
 scenes = st.builds(
-    lambda data, **changes: replace(Settings.of(data), **changes),
+    lambda data, **changes: Setup.of(data).changed(**changes),
     st.sampled_from(list(DATA_TITLES)),
     C=st.floats(1e-9, 1e12),
     gamma=st.floats(1e-12, 1e9) | st.sampled_from(["scale", "auto"]),
@@ -40,27 +40,32 @@ def opened(query):
     return link.read(dict(parse_qsl(query, keep_blank_values=True)))
 
 
+def stored_texts(setup, names):
+    texts = {STORED_NAMES[name]: text for name, text in setup.texts().items()}
+    return {name: texts[name] for name in names}
+
+
 @given(scenes)
 def test_a_link_and_a_file_both_give_the_settings_back(settings):
     assert opened(link.write(settings)) == link.Opened(settings)
-    assert scene.read(scene.write(scene.Scene(settings, Files(), "sweeps"))).settings == settings
+    assert scene.read(scene.write(scene.Scene(settings, Files(), "sweeps"))).setup == settings
 
 
 @given(st.dictionaries(st.sampled_from(list(KINDS)), junk, min_size=5))
 def test_a_damaged_link_still_gives_settings_that_can_be_shared(query):
-    settings = link.read(query).settings
-    assert opened(link.write(settings)).settings == settings
+    settings = link.read(query).setup
+    assert opened(link.write(settings)).setup == settings
 
 
 def test_a_damaged_link_keeps_its_sound_parts_and_names_the_rest():
     result = opened("data=circles&C=-3&gamma=0.5")
-    assert (result.settings.data, result.settings.gamma) == ("circles", 0.5)
+    assert (result.setup["data"], result.setup["gamma"]) == ("circles", 0.5)
     assert "C must be a number above 0" in result.problem
 
 
 def test_the_largest_scene_fits_in_a_link_and_a_longer_link_is_refused():
     placed = tuple(Point(5000 + n, -1.2345, -1.2345, 1) for n in range(1000))
-    largest = replace(Settings(), size=5000, removed=frozenset(range(0, 5000, 2)), placed=placed)
+    largest = Setup().changed(size=5000, removed=frozenset(range(0, 5000, 2)), placed=placed)
     assert opened(link.write(largest)) == link.Opened(largest)
     assert "characters long" in link.read({"x": "a" * (link.MAX_CHARACTERS + 1)}).problem
 
@@ -68,7 +73,7 @@ def test_the_largest_scene_fits_in_a_link_and_a_longer_link_is_refused():
 def test_nothing_of_an_upload_goes_into_a_link():
     secret = {"target": "secret", "x": "secret", "y": "secret", "only": ("secret",)}
     secret |= {"roles": (("secret", "drop"),), "held": (("secret", "secret"),)}
-    query = link.write(replace(Settings.of("upload"), C=3.0, **secret))
+    query = link.write(Setup.of("upload").changed(C=3.0, **secret))
     assert query == "v=1&data=upload&C=3"
     assert "Upload the file again" in opened(query).problem
 
@@ -76,16 +81,16 @@ def test_nothing_of_an_upload_goes_into_a_link():
 def test_a_scene_file_brings_its_uploads():
     rows = [(k * 0.61 % 1, k * 0.37 % 1, "ab"[k % 2]) for k in range(30)]
     before = uploaded(table_text("uvy", rows), table_text("uvy", rows[:9]), target="y", C=5.0)
-    after = scene.read(scene.write(scene.Scene(before.settings, before.files, "data")))
-    result = Experiment(after.settings, after.files).result()
+    after = scene.read(scene.write(scene.Scene(Setup(before.settings), before.files, "data")))
+    result = Experiment(after.setup.settings, after.files).result()
     assert (result.test.f == before.result().test.f).all()
-    assert (after.page, len(result.test.y)) == ("data", 9)
+    assert (after.page_name, len(result.test.y)) == ("data", 9)
 
 
 def test_a_scene_file_keeps_how_its_upload_was_read():
     options = ReadOptions(delimiter=";", missing=("-999",))
     upload = Upload.read("a.csv", b"u;y\n1;a\n-999;b\n3;a\n", options)
-    saved = scene.write(scene.Scene(Settings.of("upload"), Files(upload), "data"))
+    saved = scene.write(scene.Scene(Setup.of("upload"), Files(upload), "data"))
     again = scene.read(saved).files.train
     assert again.options == options
     assert again.table.frame["u"].isna().tolist() == [False, True, False]
@@ -106,7 +111,7 @@ def test_a_damaged_scene_opens_or_gives_a_message(part, data):
         node = node[key]
     node[data.draw(st.sampled_from(list(node)))] = data.draw(json_values)
     with suppress(DataError):
-        assert isinstance(scene.read(json.dumps(stored).encode()).settings, Settings)
+        assert isinstance(scene.read(json.dumps(stored).encode()).setup.settings, Settings)
 
 
 @pytest.mark.parametrize("content", [b"", b"\x89PNG", b"[]", b"[" * 100_000, b'{"format": "x"}'])
@@ -116,7 +121,7 @@ def test_other_files_are_not_scenes(content):
 
 
 def test_an_oversized_scene_is_refused(monkeypatch):
-    monkeypatch.setattr(scene, "MAX_BYTES", 100)
+    monkeypatch.setattr(scene, "MAX_SCENE_BYTES", 100)
     with pytest.raises(DataError, match="at most"):
         scene.read((FIXTURES / "scene-v1.json").read_bytes())
 
@@ -125,11 +130,9 @@ def test_links_of_version_1_still_open_whole():
     """Each stored link, with every setting that it stood for and the fit that it gave."""
     for stored in json.loads((FIXTURES / "links-v1.json").read_bytes()):
         result = opened(stored["link"])
-        settings = result.settings
+        settings = result.setup.settings
         assert not result.problem
-        assert {n: KINDS[n].text(getattr(settings, n)) for n in stored["settings"]} == stored[
-            "settings"
-        ]
+        assert stored_texts(result.setup, stored["settings"]) == stored["settings"]
         assert Experiment(settings).result().machines[0].dual == pytest.approx(
             stored["dual"], rel=1e-3
         )
@@ -138,9 +141,7 @@ def test_links_of_version_1_still_open_whole():
 def test_a_scene_file_of_version_1_still_opens_whole():
     content = (FIXTURES / "scene-v1.json").read_bytes()
     stored, found = json.loads(content), scene.read(content)
-    assert {n: KINDS[n].text(getattr(found.settings, n)) for n in stored["settings"]} == stored[
-        "settings"
-    ]
-    result = Experiment(found.settings, found.files).result()
-    assert (found.page, len(result.train.y), len(result.test.y)) == ("compare", 24, 6)
+    assert stored_texts(found.setup, stored["settings"]) == stored["settings"]
+    result = Experiment(found.setup.settings, found.files).result()
+    assert (found.page_name, len(result.train.y), len(result.test.y)) == ("compare", 24, 6)
     assert result.split.train.data.features == ("größe", "kind")

@@ -4,14 +4,14 @@ import base64
 import json
 import random
 import re
-from dataclasses import replace
 
 import numpy as np
+import plotly.graph_objects as go
 import pytest
 from streamlit.testing.v1 import AppTest
 
 from svm_playground.paths import ENTRY
-from svm_playground.settings import KINDS, STAGES
+from svm_playground.settings import KINDS, STAGES, Setup
 from svm_playground.settings.fields import Choice, Choices, Flag, Number
 from svm_playground.ui.navigation import PAGES, page_file
 from svm_playground.ui.state import workspace as workspaces
@@ -20,6 +20,7 @@ from tests.experiment.test_editing import drawn
 from tests.helpers import experiment, table_text, uploaded
 
 ROUNDS = 3
+VALIDATED = set()  # one chart of each kind, because validating is slow
 
 
 def sparse_text():
@@ -69,8 +70,9 @@ def ends():
 def unpacked(value):
     if "$array" not in value:
         return value
-    kind, _, text = value["$array"]
-    return np.frombuffer(base64.b64decode(text), f"<{kind}")
+    kind, columns, text = value["$array"]
+    flat = np.frombuffer(base64.b64decode(text), f"<{kind}")
+    return flat.reshape(-1, columns) if columns else flat
 
 
 def check(app, where):
@@ -100,6 +102,9 @@ def check(app, where):
         has_content = any(
             v.dtype.kind != "f" or np.isfinite(v).any() for v in drawn_values if v.size
         )
+        if chart["alt"] not in VALIDATED:
+            VALIDATED.add(chart["alt"])
+            go.Figure(chart["figure"])  # raises unless it is a plotly figure on its own
         assert has_content or app.info, (where, chart["alt"])
     assert any(part["view"] == "poller" for part in parts), where
 
@@ -108,7 +113,9 @@ def check(app, where):
 def test_no_page_fails_or_shows_nothing(data, monkeypatch):
     monkeypatch.setattr(workspaces, "TIME_LIMIT", 0.05)
     start, hand = KINDS_OF_DATA[data](), random.Random(data)
-    waiting = [end for end in ends() if not (start.settings.is_edited and STAGES[end[0]] == "data")]
+    waiting = [
+        end for end in ends() if not (start.settings.is_edited and STAGES.get(end[0]) == "data")
+    ]
     hand.shuffle(waiting)
     visits = len(PAGES) * (ROUNDS - 1)
     changes = iter(waiting[k::visits] for k in range(visits))
@@ -120,5 +127,8 @@ def test_no_page_fails_or_shows_nothing(data, monkeypatch):
     for page in PAGES:
         for turn in range(ROUNDS):
             changed = dict(next(changes)) if turn else {}
-            current.workspace.open(start.files, replace(start.settings, **changed))
+            current.workspace.open(
+                start.files,
+                Setup(start.settings, Setup.of(start.settings.data).page).changed(**changed),
+            )
             check(app.switch_page(str(page_file(page))).run(), (page, changed))

@@ -34,7 +34,7 @@ IDLE = """() => {
     const ends = ({effect}) => effect.getComputedTiming().endTime < Infinity;
     const moving = document.getAnimations().filter(ends).some(a => a.playState === 'running');
     return has('[data-testid="stException"]') || has('[data-test-script-state="notRunning"]')
-        && has('[class*="st-key-unseen"] [data-ready]') && !shortTimers.size && !moving
+        && has('[class*="st-key-hidden"] [data-ready]') && !shortTimers.size && !moving
         && !has('[data-waiting], [data-working], [data-drawing], [data-testid="stSkeleton"]');
 }"""
 
@@ -164,9 +164,9 @@ class App:
         return player.inner_text()
 
     def play_and_pause(self, key):
-        """Play a film from its end, and pause it as soon as it is under way. Returns its text."""
+        """Play an animation from its end, and pause it once it is under way. Returns its text."""
         player = self.page.locator(f".st-key-{key} .player")
-        player.evaluate(  # in the page, because the film would not wait for a slow test
+        player.evaluate(  # in the page, because the animation would not wait for a slow test
             """async player => {
                 const place = player.querySelector('input');
                 player.querySelector('[aria-label=Play]').click();

@@ -12,15 +12,15 @@ sys.path.insert(0, {str(ROOT)!r})
 import streamlit as st
 from starlette.responses import Response
 from starlette.routing import Route
-from svm_playground import assets, departures, server
+from svm_playground.paths import ENTRY
+from svm_playground.server import assets, session_cleanup, startup
 
-departures.GRACE_SECONDS = departures.SWEEP_SECONDS = 0.3
+session_cleanup.GRACE_SECONDS = session_cleanup.CHECK_SECONDS = 0.3
 
 async def uploads(request):
     return Response(str(sum(type(each).__name__ == "Upload" for each in gc.get_objects())))
 
-entry = {str(ROOT / "svm_playground" / "entry" / "navigation.py")!r}
-app = st.App(entry, routes=[assets.ROUTE, Route("/uploads", uploads)], lifespan=server.lifespan)
+app = st.App(ENTRY, routes=[assets.ROUTE, Route("/uploads", uploads)], lifespan=startup.lifespan)
 """
 
 

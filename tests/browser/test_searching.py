@@ -30,12 +30,12 @@ def test_the_gamma_sweep_scrubs_and_plays_without_the_server(app):
     assert in_view(app, ".plot")
 
     sent.clear()
-    assert "γ = 0.1\n\n5 free, 56 bound" in app.scrub(12, "film")
+    assert "γ = 0.1\n\n5 free, 56 bound" in app.scrub(12, "animation")
     app.page.get_by_role("slider", name="Swept value").press("End")
     app.settle()
-    assert len(app.traces("film")["free support vector"]["x"]) == 188
+    assert len(app.traces("animation")["free support vector"]["x"]) == 188
     assert app.traces("scores")["3"]["x"] == [100, 100]  # the cursor
-    assert 0.001 < float(re.search(r"γ = (\S+)", app.play_and_pause("film"))[1]) < 100
+    assert 0.001 < float(re.search(r"γ = (\S+)", app.play_and_pause("animation"))[1]) < 100
     assert not sent
 
     box = app.page.get_by_label("Small plots at", exact=True)
@@ -64,7 +64,7 @@ def test_an_upload_gets_a_comparison_and_a_sweep(app, shared_data, name):
     assert "for RBF − linear" in app.text
     assert "A slice through" in app.text
     app.go("Sweeps")
-    assert app.traces("film")["boundary"]["x"]
+    assert app.traces("animation")["boundary"]["x"]
     assert max(float(row[2]) for row in rows(app)) > 0.88
 
 

@@ -41,8 +41,8 @@ def tasks_run(client):
 
 def test_tuning_on_a_scheduler_gives_the_same_cells(client):
     trial = experiment()
-    here = tuning.tune(trial.split(), trial.settings)
-    there = tuning.tune(trial.split(), trial.settings, scheduler=client.scheduler.address)
+    here = tuning.tune(trial)
+    there = tuning.tune(trial, scheduler=client.scheduler.address)
     assert sum(tasks_run(client).values()) >= 2 * 5  # two passes of five folds
     assert list(there.coarse.cells()) == list(here.coarse.cells())
     assert there.tuned == here.tuned
@@ -71,7 +71,7 @@ def test_a_scheduler_without_workers_or_no_longer_there_is_named(monkeypatch):
     with LocalCluster(n_workers=0, **LOOPBACK) as cluster:
         address = cluster.scheduler_address
         with pytest.raises(ValueError, match="has no workers"):
-            tuning.tune(trial.split(), trial.settings, scheduler=address)
+            tuning.tune(trial, scheduler=address)
     monkeypatch.setattr(tuning, "CONNECT_SECONDS", 0.2)
     with pytest.raises(ValueError, match=f"No Dask scheduler answers at {address}"):
-        tuning.tune(trial.split(), trial.settings, scheduler=address)
+        tuning.tune(trial, scheduler=address)

@@ -7,7 +7,7 @@ from tests.helpers import experiment, table_text, uploaded
 
 
 def verdict(trial):
-    return comparison.verdict(trial.split(), trial.settings)
+    return comparison.verdict(trial)
 
 
 def test_rbf_wins_on_circles():
@@ -45,6 +45,6 @@ def test_the_interval_allows_for_overlapping_folds():
 
 
 def test_moving_gamma_leaves_the_linear_fit_alone():
-    before, after = experiment(gamma=1.0), experiment(gamma=2.0)
-    assert comparison.model_key(before, "linear") == comparison.model_key(after, "linear")
-    assert comparison.model_key(before, "rbf") != comparison.model_key(after, "rbf")
+    before, after = (comparison.contenders(experiment(gamma=gamma), ()) for gamma in (1.0, 2.0))
+    assert before["linear"] == after["linear"]
+    assert before["rbf"] != after["rbf"]

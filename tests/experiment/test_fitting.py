@@ -10,7 +10,7 @@ from sklearn.model_selection import train_test_split
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from svm_playground.experiment import Group, quality, split
+from svm_playground.experiment import AlphaGroup, quality, split
 from svm_playground.experiment.probabilities import calibrate
 from tests.helpers import experiment, table_text, uploaded
 
@@ -29,8 +29,8 @@ def test_moons_give_the_known_figures(kernel, C, gamma, accuracy, free, bound):
     result = experiment(kernel=kernel, C=C, gamma=gamma).result()
     [machine] = result.machines
     assert result.train.score == accuracy
-    assert (machine.count(Group.FREE), machine.count(Group.BOUND)) == (free, bound)
-    assert max(machine.violation(group) for group in Group) < 1e-4
+    assert (machine.count(AlphaGroup.FREE), machine.count(AlphaGroup.BOUND)) == (free, bound)
+    assert max(machine.violation(group) for group in AlphaGroup) < 1e-4
 
 
 @pytest.mark.parametrize(
@@ -40,7 +40,10 @@ def test_moons_give_the_known_figures(kernel, C, gamma, accuracy, free, bound):
 def test_tube_gives_the_known_figures(epsilon, mse, bound):
     result = experiment("parabola", C=100, gamma=0.1, epsilon=epsilon).result()
     assert result.train.mse == pytest.approx(mse, abs=2e-4)
-    assert [result.machines[0].count(group) for group in (Group.FREE, Group.BOUND)] == [4, bound]
+    assert [result.machines[0].count(group) for group in (AlphaGroup.FREE, AlphaGroup.BOUND)] == [
+        4,
+        bound,
+    ]
 
 
 def test_a_real_target_is_standardised_and_reported_in_its_own_units():

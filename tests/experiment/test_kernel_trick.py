@@ -18,7 +18,7 @@ ONE_FEATURE = table_text("ab", [(k / 3, "xy"[k > 6]) for k in range(14)])
 
 @pytest.mark.parametrize("name", CLASSICS)
 def test_a_classic_is_separated_by_its_own_lift_and_not_on_the_flat(name):
-    flat, *_, top = rise(Experiment(CLASSICS[name]), CLASSICS[name].lift_by)
+    flat, *_, top = rise(Experiment(CLASSICS[name].settings), CLASSICS[name].page.lift_by)
     assert flat.result.train.score <= 0.75
     assert top.result.train.score == 1
     train = top.result.split.train
@@ -30,7 +30,7 @@ def test_a_classic_is_separated_by_its_own_lift_and_not_on_the_flat(name):
 
 
 def test_the_wrong_lift_does_not_help():
-    assert rise(Experiment(CLASSICS["xor"]), "radius")[-1].result.train.score < 0.8
+    assert rise(Experiment(CLASSICS["xor"].settings), "radius")[-1].result.train.score < 0.8
 
 
 @pytest.mark.parametrize(
@@ -69,7 +69,7 @@ def test_only_a_kernel_that_is_no_inner_product_has_a_negative_eigenvalue():
 
 @given(st.integers(1, 10), st.floats(0.01, 5), st.sampled_from([0, 0.5, 3]), st.integers(0, 199))
 def test_the_polynomial_kernel_is_a_dot_product_of_its_features(degree, gamma, coef0, anchor):
-    found = similarity(experiment(degree=degree, gamma=gamma, coef0=coef0, anchor=anchor), "poly")
+    found = similarity(experiment(degree=degree, gamma=gamma, coef0=coef0), "poly", anchor)
     both = found.expansion
     noise = 1e-12 * math.fsum(abs(term.product) for term in both.terms)
     assert both.kernel_value == pytest.approx((gamma * both.first @ both.second + coef0) ** degree)

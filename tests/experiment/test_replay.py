@@ -10,8 +10,6 @@ from svm_playground.experiment.teaching.replay import FOUR_POINTS, MAX_STEPS, re
 from svm_playground.figures import smo
 from tests.helpers import experiment, table_text, uploaded
 
-pytestmark = pytest.mark.filterwarnings("ignore:The fit reached its limit of 0 iterations")
-
 
 def test_four_points_end_at_the_answer_by_hand():
     end = replay(Experiment(FOUR_POINTS)).at(MAX_STEPS)
@@ -50,8 +48,8 @@ def test_each_step_is_the_one_that_the_page_describes():
 
 
 def test_a_pair_of_classes_is_the_playgrounds_machine():
-    iris = experiment("iris", pair=2)
-    assert replay(iris).at(MAX_STEPS).machine.dual == pytest.approx(
+    iris = experiment("iris")
+    assert replay(iris, pair=2).at(MAX_STEPS).machine.dual == pytest.approx(
         iris.result().machines[2].dual, rel=1e-4
     )
 

@@ -7,7 +7,7 @@ import sys
 import numpy as np
 import pytest
 
-from svm_playground.experiment import models, split
+from svm_playground.experiment import estimators, split
 from svm_playground.experiment.export.script import script_of
 from svm_playground.settings.fields import Point
 from svm_playground.tables import EXAMPLES, TOYS
@@ -40,7 +40,7 @@ def check(tmp_path, monkeypatch, capsys):
             elif scored.f.shape[1] == 1:
                 assert model.decision_function(X) == pytest.approx(scored.f[:, 0], abs=0.02)
             else:
-                scores = models.class_scores(result.model, scored.f)
+                scores = estimators.class_scores(result.model, scored.f)
                 assert np.mean(np.abs(model.decision_function(X) - scores) < 0.02) > 0.99
         return script
 

@@ -11,66 +11,66 @@ from tests.helpers import experiment
 
 
 def stills(sweep):
-    return [stop for stop in sweep.stops if stop.value in sweep.stills]
+    return [point for point in sweep.points if point.value in sweep.stills]
 
 
 def test_the_gamma_sweep_of_the_moons():
     trial = experiment()
     sweep = sweeps.sweep(trial)
-    assert [(stop.value, stop.trained, stop.free, stop.bound) for stop in stills(sweep)] == [
+    assert [(point.value, point.trained, point.free, point.bound) for point in stills(sweep)] == [
         (0.01, 0.845, 3, 70),
         (0.1, 0.92, 5, 56),
         (1, 0.995, 13, 8),
         (100, 1.0, 188, 0),
     ]
     folds = validation(trial.split(), trial.settings)
-    for stop in stills(sweep):
-        model = make_pipeline(StandardScaler(), sklearn.svm.SVC(C=10, gamma=stop.value))
+    for point in stills(sweep):
+        model = make_pipeline(StandardScaler(), sklearn.svm.SVC(C=10, gamma=point.value))
         expected = cross_val_score(model, folds.data.X, folds.data.y, cv=folds.folds)
-        assert stop.validated == pytest.approx(expected.mean())
+        assert point.validated == pytest.approx(expected.mean())
 
 
 def test_the_epsilon_sweep_of_the_tube():
     found = stills(sweeps.sweep(experiment("parabola", sweep="epsilon", C=100.0, gamma=0.1)))
-    counts = [(stop.value, stop.free, stop.bound) for stop in found]
+    counts = [(point.value, point.free, point.bound) for point in found]
     assert counts == [(0.05, 4, 87), (0.1, 4, 78), (0.5, 4, 21), (1, 4, 0)]
-    errors = [stop.result.train.mse for stop in found]
+    errors = [point.result.train.mse for point in found]
     assert errors == pytest.approx([0.1914, 0.1939, 0.1971, 0.2082], abs=2e-4)
 
 
 def test_each_value_starts_from_the_last_solution():
-    warm = sweeps.sweep(experiment(sweep="C")).stops[:12]
-    cold = [experiment(C=stop.value).result() for stop in warm]
+    warm = sweeps.sweep(experiment(sweep="C")).points[:12]
+    cold = [experiment(C=point.value).result() for point in warm]
     steps = [
         sum(result.model.n_iter_[0] for result in results)
-        for results in ([stop.result for stop in warm], cold)
+        for results in ([point.result for point in warm], cold)
     ]
     assert steps[0] < steps[1]
-    assert [stop.trained for stop in warm] == [result.train.score for result in cold]
+    assert [point.trained for point in warm] == [result.train.score for result in cold]
 
 
 def test_typed_values_join_the_sweep_and_widen_it():
     sweep = sweeps.sweep(experiment(size=40, sweep="C", stills=(0.0, 1e-5, 0.123), hard=True))
-    assert [stop.value for stop in stills(sweep)] == [1e-5, 0.123]
+    assert [point.value for point in stills(sweep)] == [1e-5, 0.123]
     assert sweep.notes == ("A sweep of C sets the hard margin aside.",)
 
 
 def test_values_with_no_hard_margin_are_left_out_and_counted():
     sweep = sweeps.sweep(experiment(size=60, noise=0.3, hard=True))
-    assert sweep.stops[0].value > 0.001
-    assert all(stop.bound == 0 and stop.trained == 1 for stop in sweep.stops)
+    assert sweep.points[0].value > 0.001
+    assert all(point.bound == 0 and point.trained == 1 for point in sweep.points)
     assert "cannot be separated" in sweep.notes[0]
 
 
 def test_large_data_is_swept_on_a_labelled_sample(monkeypatch):
     monkeypatch.setattr(sweeps, "MAX_ROWS", 50)
-    picture = sweeps.sweep(experiment()).stops[0].picture
+    picture = sweeps.sweep(experiment()).points[0].picture
     assert len(picture.xy) == 50
     assert picture.split.notes == ["Fitted on a stratified sample: 50 of 200 training rows."]
 
 
 def test_the_film_sends_its_points_once():
-    film = figures_of(sweeps.sweep(experiment(size=40))).film
-    moving = {film["data"][k].get("name") for k in film["film"]["traces"]}
+    animation = figures_of(sweeps.sweep(experiment(size=40))).animation
+    moving = {animation["data"][k].get("name") for k in animation["frames"][0]["traces"]}
     assert "boundary" in moving and not moving & {"class 0", "class 1"}
-    assert film["film"]["frames"][film["film"]["start"]]["name"] == "γ = 1"
+    assert animation["frames"][animation["layout"]["meta"]["start"]]["name"] == "γ = 1"

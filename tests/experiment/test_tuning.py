@@ -8,10 +8,10 @@ from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from svm_playground.experiment import models
+from svm_playground.experiment import estimators
 from svm_playground.experiment.result import NeedsPoints
 from svm_playground.experiment.search import tuning
-from svm_playground.experiment.search.cells import Axes, Pass, Sheet
+from svm_playground.experiment.search.cells import Axes, KernelGrid, SearchPass
 from svm_playground.experiment.search.validation import validation
 from svm_playground.figures import tune_maps
 from svm_playground.jobs import Interrupted
@@ -21,7 +21,7 @@ SMALL = {"grid_c": (-1, 5), "grid_gamma": (-5, 1)}
 
 
 def tuned(trial, **options):
-    return tuning.tune(trial.split(), trial.settings, **options)
+    return tuning.tune(trial, **options)
 
 
 def drawn_pass(rows, error=0.01):
@@ -30,8 +30,8 @@ def drawn_pass(rows, error=0.01):
     score = np.where(marks == "x", "9", marks).astype(float) / 10
     axes = Axes("rbf", tuple(range(len(rows))), tuple(range(len(rows[0]))))
     everywhere = np.ones(marks.shape)
-    sheet = Sheet(axes, score, error * everywhere, everywhere, marks != "x", everywhere > 0)
-    return Pass(None, (sheet,), 1.0)
+    grid = KernelGrid(axes, score, error * everywhere, everywhere, marks != "x", everywhere > 0)
+    return SearchPass(None, (grid,), 1.0)
 
 
 @pytest.mark.parametrize(
@@ -52,7 +52,7 @@ def test_the_middle_of_the_plateau_is_recommended(rows, error, peak, recommended
 
 def test_the_default_grid_and_a_finer_pass_around_its_choice():
     found = tuned(experiment())
-    (coarse,), (fine,) = found.coarse.sheets, found.fine.sheets
+    (coarse,), (fine,) = found.coarse.grids, found.fine.grids
     assert coarse.axes == Axes("rbf", tuple(range(-5, 16, 2)), tuple(range(-15, 4, 2)))
     centre = found.coarse.recommended
     assert tuple(range(centre.log_C - 2, centre.log_C + 3)) == fine.axes.C
@@ -77,7 +77,7 @@ def test_a_cell_scores_what_scikit_learn_does_on_the_same_folds(metric):
 
 
 def test_a_target_is_standardised_on_each_folds_own_training_rows(monkeypatch):
-    monkeypatch.setattr(models, "TOL", 1e-6)
+    monkeypatch.setattr(estimators, "TOL", 1e-6)
     underfit = {"grid_c": (-5, -5), "grid_gamma": (-5, -5)}  # so that the score depends on C
     found = tuned(experiment("diabetes", metric="mse", **underfit))
     cell, folds = found.recommended, found.coarse.validation
@@ -122,12 +122,13 @@ def test_large_data_is_sampled_for_the_coarse_pass_only(monkeypatch):
 def test_cancelling_keeps_the_finished_cells():
     kept = []
 
-    def report(fraction, status):
+    def report(fraction, status, partial=None):
+        kept.extend([partial] if partial else [])
         if kept and kept[-1].recommended:
             raise Interrupted
 
     with pytest.raises(Interrupted):
-        tuned(experiment(size=1500, noise=0.4), report=report, partial=kept.append)
+        tuned(experiment(size=1500, noise=0.4), report=report)
     assert 0 < len(list(kept[-1].coarse.cells())) < 110
     assert not kept[-1].edges
     assert tune_maps.score_map(kept[-1])["data"][0]["showscale"]
@@ -161,5 +162,5 @@ def test_few_rows_get_fewer_folds_or_a_prompt():
 
 def test_the_linear_model_for_large_data_is_searched_over_c_alone():
     found = tuned(experiment("iris", large="linear", **SMALL))
-    assert found.coarse.sheets[0].axes == Axes("linear", (-1, 1, 3, 5))
+    assert found.coarse.grids[0].axes == Axes("linear", (-1, 1, 3, 5))
     assert found.recommended.score > 0.9

@@ -20,8 +20,6 @@ from svm_playground.lessons.reading import EXTRA_FOLDER
 from svm_playground.ui.learn.lesson_screen import VOCABULARY
 from tests.helpers import experiment
 
-pytestmark = pytest.mark.filterwarnings("ignore:The fit reached its limit of 0 iterations")
-
 COURSE = course(VOCABULARY)
 LESSONS = {lesson.name: lesson for lesson in COURSE.lessons}
 MANUAL = (Path(__file__).parents[2] / "docs" / "lessons.md").read_text("utf-8")
@@ -94,7 +92,7 @@ def test_two_lessons_cannot_share_a_name(added):
 
 
 def test_no_line_has_a_wider_street_than_libsvms():
-    picture = Experiment(LESSONS["street"].settings).picture()
+    picture = Experiment(LESSONS["street"].setup.settings).picture()
     oracle = SVC(kernel="linear", C=1e6, tol=1e-9).fit(picture.xy, picture.split.train.data.y)
     best = Street.widest(picture)
     assert best.width == pytest.approx(2 / np.linalg.norm(oracle.coef_), rel=1e-4)
@@ -116,7 +114,7 @@ def test_the_loss_curves_are_scikit_learns():
 
 
 def test_folds_are_scaled_by_their_own_rows():
-    settings = replace(LESSONS["scaling"].settings, scaling="standard")
+    settings = replace(LESSONS["scaling"].setup.settings, scaling="standard")
     whole = Experiment(settings).split()
     model, cuts = make_pipeline(StandardScaler(), SVC()), validation(whole, settings).folds
     wanted = cross_val_score(model, whole.train.data.X, whole.train.data.y, cv=cuts)

@@ -15,8 +15,6 @@ from pyarrow import csv
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import FunctionTransformer
 
-from svm import KERNELS
-from svm_playground.experiment import models
 from svm_playground.experiment.arrays import Estimator, Labels
 from svm_playground.experiment.predict.prediction import Prediction, answers
 from svm_playground.experiment.quality import beside, original_rows, row_facts
@@ -24,21 +22,10 @@ from svm_playground.experiment.result import Result
 from svm_playground.experiment.split import Rows
 from svm_playground.tables import Dataset
 from svm_playground.tables.dataset import NO_CATEGORY
-from svm_playground.tables.read.missing import Gaps
+from svm_playground.tables.read.missing import MissingCells
 
 FORMULA = r"\s*[-=+@]"
 NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
-
-
-def parameters(result: Result) -> dict[str, float]:
-    """The numbers that this model was fitted with, by setting, with “scale” and “auto” resolved."""
-    settings, split = result.settings, result.split
-    values = vars(settings) | {"gamma": models.gamma_of(settings, split)}
-    used = KERNELS[settings.kernel].parameters if result.machines else ()
-    found = {"C": settings.C, **{name: values[name] for name in used}}
-    if split.is_regression:
-        return found | {"epsilon": models.epsilon_of(settings, split)}
-    return found | {"C": math.inf} if settings.hard and result.machines else found
 
 
 def model_file(result: Result) -> bytes:
@@ -68,7 +55,7 @@ def _labels_as_pandas_reads_them(data: Dataset) -> dict[str, dict[Any, Any]]:
     """
     X: Any = data.X
     words = data.table.reading.missing if data.table else ()
-    gaps = [math.nan, *words, *Gaps(words).numbers]
+    gaps = [math.nan, *words, *MissingCells(words).numbers]
     labels: dict[str, dict[Any, Any]] = {}
     for column in data.plan.used if data.plan else ():
         if column.role == "number" and words:
@@ -93,7 +80,7 @@ def fitted_rows(result: Result) -> pd.DataFrame:
     ):
         if part and scored:
             ours: dict[Any, Labels] = {"set": np.full(len(part), name)}
-            if result.machines:
+            if result.kind.has_kernel:
                 blank = np.full(len(part), np.nan)
                 ours |= facts if part is split.train else dict.fromkeys(facts, blank)
             frame = _with_answers(part, ours | answers(result, scored.f))

@@ -3,13 +3,9 @@
 Text from users enters it only through `repr`, and never in a comment.
 """
 
-import ast
-import inspect
-import math
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 from sklearn import svm as libsvm
@@ -31,8 +27,11 @@ IMPORT = re.compile(r"^((?:import|from) .*)\n", re.MULTILINE)
 def script_of(result: Result, paths: Sequence[str] = ()) -> str:
     """`paths` say where the training and test files are; by default, in the working folder."""
     settings, split = result.settings, result.split
+    toy = TOYS.get(settings.data)
     parts = [
-        _toy(settings) if settings.is_toy else _files(settings, split, paths),
+        [toy.code(settings.size, settings.noise, settings.seed)]
+        if toy
+        else _files(settings, split, paths),
         _division(settings, split),
         _assignment("prepare", clone(split.preparer)),
         _edits(settings, split) if split.train is not split.reference else [],
@@ -65,28 +64,6 @@ def _files(settings: Settings, split: Split, paths: Sequence[str]) -> list[str]:
     if test:
         lines += [f"TEST_FILE = {paths[1]!r}", reading(test, "TEST_FILE"), "X_test, y_test = X, y"]
     return [*lines, reading(data, "FILE")]
-
-
-def _toy(settings: Settings) -> list[str]:
-    generate = TOYS[settings.data].generate
-    arguments = f"size={settings.size}, noise={settings.noise}, seed={settings.seed}"
-    return [*_source(generate), f"X, y = {generate.__name__}({arguments})"]
-
-
-def _source(function: Callable[..., Any]) -> list[str]:
-    """A generator and what it calls, without the decorators and types that need our modules."""
-    (definition,) = ast.parse(inspect.getsource(function)).body
-    assert isinstance(definition, ast.FunctionDef)
-    definition.decorator_list, definition.returns = [], None
-    for argument in definition.args.args:
-        argument.annotation = None
-    lines = []
-    for name, used in inspect.getclosurevars(function).globals.items():
-        if inspect.isfunction(used) and used.__module__ == function.__module__:
-            lines += _source(used)
-        elif inspect.isfunction(used):
-            lines.append(f"from {used.__module__.partition('._')[0]} import {name}")
-    return [*lines, ast.unparse(definition), ""]
 
 
 def _division(settings: Settings, split: Split) -> list[str]:
@@ -147,12 +124,12 @@ def _fit(result: Result) -> list[str]:
     split = result.split
     rows = "X.iloc" if hasattr(split.train.data.X, "iloc") else "X"
     lines = ["from sklearn.pipeline import make_pipeline"]
-    if result.machines and split.target_scale != 1:
+    if result.kind.has_kernel and split.target_scale != 1:
         lines.append("# C and tol are multiplied by the target's standard deviation, which is the")
         lines.append("# same as standardising the target.")
     if result.stop_reason:
         lines.append("# The app's fit was unfinished, so this may take long and score otherwise.")
-    if result.machines and math.inf == result.machines[0].estimator.C:
+    if result.settings.is_hard(split.task):
         lines.append("from math import inf")
     lines += _assignment("svm", _in_scikit_learn(clone(result.model), len(split.classes)))
     lines += ["", f"X_train, y_train = {rows}[train], y[train]"]

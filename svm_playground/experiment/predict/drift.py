@@ -16,7 +16,8 @@ from numpy.typing import NDArray
 from scipy import sparse, special, stats
 from sklearn.feature_extraction.text import CountVectorizer
 
-from svm_playground.experiment.arrays import Floats, Report, no_progress, stacked, subsample
+from svm_playground.experiment.arrays import Floats, stacked, subsample
+from svm_playground.jobs import Report, no_progress
 from svm_playground.tables import Dataset
 from svm_playground.tables.limits import listed, quoted
 from svm_playground.tables.prepare import TOKEN
@@ -167,14 +168,14 @@ def _compare(views: _Views, n_old: int, n_features: int) -> Change:
     if shift is not None:
         if shift <= p:
             evidence = "{}: {} in training, {} now.".format(
-                f"Mean {views.unit}".strip(), *_told_apart(*means)
+                f"Mean {views.unit}".strip(), *_distinct_texts(*means)
             )
         p = 2 * min(p, shift)
     spreads = float(old.std()), float(new.std())
     return Change(views.name, title, means, spreads, evidence, p * n_features)
 
 
-def _told_apart(a: float, b: float) -> tuple[str, str]:
+def _distinct_texts(a: float, b: float) -> tuple[str, str]:
     """Both numbers, with as many digits as it takes to show two of their difference."""
     digits = 2 + math.ceil(math.log10(max(abs(a), abs(b)) / abs(a - b))) if a != b else 0
     return number(a, max(digits, 3)), number(b, max(digits, 3))

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from svm_playground.experiment import models
-from svm_playground.experiment.arrays import Estimator, Floats, Labels, Report, no_progress
+from svm_playground.experiment import estimators
+from svm_playground.experiment.arrays import Estimator, Floats, Labels
 from svm_playground.experiment.probabilities import chance_columns
 from svm_playground.experiment.result import Result, Scored, values_in_chunks, without_noise
 from svm_playground.experiment.split import Rows, rows_with_gaps
+from svm_playground.jobs import Report, no_progress
 from svm_playground.tables import (
     MAX_CLASSES,
     DataError,
@@ -78,23 +79,26 @@ def predict(result: Result, table: Table, report: Report = no_progress) -> Predi
     data = replace(train, name=table.name, X=X, y=np.zeros(n), rows=np.arange(n), table=table)
     Z = result.split.preparer.transform(X)
     f = without_noise(values_in_chunks(result.model, Rows(data, Z), report), result.machines)
-    rows = Rows(replace(data, y=models.predictions(result.model, f)), Z)
+    rows = Rows(replace(data, y=estimators.predictions(result.model, f)), Z)
     return Prediction(result, table, rows, f, labelled, notes)
 
 
 def answers(result: Result, f: Floats) -> dict[str, Labels]:
     """The prediction and what `decision_function` gives, as named columns."""
     model = result.model
-    columns = {"predicted": models.predictions(model, f)}
+    columns = {"predicted": estimators.predictions(model, f)}
     if result.split.is_regression:
         return columns
     if f.shape[1] == 1:
         return columns | {"decision value": f[:, 0]}
-    scores = zip(model.classes_, models.class_scores(model, f).T, strict=True)
+    scores = zip(model.classes_, estimators.class_scores(model, f).T, strict=True)
     return columns | {f"decision value ({label})": values for label, values in scores}
 
 
-def chances(prediction: Prediction, calibrated: Estimator) -> dict[str, Labels]:
+def chances(
+    prediction: Prediction, calibrated: Estimator, report: Report = no_progress
+) -> dict[str, Labels]:
+    report(0.0, "Working out the probabilities")
     return chance_columns(calibrated, prediction.rows.data.X, prediction.predicted)
 
 
@@ -116,8 +120,9 @@ def _labelled(result: Result, table: Table, plan: Plan) -> tuple[Dataset | None,
             f"Not scored: {quoted(plan.target)} holds {listed(unseen)}, but the model's classes "
             f"are {listed(result.split.classes)}."
         ]
-    notes = [f"Predicted but not scored: {counted(data.unlabelled, 'row')} with no target."]
-    notes *= bool(data.unlabelled)
+    notes = []
+    if data.unlabelled:
+        notes.append(f"Predicted but not scored: {counted(data.unlabelled, 'row')} with no target.")
     if unseen:
         notes.append(f"Scored as wrong: rows of {listed(unseen)}, which the model has never seen.")
     return data, notes

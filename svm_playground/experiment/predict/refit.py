@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svm_playground.experiment import models
-from svm_playground.experiment.arrays import Report, no_progress, stacked, subsample
+from svm_playground.experiment import estimators
+from svm_playground.experiment.arrays import stacked, subsample
 from svm_playground.experiment.predict.prediction import Prediction
-from svm_playground.experiment.result import fit
 from svm_playground.experiment.split import Rows
+from svm_playground.experiment.stages import Experiment
+from svm_playground.jobs import Report, no_progress
 
 MAX_NEW_ROWS = 10_000
 
@@ -44,11 +45,11 @@ class Refit:
 
 
 def refit(
-    prediction: Prediction, report: Report = no_progress, time_limit: float | None = None
+    prediction: Prediction, time_limit: float | None = None, report: Report = no_progress
 ) -> Refit | None:
     """Fit old and new rows together, keeping the preparation and γ. None without labels or α."""
     result, labelled = prediction.result, prediction.labelled
-    if labelled is None or not result.machines:
+    if labelled is None or not result.kind.has_kernel:
         return None
     split, old = result.split, result.split.train
     new = labelled.take(subsample(len(labelled.y), MAX_NEW_ROWS))
@@ -59,8 +60,10 @@ def refit(
         rows=np.arange(len(old) + len(new.y)),
     )
     both = Rows(data, stacked(old.Z, prediction.rows.Z[new.rows]))
-    settings = replace(result.settings, gamma=models.gamma_of(result.settings, split))
-    again = fit(replace(split, train=both, test=None), settings, report, time_limit=time_limit)
+    settings = replace(result.settings, gamma=estimators.gamma_of(result.settings, split))
+    again = Experiment(settings, time_limit=time_limit).fit(
+        replace(split, train=both, test=None), report
+    )
     before, after = set(result.support), set(again.support[again.support < len(old)])
     lost, kept, gained = len(before - after), len(before & after), len(after - before)
     return Refit(lost, kept, gained, len(old), len(new.y), len(again.support), again.stop_reason)

@@ -81,7 +81,7 @@ class Cell:
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class KernelGrid:
     """One kernel's results, indexed [C, ε, γ]."""
 
     axes: Axes
@@ -103,18 +103,18 @@ class Sheet:
 
 
 @dataclass(frozen=True, eq=False)
-class Pass:
+class SearchPass:
     """A search, finished or not. `rival` is the peak of an earlier pass on the same folds."""
 
     validation: Validation
-    sheets: tuple[Sheet, ...]
+    grids: tuple[KernelGrid, ...]
     fraction: float
     rival: Cell | None = None
 
     @cached_property
     def peak(self) -> Cell | None:
         """The best cell; of several that tie, the one most surrounded by the others."""
-        top = max(sheet.score[sheet.usable].max(initial=-np.inf) for sheet in self.sheets)
+        top = max(grid.score[grid.usable].max(initial=-np.inf) for grid in self.grids)
         return self._most_central(top - TIE * abs(top))
 
     @cached_property
@@ -124,8 +124,8 @@ class Pass:
         best = max(peaks, key=lambda cell: cell.score, default=None)
         return best.score - best.error - TIE * abs(best.score) if best else np.inf
 
-    def plateau(self, sheet: Sheet) -> Flags:
-        return sheet.usable & (sheet.score >= self.floor)
+    def plateau(self, grid: KernelGrid) -> Flags:
+        return grid.usable & (grid.score >= self.floor)
 
     @cached_property
     def recommended(self) -> Cell | None:
@@ -137,39 +137,41 @@ class Pass:
         Ties go to the smaller C, then the smaller γ, then the wider tube.
         """
 
-        def ranked() -> Iterator[tuple[tuple[float, ...], Sheet, tuple[int, int, int]]]:
-            for sheet in self.sheets:
-                high, axes = sheet.usable & (sheet.score >= floor), sheet.axes
+        def ranked() -> Iterator[tuple[tuple[float, ...], KernelGrid, tuple[int, int, int]]]:
+            for grid in self.grids:
+                high, axes = grid.usable & (grid.score >= floor), grid.axes
                 around = convolve(high.astype(int), np.ones((3, 3, 3), int), mode="constant")
                 for c, e, g in np.argwhere(high).tolist():
                     gamma = axes.gamma[g] if axes.gamma else -np.inf
-                    yield (-around[c, e, g], axes.C[c], gamma, -e), sheet, (c, e, g)
+                    yield (-around[c, e, g], axes.C[c], gamma, -e), grid, (c, e, g)
 
         best = min(ranked(), key=lambda entry: entry[0], default=None)
         return best[1].cell(*best[2]) if best else None
 
     def cells(self) -> Iterator[Cell]:
-        for sheet in self.sheets:
-            places = product(*map(range, sheet.axes.shape))
-            yield from (sheet.cell(*place) for place in places if sheet.done[place])
+        for grid in self.grids:
+            places = product(*map(range, grid.axes.shape))
+            yield from (grid.cell(*place) for place in places if grid.done[place])
 
 
 def search(
     validation: Validation,
-    grids: Sequence[Axes],
-    progress: Callable[[Pass], object],
+    searched: Sequence[Axes],
+    progress: Callable[[SearchPass], object],
     rival: Cell | None = None,
-) -> Pass:
-    def as_pass(found: svm.Search) -> Pass:
+) -> SearchPass:
+    def as_pass(found: svm.Search) -> SearchPass:
         flags = found.converged.all(axis=1), found.done.all(axis=1)
         columns = found.mean_score, standard_error(found), found.n_support.mean(axis=1), *flags
-        ends = np.cumsum([np.prod(axes.shape) for axes in grids])[:-1]
-        by_sheet = zip(grids, *(np.split(column, ends) for column in columns), strict=True)
-        sheets = (Sheet(axes, *(a.reshape(axes.shape) for a in rest)) for axes, *rest in by_sheet)
-        return Pass(validation, tuple(sheets), float(found.done.mean()), rival)
+        ends = np.cumsum([np.prod(axes.shape) for axes in searched])[:-1]
+        by_kernel = zip(searched, *(np.split(column, ends) for column in columns), strict=True)
+        grids = (
+            KernelGrid(axes, *(a.reshape(axes.shape) for a in rest)) for axes, *rest in by_kernel
+        )
+        return SearchPass(validation, tuple(grids), float(found.done.mean()), rival)
 
-    with_kernel = validation.settings.large != "linear"
-    wanted = [axes.grid(with_kernel) for axes in grids]
+    with_kernel = validation.kind.has_kernel
+    wanted = [axes.grid(with_kernel) for axes in searched]
     return as_pass(validation.search(wanted, lambda found: progress(as_pass(found))))
 
 

@@ -1,23 +1,22 @@
 """Several models on the same rows, and a fair verdict on the linear kernel against RBF."""
 
 import math
-from collections.abc import Hashable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import stats
 
-from svm import KERNELS
-from svm_playground.experiment import models
-from svm_playground.experiment.arrays import Floats, Report, no_progress
-from svm_playground.experiment.picture import Picture, picture_of
-from svm_playground.experiment.result import NeedsPoints, fit
+from svm_playground.experiment import estimators
+from svm_playground.experiment.arrays import Floats
+from svm_playground.experiment.result import NeedsPoints
 from svm_playground.experiment.search import cells
 from svm_playground.experiment.search.cells import Axes
 from svm_playground.experiment.search.validation import Metric, Validation, validation
-from svm_playground.experiment.split import Split
 from svm_playground.experiment.stages import Experiment
-from svm_playground.settings import Settings
+from svm_playground.jobs import Report, no_progress
+from svm_playground.models import DEFAULT
+from svm_playground.settings.table import GRID, SWEEP
 
 RIVALS = ("linear", "rbf")
 CONFIDENCE = 0.95
@@ -26,36 +25,27 @@ FEW_ROWS, FEW_FOLDS = 500, 5  # up to here the folds are cut twice, which narrow
 MIN_ROWS = 10
 LOG_C = tuple(range(-5, 10, 2))
 LOG_GAMMA = tuple(range(-6, 7, 2))  # about "scale"
+UNUSED_BY_VERDICT = ("view", "kernel", "C", "gamma", "degree", "coef0", "hard", *SWEEP, *GRID)
 
 
-def kernels_shown(settings: Settings, is_regression: bool) -> list[str]:
-    extras = [key for key in settings.models if not (is_regression and key == models.LOGISTIC)]
-    return [*RIVALS, *extras]
+def contenders(experiment: Experiment, extras: Sequence[str]) -> dict[str, Experiment]:
+    """Linear, RBF and `extras`, each a kernel or a model, with only the settings that it uses.
+
+    So moving γ leaves the linear fit alone.
+    """
+    found = {}
+    for key in (*RIVALS, *extras):
+        settings = experiment.settings.using(key)
+        used = settings.parameters("classification") | settings.parameters("regression")
+        unused = {"kernel", "gamma", "degree", "coef0"} - used
+        found[key] = replace(experiment, settings=settings).without("search", *unused)
+    return found
 
 
 def with_kernels(experiment: Experiment) -> Experiment:
     """Kernels cannot be compared on the linear model that large data may use, but on its sample."""
-    if experiment.settings.large != "linear":
-        return experiment
-    return replace(experiment, settings=replace(experiment.settings, large="sample"))
-
-
-def model_key(experiment: Experiment, kernel: str) -> Hashable:
-    """What this kernel's picture depends on, so that moving γ leaves the linear fit alone."""
-    used = KERNELS[kernel].parameters if kernel in KERNELS else ()
-    ignored = {"kernel", "gamma", "degree", "coef0"}.difference(used)
-    values = experiment.settings.values("model")
-    return experiment.key("view"), *(value for name, value in values.items() if name not in ignored)
-
-
-def picture_with(experiment: Experiment, kernel: str, report: Report = no_progress) -> Picture:
-    report(0.0, "Preparing the data")
-    split, plane = experiment.split(), experiment.plane()
-    settings = replace(experiment.settings, kernel=kernel)
-    try:
-        return picture_of(fit(split, settings, report, time_limit=experiment.time_limit), plane)
-    except ValueError as problem:
-        return Picture(split, plane, problem=problem.with_traceback(None))
+    large = experiment.settings.large
+    return experiment.changed(model=DEFAULT, large="sample" if large == "linear" else large)
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,8 +89,9 @@ class Verdict:
         return f"No difference can be detected: {scores} is {linear} for linear and {rbf} for RBF."
 
 
-def verdict(split: Split, settings: Settings, report: Report = no_progress) -> Verdict:
+def verdict(experiment: Experiment, report: Report = no_progress) -> Verdict:
     """Nested cross-validation: the rows that score a setting took no part in choosing it."""
+    split, settings = experiment.split(), experiment.settings
     if len(split.train) < MIN_ROWS:
         raise NeedsPoints(f"A verdict needs {MIN_ROWS} training rows or more.")
     outer = validation(split, settings, MAX_ROWS)
@@ -110,18 +101,18 @@ def verdict(split: Split, settings: Settings, report: Report = no_progress) -> V
     scores = []
     for k, fold in enumerate(folds):
 
-        def on_the_way(fraction: float, k: int = k) -> None:
+        def progress(fraction: float, k: int = k) -> None:
             report(
                 (k + fraction) / len(folds), f"Tuning both kernels, fold {k + 1} of {len(folds)}"
             )
 
-        on_the_way(0.0)
+        progress(0.0)
         inner = cells.search(
-            outer.within(fold[0]), _axes(outer), lambda so_far: on_the_way(so_far.fraction)
+            outer.within(fold[0]), _axes(outer), lambda so_far: progress(so_far.fraction)
         )
-        chosen = [replace(inner, sheets=(sheet,)).recommended for sheet in inner.sheets]
+        chosen = [replace(inner, grids=(grid,)).recommended for grid in inner.grids]
         tried = [cell.axes.grid(with_kernel=True) for cell in chosen if cell]
-        found = replace(outer, folds=[fold]).search(tried, lambda so_far: on_the_way(1.0))
+        found = replace(outer, folds=[fold]).search(tried, lambda so_far: progress(1.0))
         if len(tried) < len(RIVALS) or not np.isfinite(found.mean_score).all():
             raise ValueError("No verdict: one kernel's fits did not finish. Scale the features.")
         scores.append(found.mean_score)
@@ -130,5 +121,7 @@ def verdict(split: Split, settings: Settings, report: Report = no_progress) -> V
 
 
 def _axes(outer: Validation) -> list[Axes]:
-    scale = round(math.log2(models.gamma_of(replace(outer.settings, gamma="scale"), outer.split)))
+    scale = round(
+        math.log2(estimators.gamma_of(replace(outer.settings, gamma="scale"), outer.split))
+    )
     return [Axes("linear", LOG_C), Axes("rbf", LOG_C, tuple(scale + k for k in LOG_GAMMA))]

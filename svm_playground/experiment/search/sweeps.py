@@ -6,12 +6,10 @@ from typing import cast
 
 import numpy as np
 
-from svm import KERNELS
-from svm_playground.experiment import models
-from svm_playground.experiment.arrays import Report, no_progress
-from svm_playground.experiment.machines import Group
+from svm_playground.experiment import estimators
+from svm_playground.experiment.machines import AlphaGroup
 from svm_playground.experiment.picture import Picture, picture_of
-from svm_playground.experiment.result import NeedsPoints, Result, fit
+from svm_playground.experiment.result import NeedsPoints, Result
 from svm_playground.experiment.search.validation import (
     Metric,
     metric_of,
@@ -21,9 +19,10 @@ from svm_playground.experiment.search.validation import (
 )
 from svm_playground.experiment.split import Rows, Split, sample
 from svm_playground.experiment.stages import Experiment
+from svm_playground.jobs import Report, no_progress
 from svm_playground.settings import KINDS, Settings
 from svm_playground.settings.fields import Number
-from svm_playground.tables import counted
+from svm_playground.tables import Task, counted
 from svm_playground.text import number
 
 MAX_ROWS = 5_000
@@ -35,7 +34,7 @@ COLUMNS = 110  # of the mesh: these plots are small
 
 
 @dataclass(frozen=True, eq=False)
-class Stop:
+class SweepPoint:
     """The sweep at one value. `validated` and its `error` are NaN where there is no such score."""
 
     value: float
@@ -48,7 +47,7 @@ class Stop:
     @property
     def bound(self) -> int:
         """Rows whose α is at its bound in any machine."""
-        rows = [machine.rows[machine.group == Group.BOUND] for machine in self.result.machines]
+        rows = [machine.rows[machine.group == AlphaGroup.BOUND] for machine in self.result.machines]
         return len(np.unique(np.concatenate(rows or [[]])))
 
     @property
@@ -60,7 +59,7 @@ class Stop:
 class Sweep:
     name: str
     metric: Metric
-    stops: tuple[Stop, ...]
+    points: tuple[SweepPoint, ...]
     stills: tuple[float, ...]  # the values that get a small plot
     current: float  # where the other pages have this number
     notes: tuple[str, ...]
@@ -73,34 +72,34 @@ class Sweep:
     def is_logarithmic(self) -> bool:
         return self.name != "epsilon"
 
-    def title(self, stop: Stop) -> str:
-        return f"{self.symbol} = {number(stop.value)}"
+    def title(self, point: SweepPoint) -> str:
+        return f"{self.symbol} = {number(point.value)}"
 
     def nearest(self, value: float) -> int:
         scale = np.log if self.is_logarithmic else np.asarray
-        return int(np.abs(scale([stop.value for stop in self.stops]) - scale(value)).argmin())
+        return int(np.abs(scale([point.value for point in self.points]) - scale(value)).argmin())
 
 
-def sweepable(settings: Settings, is_regression: bool) -> list[str]:
-    has_gamma = settings.large != "linear" and "gamma" in KERNELS[settings.kernel].parameters
-    return [*["gamma"] * has_gamma, "C", *["epsilon"] * is_regression]
+def sweepable(settings: Settings, task: Task) -> list[str]:
+    used = replace(settings, hard=False).parameters(task)
+    return [name for name in ("gamma", "C", "epsilon") if name in used]
 
 
-def swept(settings: Settings, is_regression: bool) -> str:
-    names = sweepable(settings, is_regression)
+def swept(settings: Settings, task: Task) -> str:
+    names = sweepable(settings, task)
     return settings.sweep if settings.sweep in names else names[0]
 
 
 def sweep(experiment: Experiment, report: Report = no_progress) -> Sweep:
     report(0.0, "Preparing the data")
     split = experiment.split()
-    name = swept(experiment.settings, split.is_regression)
+    name = swept(experiment.settings, split.task)
     settings = replace(experiment.settings, curve=True)
     plane, notes = replace(experiment, settings=settings).plane(), []
-    if name == "C" and settings.hard and not split.is_regression:
+    if name == "C" and settings.is_hard(split.task):
         settings = replace(settings, hard=False)
         notes.append("A sweep of C sets the hard margin aside.")
-    if len(split.train) > MAX_ROWS and settings.large != "linear":
+    if len(split.train) > MAX_ROWS and settings.model_for(split.task).has_kernel:
         data = sample(split.train.data, MAX_ROWS, settings.seed)
         split = replace(split, train=Rows(data, split.preparer.transform(data.X)))
     if settings.is_edited and len(np.unique(split.train.data.y)) < 2 - split.is_regression:
@@ -109,18 +108,18 @@ def sweep(experiment: Experiment, report: Report = no_progress) -> Sweep:
     values, stills = _values(name, settings, split)
     metric = metric_of(settings, split.train.data)
     seconds = max(1.0, time_limit(split.train.data))
-    stops: list[Stop] = []
+    points: list[SweepPoint] = []
     problem: ValueError | None = None
     last: Result | None = None
     for k, value in enumerate(values):
 
-        def on_the_way(fraction: float = 0.0, status: str = "", k: int = k) -> None:
+        def progress(fraction: float = 0.0, status: str = "", _: object = None, k: int = k) -> None:
             report(0.4 * (k + fraction) / len(values), f"Fitting value {k + 1} of {len(values)}")
 
-        on_the_way()
-        here = settings.parsed(**{name: repr(value)})
+        progress()
+        here = Experiment(settings, time_limit=seconds).changed(**{name: value})
         try:
-            last = fit(split, here, on_the_way, time_limit=seconds, start=last)
+            last = here.fit(split, progress, start=last)
         except ValueError as error:
             problem, last = problem or error, None
             continue
@@ -130,36 +129,35 @@ def sweep(experiment: Experiment, report: Report = no_progress) -> Sweep:
                 break
             continue
         trained = metric.of(last.model, last.train.y, last.train.f)
-        stops.append(Stop(value, picture_of(last, plane, COLUMNS), last, trained))
-    if problem and not stops:
+        points.append(SweepPoint(value, picture_of(last, plane, COLUMNS), last, trained))
+    if problem and not points:
         raise ValueError(f"No value of the sweep has a finished fit. {problem}")
     if problem:
-        lost = counted(len(values) - len(stops), "value")
+        lost = counted(len(values) - len(points), "value")
         notes.append(f"Left out: {lost} with no finished fit. {problem}")
 
     try:
-        stops, more = _validated(stops, name, split, settings, report)
+        points, more = _validated(points, name, split, settings, report)
     except NeedsPoints as shortage:
         more = [str(shortage)]
-    current = {"C": settings.C, "gamma": models.gamma_of(settings, split)}.get(name)
-    current = models.epsilon_of(settings, split) if current is None else current
-    return Sweep(name, metric, tuple(stops), stills, current, (*notes, *more))
+    current = estimators.number_of(name, settings, split)
+    return Sweep(name, metric, tuple(points), stills, current, (*notes, *more))
 
 
 def _validated(
-    stops: list[Stop], name: str, split: Split, settings: Settings, report: Report
-) -> tuple[list[Stop], list[str]]:
+    points: list[SweepPoint], name: str, split: Split, settings: Settings, report: Report
+) -> tuple[list[SweepPoint], list[str]]:
     folds = validation(split, settings)
     found = folds.search(
-        [{name: [stop.value for stop in stops]}],
+        [{name: [point.value for point in points]}],
         lambda so_far: report(0.4 + 0.6 * so_far.done.mean(), "Cross-validating"),
     )
     means = np.where(found.converged.all(axis=1), found.mean_score, np.nan)
     notes = list(folds.notes)
     if gaps := int(np.isnan(means).sum()):
         notes.append(f"No cross-validated score at {counted(gaps, 'value')}: a fold's fit failed.")
-    scored = zip(stops, means.tolist(), standard_error(found).tolist(), strict=True)
-    return [replace(stop, validated=mean, error=error) for stop, mean, error in scored], notes
+    scored = zip(points, means.tolist(), standard_error(found).tolist(), strict=True)
+    return [replace(point, validated=mean, error=error) for point, mean, error in scored], notes
 
 
 def _values(name: str, settings: Settings, split: Split) -> tuple[list[float], tuple[float, ...]]:
@@ -179,7 +177,7 @@ def _values(name: str, settings: Settings, split: Split) -> tuple[list[float], t
     else:
         low, high, shown = -2, 3, (-2, 0, 1, 3)
         if name == "gamma":
-            scale = models.gamma_of(replace(settings, gamma="scale"), split)
+            scale = estimators.gamma_of(replace(settings, gamma="scale"), split)
             at = min(max(round(math.log10(scale)), -9), 7)
             low, high = at - 3, at + (2 if settings.kernel == "rbf" else 1)
             shown = (at - 2, at - 1, at, high)

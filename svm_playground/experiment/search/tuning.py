@@ -1,6 +1,6 @@
 """A coarse grid search, then a finer one around its best region. Held-out rows take no part."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, cast
@@ -9,18 +9,30 @@ import joblib
 import numpy as np
 
 from svm import KERNELS
-from svm_playground.experiment.arrays import Report, no_progress
 from svm_playground.experiment.search import cells
-from svm_playground.experiment.search.cells import Axes, Cell, Pass
+from svm_playground.experiment.search.cells import Axes, Cell, SearchPass
 from svm_playground.experiment.search.validation import validation
 from svm_playground.experiment.split import Split
+from svm_playground.experiment.stages import Experiment
+from svm_playground.jobs import Report, no_progress
 from svm_playground.settings import KINDS, Settings
 from svm_playground.settings.fields import Range
+from svm_playground.settings.table import SWEEP
+from svm_playground.tables import Task
 
 COARSE_ROWS = 5_000
 STEP = 2  # between the coarse grid's exponents, so ×4
 EPSILON_SHARES = (0.05, 0.15, 0.45)  # of the target's standard deviation
 CONNECT_SECONDS = 10
+UNUSED = (
+    "view",
+    "kernel",
+    "C",
+    "gamma",
+    "epsilon",
+    "hard",
+    *SWEEP,
+)  # settings that a search ignores
 NOTHING_CONVERGED = (
     "No cell of the grid converged, so there is nothing to recommend. "
     "Scale the features, or search smaller values of C and γ."
@@ -32,15 +44,15 @@ class Tuning:
     """A search as far as it has come."""
 
     settings: Settings  # those it was started with
-    coarse: Pass
-    fine: Pass | None = None
+    coarse: SearchPass
+    fine: SearchPass | None = None
 
     @property
-    def passes(self) -> tuple[Pass, ...]:
+    def passes(self) -> tuple[SearchPass, ...]:
         return (self.coarse, self.fine) if self.fine else (self.coarse,)
 
     @property
-    def deciding(self) -> Pass:
+    def deciding(self) -> SearchPass:
         """The pass that the recommendation comes from."""
         fine = self.fine
         return fine if fine and fine.fraction == 1 and fine.recommended else self.coarse
@@ -66,7 +78,7 @@ class Tuning:
         """The ranges on whose end the coarse peak lies: −1 for the low end and 1 for the high."""
         if (peak := self.coarse.peak) is None or self.coarse.fraction < 1:
             return {}
-        axes = next(sheet.axes for sheet in self.coarse.sheets if sheet.axes.kernel == peak.kernel)
+        axes = next(grid.axes for grid in self.coarse.grids if grid.axes.kernel == peak.kernel)
         ranges = {"grid_c": (axes.C, peak.log_C), "grid_gamma": (axes.gamma, peak.log_gamma)}
         return {
             name: 1 if at == powers[-1] else -1
@@ -90,33 +102,28 @@ class Tuning:
         notes = list(self.coarse.validation.notes)
         if len(self.coarse.validation.data.y) < len(self.coarse.validation.split.train):
             notes[0] = f"Coarse pass: {notes[0][0].lower()}{notes[0][1:]} The fine pass uses all."
-        if self.settings.hard and not self.coarse.validation.split.is_regression:
+        if self.settings.is_hard(self.coarse.validation.split.task):
             notes.append("The search is over C, so it sets the hard margin aside.")
         return notes
 
 
 def tune(
-    split: Split,
-    settings: Settings,
-    report: Report = no_progress,
-    *,
-    scheduler: str | None = None,
-    partial: Callable[[Tuning], object] = lambda tuning: None,
+    experiment: Experiment, report: Report = no_progress, scheduler: str | None = None
 ) -> Tuning:
-    """Search the grid that `settings` describe, here or on the Dask cluster at `scheduler`.
+    """Search the experiment's grid, here or on the Dask cluster at `scheduler`.
 
-    `partial` is given the results so far, before each `report`.
+    Each `report` is given the `Tuning` so far.
     """
     report(0.0, "Preparing the folds")
+    split, settings = experiment.split(), experiment.settings
     some = validation(split, settings, COARSE_ROWS)
     is_sampled = len(some.data.y) < len(split.train)
     share = 0.4 if is_sampled else 0.8  # of the whole time, roughly, that the coarse pass takes
 
     def show(tuning: Tuning) -> None:
-        partial(tuning)
         latest, name = tuning.passes[-1], "Fine" if tuning.fine else "Coarse"
         done = share + (1 - share) * latest.fraction if tuning.fine else share * latest.fraction
-        report(done, f"{name} pass on {len(latest.validation.data.y):,} rows")
+        report(done, f"{name} pass on {len(latest.validation.data.y):,} rows", tuning)
 
     with _cluster(scheduler):
         wide = coarse_axes(split, settings)
@@ -133,8 +140,10 @@ def tune(
     return replace(tuning, fine=fine)
 
 
-def kernels_of(settings: Settings) -> tuple[str, ...]:
-    return ("linear",) if settings.large == "linear" else settings.grid_kernels or ("rbf",)
+def kernels_of(settings: Settings, task: Task) -> tuple[str, ...]:
+    return (
+        (settings.grid_kernels or ("rbf",)) if settings.model_for(task).has_kernel else ("linear",)
+    )
 
 
 def epsilons_of(split: Split, settings: Settings) -> tuple[float, ...]:
@@ -154,7 +163,7 @@ def coarse_axes(split: Split, settings: Settings) -> list[Axes]:
     epsilons = epsilons_of(split, settings)
     return [
         Axes(kernel, Cs, gammas if "gamma" in KERNELS[kernel].parameters else (), epsilons)
-        for kernel in kernels_of(settings)
+        for kernel in kernels_of(settings, split.task)
     ]
 
 

@@ -8,10 +8,11 @@ import numpy as np
 from sklearn.pipeline import Pipeline
 
 import svm
-from svm_playground.experiment import models
+from svm_playground.experiment import estimators
 from svm_playground.experiment.arrays import Floats, Ints, Labels
 from svm_playground.experiment.result import NeedsPoints
 from svm_playground.experiment.split import Split, sample, strata_of, unfitted_preparer
+from svm_playground.models import Model
 from svm_playground.settings import Settings
 from svm_playground.tables import Dataset
 from svm_playground.text import number, score
@@ -57,7 +58,7 @@ class Metric:
         if not hasattr(model, "classes_"):
             return svm.search.score(self.scoring, y, None, f[:, 0])
         classes = self.targets(model.classes_)
-        f = f[:, 0] if f.shape[1] == 1 else models.class_scores(model, f)
+        f = f[:, 0] if f.shape[1] == 1 else estimators.class_scores(model, f)
         return svm.search.score(self.scoring, self.targets(y), classes, f)
 
 
@@ -89,20 +90,25 @@ class Validation:
     folds: Folds
     notes: tuple[str, ...]  # whatever had to be done differently from what was asked
 
+    @property
+    def kind(self) -> Model:
+        return self.settings.model_for(self.split.task)
+
     def search(
         self, grids: Sequence[Grid], progress: Callable[[svm.Search], object] | None = None
     ) -> svm.Search:
         settings = self.settings
         if any("C" in grid for grid in grids):
             settings = replace(settings, hard=False)
-        model = models.estimator_of(settings, self.split, time_limit(self.data))
-        inner: Any = getattr(model, "estimator", model)
-        if getattr(inner, "class_weight", None):
-            inner.set_params(class_weight="balanced")  # from each fold's own rows
-        if isinstance(inner, svm.SVR):
-            inner.set_params(C=settings.C, scale_C=settings.scales_target)  # likewise
-        if isinstance(inner, svm.SVC | svm.SVR):
-            inner.set_params(tol=models.TOL * self.split.target_scale)
+        given = estimators.parameters_of(settings, self.split, time_limit(self.data))
+        # Class weights and the target's spread come from each fold's own rows.
+        solver = given.solver | {"tol": estimators.TOL * given.target_scale}
+        if self.split.is_regression:
+            solver["scale_C"] = settings.scales_target
+        weights = "balanced" if settings.balanced else None
+        model = self.kind.build(
+            replace(given, class_weight=weights, target_scale=1.0, solver=solver)
+        )
         steps = [("prepare", unfitted_preparer(self.data, settings)), ("model", model)]
         X, y = self.data.X, self.metric.targets(self.data.y)
         return svm.grid_search(
@@ -157,9 +163,9 @@ def _cut(
     k = int(min(settings.folds, most))
     if k < settings.folds:
         notes.append(f"There are rows enough for only {k} folds.")
-    # Deal the rows out like cards: shuffled, but one class after another.
-    pack = rows[np.lexsort((np.random.default_rng(settings.seed).random(len(rows)), strata))]
-    tests = [np.sort(pack[hand::k]) for hand in range(k)]
+    # Every k-th row of an order that is shuffled within each class.
+    order = rows[np.lexsort((np.random.default_rng(settings.seed).random(len(rows)), strata))]
+    tests = [np.sort(order[first::k]) for first in range(k)]
     folds = [(np.setdiff1d(np.append(rows, lone), test), test) for test in tests]
     notes[:0] = [f"Cross-validated on {what}." for what in sampled]
     return Validation(split, settings, data, metric, folds, tuple(notes))

@@ -1,4 +1,4 @@
-"""A toy's plane, cut to fill a plot that is squarer than the Playground's."""
+"""A toy's plane, cut to fill a plot that is squared than the Playground's."""
 
 from dataclasses import replace
 
@@ -12,7 +12,7 @@ ASPECT = 1.15
 ROOM = 1.2  # the frame, as a multiple of what the points span
 
 
-def squarer(plane: Plane, split: Split) -> Plane:
+def squared(plane: Plane, split: Split) -> Plane:
     """The frame follows the unedited points, so it stands still while one is dragged."""
     if not plane.equal_scale:
         return plane
@@ -24,6 +24,6 @@ def squarer(plane: Plane, split: Split) -> Plane:
 
 
 def reframed(picture: Picture) -> Picture:
-    if (plane := squarer(picture.plane, picture.split)) is picture.plane:
+    if (plane := squared(picture.plane, picture.split)) is picture.plane:
         return picture
     return picture_of(picture.result, plane) if picture.result else replace(picture, plane=plane)

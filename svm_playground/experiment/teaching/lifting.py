@@ -6,22 +6,25 @@ from itertools import product
 
 import numpy as np
 
-from svm_playground.experiment.arrays import Floats, Report, no_progress
+from svm_playground.experiment.arrays import Floats
 from svm_playground.experiment.picture import Mesh, Picture
 from svm_playground.experiment.plane import Plane
-from svm_playground.experiment.result import Result, fit, without_noise
+from svm_playground.experiment.result import Result, without_noise
 from svm_playground.experiment.split import Rows
 from svm_playground.experiment.stages import Experiment
 from svm_playground.experiment.teaching.pairs import two_classes
-from svm_playground.settings import Settings
+from svm_playground.jobs import Report, no_progress
+from svm_playground.settings import Settings, Setup
 
 LIFTS: dict[str, Callable[[Floats, Floats], Floats]] = {
     "product": lambda x1, x2: x1 * x2,
     "radius": lambda x1, x2: x1**2 + x2**2,
 }
 CLASSICS = {
-    "xor": Settings(data="xor", size=120, noise=0.3, scaling="none", lift_by="product"),
-    "circles": Settings(data="circles", size=160, noise=0.07, scaling="none", lift_by="radius"),
+    "xor": Setup().changed(data="xor", size=120, noise=0.3, scaling="none", lift_by="product"),
+    "circles": Setup().changed(
+        data="circles", size=160, noise=0.07, scaling="none", lift_by="radius"
+    ),
 }
 HEIGHTS = np.linspace(0, 1, 21)
 LINEAR = Settings(kernel="linear", C=10.0)
@@ -57,7 +60,9 @@ class Lifted:
         return ends[np.argsort(np.arctan2(*within.T))]
 
 
-def rise(experiment: Experiment, by: str, report: Report = no_progress) -> list[Lifted]:
+def rise(
+    experiment: Experiment, by: str, pair: int = 0, report: Report = no_progress
+) -> list[Lifted]:
     """The plot's two axes, lifted to each of `HEIGHTS`. Raises ValueError if they cannot be."""
     report(0.0, "Preparing the data")
     settings, whole, plane = experiment.settings, experiment.split(), experiment.plane()
@@ -65,7 +70,7 @@ def rise(experiment: Experiment, by: str, report: Report = no_progress) -> list[
         raise ValueError("The lift separates two classes, and this target is a number.")
     if len(plane.titles) < 2:
         raise ValueError("The lift needs two features to stand on, and this data has one.")
-    split = two_classes(whole, settings.pair)
+    split = two_classes(whole, pair)
     if len(set(split.train.data.y)) < 2:
         raise ValueError("The lift needs points of two classes.")
     xy, titles = plane.place(split.train), plane.titles
@@ -89,7 +94,7 @@ def rise(experiment: Experiment, by: str, report: Report = no_progress) -> list[
     for height in HEIGHTS:
         report(height, "Lifting")
         raised = replace(split, train=Rows(split.train.data, full * (1, 1, height)))
-        result = fit(raised, LINEAR, time_limit=experiment.time_limit)
+        result = replace(experiment, settings=LINEAR).fit(raised)
         f = result.model.machine_values(places * (1, 1, height)).reshape(*x1.shape, 1)
         picture = Picture(raised, floor, result, Mesh(xs, ys, without_noise(f, result.machines)))
         stages.append(Lifted(float(height), lift, result, picture, box))

@@ -1,22 +1,22 @@
 """SMO's steps on two classes, recorded once so that any moment can be shown."""
 
-from copy import copy
 from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
-from sklearn.base import clone
 
 import svm
-from svm_playground.experiment import models
-from svm_playground.experiment.arrays import Floats, Report, no_progress
-from svm_playground.experiment.machines import Machine, machines_of
+from svm_playground.experiment import estimators
+from svm_playground.experiment.arrays import Floats
+from svm_playground.experiment.machines import MachineFacts
 from svm_playground.experiment.picture import Picture, picture_of
 from svm_playground.experiment.plane import Plane, plane_of
-from svm_playground.experiment.result import NeedsPoints, Result, fit, without_noise
+from svm_playground.experiment.result import NeedsPoints, Result, result_of_model
 from svm_playground.experiment.stages import Experiment
-from svm_playground.experiment.teaching.framing import squarer
+from svm_playground.experiment.teaching.framing import squared
 from svm_playground.experiment.teaching.pairs import class_pairs, two_classes
+from svm_playground.jobs import Report, no_progress
+from svm_playground.models import DEFAULT
 from svm_playground.settings import Settings
 from svm_playground.settings.fields import Point
 
@@ -60,7 +60,7 @@ class Moment:
     count: int
     move: Move
     picture: Picture
-    machine: Machine
+    machine: MachineFacts
 
     @property
     def gradient(self) -> Floats:
@@ -92,21 +92,13 @@ class Replay:
         beta = np.zeros(len(result.split.train))
         for move in self.moves[:count]:
             beta[move.pair[0]], beta[move.pair[1]] = move.after
-        # A fit that starts from β and may take no step is the model as it stood then.
-        start = copy(result.model)
-        start.machines_ = (replace(start.machines_[0], beta=beta),)
-        model = clone(result.model).set_params(max_iter=0)
-        model.fit(result.split.train.Z, result.train.y, start=start)
-        model.machines_ = (replace(model.machines_[0], beta=beta),)  # exactly on their bounds
-        machines = machines_of(model, result.split)
-        f = without_noise(machines[0].f[:, None].copy(), machines)
-        scored = replace(result.train, f=f, predicted=models.predictions(model, f))
-        then = replace(result, model=model, machines=machines, train=scored)
+        model = svm.model_at(result.model, result.split.train.Z, result.train.y, beta)
+        then = result_of_model(model, result.split, result.settings)
         picture = picture_of(then, self.plane) if count else Picture(result.split, self.plane)
-        return Moment(count, self.moves[max(count - 1, 0)], picture, machines[0])
+        return Moment(count, self.moves[max(count - 1, 0)], picture, then.machines[0])
 
 
-def replay(experiment: Experiment, report: Report = no_progress) -> Replay:
+def replay(experiment: Experiment, pair: int = 0, report: Report = no_progress) -> Replay:
     """Raises ValueError if these rows cannot be fitted."""
     report(0.0, "Preparing the data")
     whole = experiment.split()
@@ -114,11 +106,14 @@ def replay(experiment: Experiment, report: Report = no_progress) -> Replay:
         raise NeedsPoints("This target is a number, and stepping through SMO needs two classes.")
     if whole.train is not whole.reference and not class_pairs(whole):
         raise NeedsPoints("SMO needs points of two classes. Add some in the Playground.")
-    gamma = models.gamma_of(experiment.settings, whole)
-    kernel = "linear" if experiment.settings.large == "linear" else experiment.settings.kernel
-    settings = replace(experiment.settings, kernel=kernel, gamma=gamma, large="all", strategy="ovo")
-    split = two_classes(whole, settings.pair)
-    result = fit(split, settings, report, time_limit=experiment.time_limit)
+    gamma = estimators.gamma_of(experiment.settings, whole)
+    has_kernel = experiment.settings.model_for(whole.task).has_kernel
+    kernel = experiment.settings.kernel if has_kernel else "linear"
+    plain = experiment.changed(
+        model=DEFAULT, kernel=kernel, gamma=gamma, large="all", strategy="ovo"
+    )
+    split = two_classes(whole, pair)
+    result = plain.fit(split, report)
 
     moves: list[Move] = []
     gradient = result.machines[0].y
@@ -135,4 +130,4 @@ def replay(experiment: Experiment, report: Report = no_progress) -> Replay:
         beta, gradient = step.beta, step.gradient
         report(len(moves) / MAX_STEPS, "Recording the steps")
     alone = replace(split, reference=split.train)
-    return Replay(result, squarer(plane_of(alone, experiment.settings), alone), tuple(moves))
+    return Replay(result, squared(plane_of(alone, experiment.settings), alone), tuple(moves))

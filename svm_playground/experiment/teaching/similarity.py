@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 import svm
-from svm_playground.experiment import models
+from svm_playground.experiment import estimators
 from svm_playground.experiment.arrays import Floats, Ints, Labels, Matrix, subsample
 from svm_playground.experiment.picture import Mesh, Picture
 from svm_playground.experiment.split import dense
@@ -33,7 +33,7 @@ class Term:
 
 
 @dataclass(frozen=True, eq=False)
-class Expansion:
+class ExplicitFeatures:
     """The polynomial kernel of two points, worked out both ways."""
 
     first: Floats
@@ -105,7 +105,7 @@ class Similarity:
         return Mesh(xs, ys, values.reshape(len(ys), len(xs), 1))
 
     @cached_property
-    def expansion(self) -> Expansion:
+    def expansion(self) -> ExplicitFeatures:
         """(γ x·z + r)^d by the multinomial theorem, on the two features that add most to x·z."""
         if self.coef0 < 0:
             raise ValueError(
@@ -123,7 +123,7 @@ class Similarity:
                 factor = math.sqrt(ways * self.gamma**total * self.coef0 ** (d - total))
                 first, second = (factor * float(np.prod(point**powers)) for point in (x, z))
                 terms.append(Term(powers, factor, first, second))
-        return Expansion(x, z, value, terms)
+        return ExplicitFeatures(x, z, value, terms)
 
     @property
     def feature_count(self) -> int:
@@ -135,7 +135,10 @@ class Similarity:
         return dense(self.picture.split.train.Z[[row]]).ravel()
 
 
-def similarity(experiment: Experiment, kernel: str) -> Similarity:
+def similarity(
+    experiment: Experiment, kernel: str, anchor: int = -1, partner: int = -1
+) -> Similarity:
+    """`anchor` and `partner` are the numbers of the chosen points; any others get stand-ins."""
     settings, split = experiment.settings, experiment.split()
     if not len(split.train):
         raise ValueError("There are no points to compare.")
@@ -146,6 +149,6 @@ def similarity(experiment: Experiment, kernel: str) -> Similarity:
         found = np.flatnonzero(split.train.data.rows == number)
         return int(found[0] if len(found) else left_to_right[int(share * len(rows))])
 
-    chosen = row_of(settings.anchor, 0.7), row_of(settings.partner, 0.9)
-    gamma = models.gamma_of(settings, split)
+    chosen = row_of(anchor, 0.7), row_of(partner, 0.9)
+    gamma = estimators.gamma_of(settings, split)
     return Similarity(picture, kernel, gamma, settings.degree, settings.coef0, *chosen)

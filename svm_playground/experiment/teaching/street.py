@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from svm_playground.experiment import models
+from svm_playground.experiment import estimators
 from svm_playground.experiment.arrays import Floats
 from svm_playground.experiment.picture import Picture
 from svm_playground.settings.fields import Point
@@ -35,10 +35,10 @@ class Street:
     def widest(cls, picture: Picture) -> Self:
         """The fitted SVM's."""
         y, result = _sides(picture), picture.result
-        if result is None or (w := models.weights_of(result.model)) is None:
+        if result is None or (w := estimators.weights_of(result.model)) is None:
             raise ValueError("A street is straight, so this view needs the linear kernel.")
         normal = picture.plane.axes @ w[0]
-        offset = models.values(result.model, picture.plane.origin[None])[0, 0]
+        offset = estimators.values(result.model, picture.plane.origin[None])[0, 0]
         length = float(np.linalg.norm(normal))
         return cls(normal / length, float(offset) / length, picture.xy, y)
 

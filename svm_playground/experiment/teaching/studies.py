@@ -8,20 +8,23 @@ from functools import cache, partial
 
 import numpy as np
 
-from svm_playground.experiment import models
-from svm_playground.experiment.arrays import Floats, Report, no_progress, subsample
+from svm_playground.experiment import estimators
+from svm_playground.experiment.arrays import Floats, subsample
+from svm_playground.experiment.picture import Picture, picture_of
+from svm_playground.experiment.plane import Plane, plane_of
 from svm_playground.experiment.probabilities import calibrate
-from svm_playground.experiment.result import Result, fit
+from svm_playground.experiment.result import Result
 from svm_playground.experiment.search import cells
 from svm_playground.experiment.search.tuning import Tuning, coarse_axes
 from svm_playground.experiment.search.validation import validation
 from svm_playground.experiment.sources import Source
 from svm_playground.experiment.split import Rows, Split, split
 from svm_playground.experiment.stages import Experiment
+from svm_playground.jobs import Report, no_progress
 from svm_playground.settings import Settings
 
 GAMMAS = np.geomspace(0.001, 100, 21)
-RIVALS = {models.LOGISTIC: "Logistic regression", "linear": "Linear SVM", "rbf": "RBF SVM"}
+RIVALS = {"logistic": "Logistic regression", "linear": "Linear SVM", "rbf": "RBF SVM"}
 SIZES = (250, 500, 1000, 2000, 4000, 8000)
 PREDICTED_ROWS = 5_000
 REPEATS = 3
@@ -41,11 +44,18 @@ class Cost:
     support: int
 
 
-def by_gamma(whole: Split, settings: Settings, report: Report = no_progress) -> list[Result]:
-    return [
-        fit(whole, replace(settings, gamma=float(gamma)), report, time_limit=TIME_LIMIT)
-        for gamma in GAMMAS
-    ]
+@dataclass(frozen=True, eq=False)
+class FoldView:
+    """One fold's model, and on its plot the corners of what a scaler maps to −1 … 1."""
+
+    picture: Picture
+    own_box: Floats  # by the fold's scaler
+    leaky_box: Floats  # by a scaler of all the rows
+
+
+def by_gamma(experiment: Experiment, report: Report = no_progress) -> list[Result]:
+    whole = experiment.split()
+    return [experiment.changed(gamma=float(gamma)).fit(whole, report) for gamma in GAMMAS]
 
 
 def folds(whole: Split, settings: Settings, *, leaky: bool = False) -> Iterator[Split]:
@@ -61,21 +71,33 @@ def folds(whole: Split, settings: Settings, *, leaky: bool = False) -> Iterator[
 
 def fold_scores(settings: Settings, report: Report = no_progress, *, leaky: bool = False) -> Floats:
     """Each fold's held-out score, on built-in data."""
-    parts = folds(Experiment(settings).split(), settings, leaky=leaky)
-    results = (fit(part, settings, report, time_limit=TIME_LIMIT) for part in parts)
+    experiment = Experiment(settings, time_limit=TIME_LIMIT)
+    parts = folds(experiment.split(), settings, leaky=leaky)
+    results = (experiment.fit(part, report) for part in parts)
     return np.array([result.test.score for result in results if result.test])
 
 
-def unit_box(result: Result, origin: Floats, axes: Floats) -> Floats:
-    """The corners, on the plot, of what this result's scaler maps to −1 … 1."""
-    corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)])
-    if result.split.train.Z.shape[1] != 2 or result.settings.scaling == "none":
-        return np.empty((0, 2))
-    return np.asarray((corners - origin) @ np.linalg.pinv(axes))
+def fold_view(experiment: Experiment, fold: int, report: Report = no_progress) -> FoldView:
+    settings = experiment.settings
+    parts = list(folds(experiment.split(), settings))
+    part = parts[fold % len(parts)]
+    plane, corners = (
+        plane_of(part, settings),
+        np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)]),
+    )
+
+    def box(on: Plane) -> Floats:
+        if part.train.Z.shape[1] != 2 or settings.scaling == "none":
+            return np.empty((0, 2))
+        return np.asarray((corners - on.origin) @ np.linalg.pinv(on.axes))
+
+    picture = picture_of(experiment.fit(part, report), plane)
+    return FoldView(picture, box(plane), box(experiment.plane()))
 
 
-def plateau(whole: Split, settings: Settings, report: Report = no_progress) -> Tuning:
+def plateau(experiment: Experiment, report: Report = no_progress) -> Tuning:
     """The Tune page's coarse pass."""
+    whole, settings = experiment.split(), experiment.settings
     watch = lambda so_far: report(so_far.fraction, "Searching the grid")  # noqa: E731
     found = cells.search(validation(whole, settings), coarse_axes(whole, settings), watch)
     return Tuning(settings, found)
@@ -96,7 +118,7 @@ def rivals(settings: Settings, report: Report = no_progress) -> list[float]:
     if Experiment(settings).split().is_regression:
         raise ValueError("Logistic regression is for classes, and this target is a number.")
     untuned = replace(settings, C=1.0, gamma="scale", hard=False, holdout=0.0)
-    return [float(fold_scores(replace(untuned, kernel=k), report).mean()) for k in RIVALS]
+    return [float(fold_scores(untuned.using(k), report).mean()) for k in RIVALS]
 
 
 @cache
@@ -116,11 +138,11 @@ def costs(settings: Settings, report: Report = no_progress) -> list[Cost]:
         codes = np.unique(part.train.data.y, return_inverse=True)[1]
         for kernel in RIVALS:
             report(rows / SIZES[-1] / 2, f"Timing {rows:,} rows")
-            model = models.estimator_of(replace(settings, kernel=kernel), part, TIME_LIMIT)
-            if kernel == models.LOGISTIC:
+            model = estimators.estimator_of(settings.using(kernel), part, TIME_LIMIT)
+            if kernel == "logistic":
                 model.set_params(solver="liblinear")  # which keeps to one thread
             else:
-                model.set_params(n_jobs=1, tol=models.TOL)
+                model.set_params(n_jobs=1, tol=estimators.TOL)
             fitting = _best_time(partial(model.fit, part.train.Z, codes))
             predicting = _best_time(partial(model.decision_function, new))
             support = len(getattr(model, "support_", ()))

@@ -11,8 +11,8 @@ session_cleanup.note_visitor()
 startup.warm_up()
 component.register()
 if not startup.solver_ready.is_set():
-    with st.container(key="unseen-rehearsal"):
-        component.mount("rehearsal", "rehearsal", {})
+    with st.container(key="hidden-preloader"):
+        component.mount("preloader", "preloader", {})
     with st.spinner("Starting the solver. The very first start compiles it, in about 10 seconds."):
         startup.solver_ready.wait()
 

@@ -45,6 +45,3 @@ class MissingCells:
     def notes(self) -> list[str]:
         cells = f"{counted(self.count, 'cell')} holding {listed(self.words)}"
         return [f"Counted as missing, as asked: {cells}."] if self.words else []
-
-
-Gaps = MissingCells

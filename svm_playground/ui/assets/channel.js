@@ -1,7 +1,7 @@
 // Carries events to the server in order, exactly once. Streamlit can drop a message that races a
 // rerun, so events are numbered, one batch is in flight at a time, and it is resent until answered.
 const RESEND_MS = 1000;
-const REST_MS = 120; // previewed events wait until the hand has rested this long
+const REST_MS = 120; // previewed events wait until a drag has paused this long
 const LATEST_MS = 500; // or this long has passed, so that the figures beside the plot keep up
 
 export class Channel {

@@ -9,7 +9,7 @@ import { outline, sketch } from "./sketch.js";
 import { paletteOf, themed } from "./theme.js";
 
 const PHONE_WIDTH = 640;
-const SETTLE_MS = 150; // a redraw that can wait does so until the hand has rested this long
+const SETTLE_MS = 150; // a redraw that can wait does so until a drag has paused this long
 const LATEST_MS = 700; // but a chart that shows an old figure waits no longer than this
 
 const loaded = new Promise((onload) => {
@@ -19,7 +19,7 @@ const loaded = new Promise((onload) => {
 function download(format) {
   const click = (plot) => {
     const legend = { orientation: "h", y: 1, yanchor: "bottom" };
-    const paper_bgcolor = paletteOf(plot)["@paper"];
+    const paper_bgcolor = paletteOf(plot).paper;
     const layout = { ...plot.layout, showlegend: true, legend, paper_bgcolor };
     const size = { width: plot.clientWidth, height: plot.clientHeight + 50, scale: 2 };
     Plotly.downloadImage({ data: plot.data, layout }, { format, filename: "svm-plot", ...size });
@@ -40,7 +40,7 @@ const CONFIG = {
 const CONFIG_3D = { ...CONFIG, modeBarButtons: [["resetCameraLastSave3d", download("png"), download("svg")]] };
 
 // Loads plotly and draws once, unseen, while the server is still starting: the first draw is slow.
-export class Rehearsal {
+export class Preloader {
   async update() {
     await loaded;
     const [plot, place] = [element("div"), { x: [0, 1], y: [0, 1] }];
@@ -78,7 +78,8 @@ export class Chart {
     this.plot.classList.toggle("stale", message.stale);
     if (message.tool && message.tool !== was?.tool) this.gestures.tool = message.tools.find(({ id }) => id === message.tool);
     this.drawTools();
-    this.player.load(message.figure.film);
+    const { frames, layout } = message.figure;
+    this.player.load(frames && { ...layout.meta, frames });
     this.preview.workspace = message.preview;
     this.preview.dropIfSettled();
     if (!this.preview.figure) this.show(message.lazy && was);
@@ -139,10 +140,10 @@ export class Chart {
 
   // The figure at the player's frame.
   get figure() {
-    const { data, layout, film } = this.preview.figure ?? this.message.figure;
+    const { data, layout } = this.preview.figure ?? this.message.figure;
     const { frame } = this.player;
     if (!frame) return { data, layout };
-    return { data: data.map((trace, k) => frame.data[film.traces.indexOf(k)] ?? trace), layout: { ...layout, ...frame.layout } };
+    return { data: data.map((trace, k) => frame.data[frame.traces.indexOf(k)] ?? trace), layout: { ...layout, ...frame.layout } };
   }
 
   async draw() {
@@ -160,7 +161,7 @@ export class Chart {
       uirevision: revision,
       datarevision: performance.now(), // a sketch may have moved things behind plotly's back
       showlegend: false,
-      modebar: { bgcolor: palette["@veil"], color: palette["@muted"], activecolor: palette["@ink"] },
+      modebar: { bgcolor: palette.fade, color: palette.muted, activecolor: palette.ink },
     });
     if (!layout.scene && matchMedia("(pointer: coarse)").matches) layout.dragmode = false; // scroll instead
     await Plotly.react(this.plot, { data, layout, config: layout.scene ? CONFIG_3D : CONFIG });

@@ -13,6 +13,7 @@ function swatch(trace) {
     return ["glyph", marker.color, GLYPHS[symbol]];
   }
   if (type === "surface") return ["block", trace.colorscale.at(-1)[1] ?? "gray", ""];
+  if (type === "mesh3d") return ["block", trace.color, ""];
   if (fillcolor || type === "bar") return ["block", fillcolor ?? marker.color, ""];
   return [line.dash ? "stroke dashed" : line.width > 4 ? "block" : "stroke", line.color, ""];
 }

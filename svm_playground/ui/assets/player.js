@@ -20,41 +20,41 @@ export class Player {
   }
 
   get frame() {
-    return this.film?.frames[this.index];
+    return this.animation?.frames[this.index];
   }
 
   get others() {
-    const group = this.film?.group;
-    return [...players].filter((each) => each !== this && group && each.film?.group === group);
+    const group = this.animation?.group;
+    return [...players].filter((each) => each !== this && group && each.animation?.group === group);
   }
 
   // The place is kept for as long as the frames keep their names, unless the server picks another start.
-  load(film) {
-    const names = film?.frames.map(({ name }) => name) ?? [];
+  load(animation) {
+    const names = animation?.frames.map(({ name }) => name) ?? [];
     const signature = JSON.stringify(names);
-    const sent = this.channel.idle && film?.start !== this.film?.start && film?.start !== this.reported;
-    this.film = film;
-    this.bar.hidden = !film?.leads;
+    const sent = this.channel.idle && animation?.start !== this.animation?.start && animation?.start !== this.reported;
+    this.animation = animation;
+    this.bar.hidden = !animation?.leads;
     if (signature !== this.signature || sent) {
       this.pause();
       this.signature = signature;
       this.reported = undefined;
-      const leader = this.others.find((each) => each.film.leads && each.signature === signature);
-      this.index = leader?.index ?? film?.start ?? 0;
+      const leader = this.others.find((each) => each.animation.leads && each.signature === signature);
+      this.index = leader?.index ?? animation?.start ?? 0;
     }
-    if (!film) return;
+    if (!animation) return;
     this.range.max = names.length - 1;
-    this.range.setAttribute("aria-label", film.label);
+    this.range.setAttribute("aria-label", animation.label);
     this.name.style.width = `${Math.max(...names.map((name) => name.length))}ch`;
     this.describe();
   }
 
   describe() {
-    const { name, note } = this.frame;
+    const { name } = this.frame;
     this.range.value = this.index;
     this.range.setAttribute("aria-valuetext", name);
     this.name.textContent = name;
-    this.note.textContent = note;
+    this.note.textContent = this.animation.notes[this.index] ?? "";
   }
 
   scrub(index) {
@@ -64,7 +64,7 @@ export class Player {
 
   seek(index) {
     for (const player of [this, ...this.others]) {
-      if (index === player.index || index >= player.film.frames.length) continue;
+      if (index === player.index || index >= player.animation.frames.length) continue;
       player.index = index;
       player.describe();
       player.show();
@@ -73,10 +73,10 @@ export class Player {
 
   // By the clock, so that a slow machine skips frames and still ends on time.
   play() {
-    const last = this.film.frames.length - 1;
+    const last = this.animation.frames.length - 1;
     const [from, began] = [this.index < last ? this.index : 0, performance.now()];
     const tick = () => {
-      const share = (performance.now() - began) / (1000 * this.film.seconds);
+      const share = (performance.now() - began) / (1000 * this.animation.seconds);
       this.seek(Math.min(last, from + Math.floor(share * last)));
       if (this.index === last) this.rest();
       else this.playing = requestAnimationFrame(tick);
@@ -87,7 +87,7 @@ export class Player {
 
   rest() {
     this.pause();
-    if (this.film.reports) this.channel.send({ kind: "frame", index: (this.reported = this.index) }, "frame");
+    if (this.animation.reports) this.channel.send({ kind: "frame", index: (this.reported = this.index) }, "frame");
   }
 
   pause() {

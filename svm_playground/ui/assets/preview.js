@@ -1,4 +1,4 @@
-// While the hand moves, a chart asks the server directly for the figure that the unanswered events
+// During a drag, a chart asks the server directly for the figure that the unanswered events
 // will lead to. A Streamlit rerun, which re-renders the whole page, then only has to follow now and then.
 import { parse } from "./message.js";
 
@@ -26,7 +26,7 @@ export class Preview {
     this.asking = false;
   }
 
-  // Once the page has caught up with the hand, its figure is the true one.
+  // Once the page has caught up with the drag, its figure is the true one.
   dropIfSettled() {
     const drops = this.figure && this.channel.idle;
     if (drops) this.figure = null;

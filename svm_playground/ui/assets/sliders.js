@@ -14,7 +14,7 @@ export class Sliders {
     const names = sliders.map(({ name, label }) => [name, label]);
     fill(this.row, names, () => sliders.map((slider, k) => this.build(slider, k)));
     this.error.textContent = error;
-    if (!this.channel.idle) return; // the hand is ahead of this answer
+    if (!this.channel.idle) return; // the pointer is ahead of this answer
     sliders.forEach(({ stops, index, text, note }, k) => {
       const [box, range] = this.row.children[k].querySelectorAll("input");
       range.max = stops.length - 1;

@@ -1,11 +1,14 @@
 // Fits a figure to the screen it is on: the theme's colours, and larger marks when presenting.
+// The colours of figures/style.py that stand for the page's own.
+const ROLES = { "#31333e": "ink", "#797a81": "muted", "#e0e0e1": "grid", "#fffffe": "paper", "rgba(255,255,254,0.62)": "fade" };
+
 export function paletteOf(host) {
   const style = getComputedStyle(host);
   const [ink, paper, font] = ["text-color", "background-color", "font"].map((name) =>
     style.getPropertyValue(`--st-${name}`).trim(),
   );
-  const faded = { "@muted": blend(ink, paper, 0.65), "@grid": blend(ink, paper, 0.15) };
-  return { "@ink": ink, "@paper": paper, "@veil": `${paper}9e`, ...faded, font };
+  const [muted, grid] = [0.65, 0.15].map((share) => blend(ink, paper, share));
+  return { ink, paper, muted, grid, fade: `${paper}9e`, font };
 }
 
 // Opaque, because plotly's 3-D axes ignore transparency.
@@ -15,7 +18,7 @@ function blend(front, back, share) {
 }
 
 export function themed(value, palette, zoom, key = "", parent = "") {
-  if (typeof value === "string") return (key.endsWith("color") && palette[value]) || value;
+  if (typeof value === "string") return (key.endsWith("color") && palette[ROLES[value]]) || value;
   if (typeof value === "number") {
     const grows = key === "size" || (key === "width" && parent === "line") || parent === "margin";
     return grows ? value * zoom : value;

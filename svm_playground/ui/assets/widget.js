@@ -1,11 +1,11 @@
 // The one Streamlit component. Each mounted element keeps a view, which is updated in place.
 import { Channel } from "./channel.js";
-import { Chart, Rehearsal } from "./chart.js";
+import { Chart, Preloader } from "./chart.js";
 import { parse } from "./message.js";
 import { Poller } from "./poller.js";
 import { Sliders } from "./sliders.js";
 
-const VIEWS = { chart: Chart, poller: Poller, rehearsal: Rehearsal, sliders: Sliders };
+const VIEWS = { chart: Chart, poller: Poller, preloader: Preloader, sliders: Sliders };
 
 export default function ({ parentElement, data, setStateValue }) {
   const message = parse(new TextDecoder().decode(data));

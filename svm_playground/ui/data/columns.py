@@ -14,7 +14,7 @@ from svm_playground.ui.data import table_input
 from svm_playground.ui.sidebar import retarget
 from svm_playground.ui.state.workspace import Workspace
 from svm_playground.ui.widgets import controls, html
-from svm_playground.ui.widgets.fragment import show_error
+from svm_playground.ui.widgets.problems import show_error
 
 LINES_A_PAGE = 25
 USES = {
@@ -28,7 +28,7 @@ USES = {
 TARGET_USES = {"classification": "Target: classes", "regression": "Target: number"}
 
 
-def account(workspace: Workspace) -> None:
+def show(workspace: Workspace) -> None:
     try:
         plan = workspace.experiment.plan()
     except ValueError as problem:
@@ -71,8 +71,7 @@ def _line(workspace: Workspace, plan: Plan, column: Column) -> None:
         uses, use = {column.role: USES[column.role]}, column.role
     else:
         uses, use = {role: USES[role] for role in (*column.allowed, "target")}, column.role
-    unscaled = workspace.settings.scaling == "none"
-    treatment = column.treatment.replace("scaled", "not scaled") if unscaled else column.treatment
+    treatment = column.treatment_with(workspace.settings.scaling)
     missing = f", {column.missing:,} missing" if column.missing else ""
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.html(

@@ -89,7 +89,7 @@ def _reading_options(workspace: Workspace) -> None:
     if file is None:
         return
     sheets = {"sheet": ("Sheet", {name: name for name in reading.sheets})} if reading.sheets else {}
-    if changes := _changes():
+    if changes := session().reading_changes:
         changed = replace(file, options=replace(file.options, **changes))
         changes.clear()
         (uploads.open_table if failed else uploads.read_again)(workspace, changed)
@@ -122,13 +122,7 @@ def count_as_missing(words: Sequence[str]) -> None:
 
 
 def _override(name: str, value: Any) -> None:
-    _changes()[name] = None if value == AUTOMATIC else value
-
-
-def _changes() -> dict[str, Any]:
-    """The options that have been chosen since the file was last read."""
-    changes: dict[str, Any] = st.session_state.setdefault("reading-changes", {})
-    return changes
+    session().reading_changes[name] = None if value == AUTOMATIC else value
 
 
 def _fresh(name: str) -> str:

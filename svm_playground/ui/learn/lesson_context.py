@@ -1,22 +1,14 @@
 """What every view and panel of a lesson is given."""
 
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass
-from typing import TypeVar
+from dataclasses import dataclass, replace
 
-import streamlit as st
-
-from svm_playground.experiment import Machine, Picture, Result
-from svm_playground.experiment.arrays import Report
-from svm_playground.jobs import Job
+from svm_playground.experiment import Experiment, MachineFacts, Picture, Result
+from svm_playground.experiment.teaching.studies import TIME_LIMIT
 from svm_playground.ui.state.workspace import Workspace
-from svm_playground.ui.widgets.fragment import follow
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Scene:
+class LessonContext:
     workspace: Workspace
     picture: Picture
     reserved: int  # the pixels of the window's height that a view must leave
@@ -34,16 +26,11 @@ class Scene:
         return self.picture.result
 
     @property
-    def machine(self) -> Machine:
-        if machine := self.result.machine(self.workspace.settings.pair):
+    def machine(self) -> MachineFacts:
+        if machine := self.result.machine(self.workspace.page.pair):
             return machine
         raise ValueError("This panel needs an SVM of our own.")
 
-    def study(self, name: str, key: Hashable, work: Callable[[Report], T]) -> T | None:
-        """The result of some longer work, or the previous one until that is ready."""
-        job: Job[T] = self.workspace.jobs.run(name, key, lambda job: work(job.report), small=False)
-        follow(job)
-        if not job.running:
-            st.session_state[self.key(f"last-{name}")] = job.value
-        latest: T | None = st.session_state.get(self.key(f"last-{name}"))
-        return latest
+    def experiment(self, *unused: str) -> Experiment:
+        """The lesson's experiment, for a study that ignores these settings."""
+        return replace(self.workspace.experiment, time_limit=TIME_LIMIT).without(*unused)

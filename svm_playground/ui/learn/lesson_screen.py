@@ -9,16 +9,16 @@ from svm_playground.experiment import Result, Split
 from svm_playground.experiment.teaching.framing import reframed
 from svm_playground.lessons import Lesson, Vocabulary
 from svm_playground.lessons.measures import MEASURES
-from svm_playground.settings import KINDS
+from svm_playground.settings import KINDS, PageState
 from svm_playground.settings.fields import Choice, Flag
-from svm_playground.ui.learn.lesson_context import Scene
+from svm_playground.ui.learn.lesson_context import LessonContext
 from svm_playground.ui.learn.lesson_panels import PANELS
 from svm_playground.ui.learn.lesson_views import VIEWS
 from svm_playground.ui.model import main_plot
 from svm_playground.ui.navigation import PAGES
 from svm_playground.ui.state.workspace import Workspace
 from svm_playground.ui.widgets import controls, html
-from svm_playground.ui.widgets.fragment import show_error
+from svm_playground.ui.widgets.problems import show_error
 
 FULL_PAGES = tuple(name for name in PAGES if name != "lessons")
 VOCABULARY = Vocabulary(tuple(VIEWS), tuple(PANELS), FULL_PAGES)
@@ -27,7 +27,7 @@ BELOW = {"costs": 215}  # and for each panel under it
 SOME_ROWS = 110
 
 
-def exhibit(lesson: Lesson, workspace: Workspace) -> None:
+def plots(lesson: Lesson, workspace: Workspace) -> None:
     top, problems = st.container(), st.container(key="problems")
     with problems:
         picture = main_plot.current_picture(workspace)
@@ -37,22 +37,22 @@ def exhibit(lesson: Lesson, workspace: Workspace) -> None:
         return
     view = VIEWS[lesson.view]
     reserved = RESERVED + sum(BELOW.get(name, SOME_ROWS) for name in lesson.below)
-    scene = Scene(workspace, reframed(picture) if view.square else picture, reserved)
+    context = LessonContext(workspace, reframed(picture) if view.square else picture, reserved)
     left, right = st.columns([view.width, 1], gap="medium")
     with left:
-        _draw(scene, [view.draw])
+        _draw(context, [view.draw])
     with right:
         main_plot.remarks(workspace, picture)
         if picture.result:
-            _facts(lesson.facts, picture.result)
-            _draw(scene, (PANELS[name] for name in lesson.beside))
+            _facts(lesson.facts, picture.result, workspace.page)
+            _draw(context, (PANELS[name] for name in lesson.beside))
     if picture.result:
-        _draw(scene, (PANELS[name] for name in lesson.below))
+        _draw(context, (PANELS[name] for name in lesson.below))
 
 
 def quiz(lesson: Lesson, workspace: Workspace) -> None:
     """The question and, once it has been answered, the reveal."""
-    question, answer = lesson.question, workspace.settings.answer
+    question, answer = lesson.question, workspace.page.answer
     st.markdown(f"**{question.ask.strip()}**")
     if not answer:
         for k, text in enumerate(question.answers, 1):
@@ -70,7 +70,9 @@ def quiz(lesson: Lesson, workspace: Workspace) -> None:
 
 def _controls(workspace: Workspace, names: tuple[str, ...], split: Split | None) -> None:
     sliders = [name for name in names if not isinstance(KINDS[name], Choice | Flag)]
-    with st.container(key="knobs", horizontal=True, vertical_alignment="bottom", gap="medium"):
+    with st.container(
+        key="lesson-controls", horizontal=True, vertical_alignment="bottom", gap="medium"
+    ):
         for name in names:
             if isinstance(KINDS[name], Flag):
                 controls.toggle(workspace, name)
@@ -81,18 +83,18 @@ def _controls(workspace: Workspace, names: tuple[str, ...], split: Split | None)
         controls.numbers(workspace, "numbers", [name for name in sliders if name != "seed"], split)
 
 
-def _facts(names: tuple[str, ...], result: Result) -> None:
+def _facts(names: tuple[str, ...], result: Result, page: PageState) -> None:
     if measures := [MEASURES[name] for name in names]:
         html.facts(
-            html.Fact(each.label.format(metric=result.metric), each.text(each.of(result)))
+            html.Fact(each.label.format(metric=result.metric), each.text(each.of(result, page)))
             for each in measures
         )
 
 
-def _draw(scene: Scene, parts: Iterable[Callable[[Scene], None]]) -> None:
+def _draw(context: LessonContext, parts: Iterable[Callable[[LessonContext], None]]) -> None:
     """A part that does not suit the lesson's data says so, and the others are still drawn."""
     for part in parts:
         try:
-            part(scene)
+            part(context)
         except ValueError as problem:
             show_error(str(problem))

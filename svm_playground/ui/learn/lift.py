@@ -1,51 +1,62 @@
 """The lift, as /kernels and its lesson show it."""
 
+from collections.abc import Callable
+
 from svm_playground.experiment import Experiment
 from svm_playground.experiment.teaching.lifting import HEIGHTS, Lifted, rise
-from svm_playground.figures.frames import animated
+from svm_playground.figures.frames import animated, reporting
 from svm_playground.figures.plot import Overlay, plot
 from svm_playground.figures.style import Figure
 from svm_playground.figures.three_d import lift_plot
-from svm_playground.jobs import Job
+from svm_playground.jobs import Report
 from svm_playground.text import score
 from svm_playground.ui.state.workspace import Workspace
 from svm_playground.ui.widgets import component, controls
 from svm_playground.ui.widgets.chart import chart
+from svm_playground.ui.widgets.problems import show_problem
+from svm_playground.ui.widgets.results import result_of
 
-Films = tuple[Figure, Figure]  # in three dimensions, and from above
-
-
-def films(workspace: Workspace, experiment: Experiment) -> Job[Films]:
-    """The job that lifts `experiment`'s points by the workspace's third feature."""
-    by = workspace.settings.lift_by
-
-    def work(job: Job[Films]) -> Films:
-        stages, title = rise(experiment, by, job.report), controls.options_of("lift_by")[by]
-        names = [f"{stage.height:.0%}" for stage in stages]
-        group = f"{workspace.name}-lift"
-        space = [lift_plot(stage, title) for stage in stages]
-        flat = [plot(stage.picture, Overlay(scale=0.8)) for stage in stages]
-        notes = [_note(stage) for stage in stages]
-        return (
-            animated(space, names, label="Lift", seconds=3, notes=notes, group=group),
-            animated(flat, names, group=group, leads=False),
-        )
-
-    key = experiment.key("view"), experiment.settings.pair, by
-    return workspace.jobs.run("lift", key, work, small=experiment.is_small)
+Animations = tuple[Figure, Figure]  # in three dimensions, and from above
 
 
-def show(workspace: Workspace, film: Figure, *, height: str) -> None:
-    """Either of the `films`, at the workspace's height of lift."""
-    leads = film["film"]["leads"]
+def animations(
+    workspace: Workspace,
+    experiment: Experiment,
+    explain: Callable[[ValueError], object] = show_problem,
+) -> Animations | None:
+    """`experiment`'s points, lifted by the workspace's third feature."""
+    points, page = experiment.without("model", "search"), workspace.page
+    arguments = points, page.lift_by, page.pair, f"{workspace.name}-lift"
+    return result_of(
+        workspace, "lift", _animations, *arguments, small=points.is_small, explain=explain
+    ).value
+
+
+def _animations(
+    experiment: Experiment, by: str, pair: int, group: str, report: Report
+) -> Animations:
+    stages, title = rise(experiment, by, pair, report), controls.options_of("lift_by")[by]
+    names = [f"{stage.height:.0%}" for stage in stages]
+    space = [lift_plot(stage, title) for stage in stages]
+    flat = [plot(stage.picture, Overlay(scale=0.8)) for stage in stages]
+    notes = [_note(stage) for stage in stages]
+    return (
+        animated(space, names, label="Lift", seconds=3, notes=notes, group=group),
+        animated(flat, names, group=group, leads=False),
+    )
+
+
+def show(workspace: Workspace, animation: Figure, *, height: str) -> None:
+    """Either of the `animations`, at the workspace's height of lift."""
+    leads = animation["layout"]["meta"]["leads"]
 
     def receive(event: component.Event) -> None:
         if event["kind"] == "frame":
             workspace.change(lift=round(float(HEIGHTS[int(event["index"]) % len(HEIGHTS)]), 2))
 
-    start = round(workspace.settings.lift * (len(HEIGHTS) - 1))
+    start = round(workspace.page.lift * (len(HEIGHTS) - 1))
     chart(
-        film | {"film": film["film"] | {"start": start, "reports": True}},
+        reporting(animation, start),
         f"{workspace.name}-{'lift' if leads else 'shadow'}",
         "The lifted points and the plane between them" if leads else "The same plane, from above",
         height=height,

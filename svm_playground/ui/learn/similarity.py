@@ -5,17 +5,23 @@ from dataclasses import replace
 import streamlit as st
 
 from svm import KERNELS
-from svm_playground.experiment.teaching.similarity import Expansion, Similarity, Term, similarity
+from svm_playground.experiment import Experiment
+from svm_playground.experiment.teaching.similarity import (
+    ExplicitFeatures,
+    Similarity,
+    Term,
+    similarity,
+)
 from svm_playground.figures.similarity import field_plot, matrix_chart, two_points_plot
 from svm_playground.figures.style import Figure
-from svm_playground.jobs import Job
+from svm_playground.jobs import Report
 from svm_playground.tables import counted
 from svm_playground.text import number
 from svm_playground.ui.state.workspace import Workspace
 from svm_playground.ui.widgets import component, controls, html
 from svm_playground.ui.widgets.chart import chart
-from svm_playground.ui.widgets.fragment import follow
 from svm_playground.ui.widgets.html import Fact
+from svm_playground.ui.widgets.results import result_of
 
 
 def show(workspace: Workspace) -> None:
@@ -32,10 +38,14 @@ def show(workspace: Workspace) -> None:
         _choosing(
             workspace, found, field_plot(found), "One point's similarity to every place", height
         )
-        held = " Other features are held at that point's values." * found.picture.plane.is_slice
+        held = (
+            " Other features are held at that point's values."
+            if found.picture.plane.is_slice
+            else ""
+        )
         st.caption(f"Click a point to make it x. Its row is outlined in the matrix.{held}")
     with right:
-        some = f" of {len(split.train):,}" * (len(found.rows) < len(split.train))
+        some = f" of {len(split.train):,}" if len(found.rows) < len(split.train) else ""
         st.markdown(f"**The kernel matrix** of {len(found.rows)}{some} points")
         chart(matrix_chart(found), "matrix", "The kernel matrix, sorted by class", height=height)
         means = [
@@ -44,7 +54,7 @@ def show(workspace: Workspace) -> None:
         ]
         why = "Below 0, no features exist of which this kernel is the dot product."
         lowest = Fact("Lowest eigenvalue", number(found.lowest_eigenvalue, 3), why)
-        html.facts([*means * (not split.is_regression), lowest])
+        html.facts([lowest] if split.is_regression else [*means, lowest])
 
 
 def show_features(workspace: Workspace) -> None:
@@ -66,7 +76,7 @@ def show_features(workspace: Workspace) -> None:
             "max(240px, 100vh - 380px)",
         )
         x, z = (", ".join(map(number, point)) for point in (both.first, both.second))
-        which = f", on two of the {width:,} features" * (width > 2)
+        which = f", on two of the {width:,} features" if width > 2 else ""
         st.markdown(f"Click two points. After scaling{which}, x = ({x}) and z = ({z}).")
         st.markdown(
             f"On {counted(width, 'feature')} this kernel stands for "
@@ -84,11 +94,11 @@ def show_features(workspace: Workspace) -> None:
         _term_table(both)
 
 
-def _term_table(both: Expansion) -> None:
+def _term_table(both: ExplicitFeatures) -> None:
     def name(term: Term) -> str:
         raised = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
         parts = zip(("x₁", "x₂"), term.powers, strict=False)
-        powers = "".join(x + str(n).translate(raised) * (n > 1) for x, n in parts if n)
+        powers = "".join(x + str(n).translate(raised) if n > 1 else x for x, n in parts if n)
         return powers if powers and term.factor == 1 else f"{number(term.factor)} {powers}"
 
     rows = [[name(t), *map(number, (t.first, t.second, t.product))] for t in both.terms]
@@ -99,19 +109,25 @@ def _term_table(both: Expansion) -> None:
 
 def _compared(workspace: Workspace, kernel: str, *parts: str) -> Similarity | None:
     """The kernel on the sidebar's data, with these `parts` worked out inside the job."""
-    experiment, settings = workspace.experiment, workspace.settings
-
-    def work(job: Job[Similarity]) -> Similarity:
-        found = similarity(experiment, kernel)
-        for part in parts:
-            getattr(found, part)
-        return found
-
-    key = experiment.key("model", "view"), parts, settings.anchor, settings.partner
-    job = workspace.jobs.run("similarity", key, work, small=experiment.is_small)
-    found = follow(job)
-    if job.error:
+    experiment, page = workspace.experiment.without("search"), workspace.page
+    arguments = experiment, kernel, page.anchor, page.partner, parts
+    outcome = result_of(workspace, "similarity", _worked_out, *arguments, small=experiment.is_small)
+    if outcome.failed:
         offer_points(workspace)
+    return outcome.value
+
+
+def _worked_out(
+    experiment: Experiment,
+    kernel: str,
+    anchor: int,
+    partner: int,
+    parts: tuple[str, ...],
+    _: Report,
+) -> Similarity:
+    found = similarity(experiment, kernel, anchor, partner)
+    for part in parts:
+        getattr(found, part)
     return found
 
 

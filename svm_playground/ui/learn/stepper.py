@@ -5,63 +5,50 @@ from typing import cast
 
 import streamlit as st
 
-from svm_playground.experiment.result import NeedsPoints
 from svm_playground.experiment.teaching.replay import MAX_STEPS, Moment, Replay, replay
 from svm_playground.figures import smo
-from svm_playground.figures.style import look_of
-from svm_playground.jobs import Job
+from svm_playground.figures.style import style_of
 from svm_playground.settings import KINDS, link
 from svm_playground.settings.fields import Number
 from svm_playground.tables import counted
-from svm_playground.text import markdown, number
+from svm_playground.text import number
 from svm_playground.ui.state.session import session
 from svm_playground.ui.state.workspace import Workspace
 from svm_playground.ui.widgets import component, html
 from svm_playground.ui.widgets.chart import Tool, chart
-from svm_playground.ui.widgets.fragment import follow
 from svm_playground.ui.widgets.html import Fact
+from svm_playground.ui.widgets.results import result_of
 from svm_playground.ui.widgets.sliders import Slider, sliders
 
 SLIDER_STOPS = 1_000
-SPEED_UP = 10  # playing takes one more step a beat for every so many already taken
-SLOW_BEATS = 3  # that each of those first steps lasts
+SPEED_UP = 10  # playing takes one more step a poll for every so many already taken
+SLOW_POLLS = 3  # that each of those first steps lasts
 
 
 def recorded(workspace: Workspace) -> Replay | None:
     """The workspace's steps. Without any, the page has been told why."""
-    experiment = workspace.experiment
-    job: Job[Replay] = workspace.jobs.run(
-        "replay",
-        (experiment.key("model", "view"), workspace.settings.pair),
-        lambda job: replay(experiment, job.report),
-        small=experiment.is_small,
-    )
-    if isinstance(job.error, NeedsPoints):
-        st.info(markdown(str(job.error)))
-        return None
-    return follow(job)
+    experiment, pair = workspace.experiment.without("search"), workspace.page.pair
+    return result_of(workspace, "replay", replay, experiment, pair, small=experiment.is_small).value
 
 
-def transport(workspace: Workspace, steps: Replay, moment: Moment, *, height: str) -> None:
+def step_controls(workspace: Workspace, steps: Replay, moment: Moment, *, height: str) -> None:
     """The plot, with the buttons above it and the step's slider below."""
-    last, playing_key = len(steps.moves), f"{workspace.name}-playing"
-    if moment.count == last:
-        st.session_state[playing_key] = False
-    playing = st.session_state.get(playing_key, False)
+    last = len(steps.moves)
+    playing = workspace.playing = workspace.playing and moment.count < last
 
     def receive(event: component.Event) -> None:
-        now, kind = min(workspace.settings.step, last), event["kind"]
+        now, kind = min(workspace.page.step, last), event["kind"]
         places = {"start": 0, "back": max(now - 1, 0), "step": now + 1, "end": MAX_STEPS}
         places |= {"play": now % last + 1, "pause": now}
         if kind in places:
-            st.session_state[playing_key] = kind == "play"
+            workspace.playing = kind == "play"
             workspace.change(step=places[kind])
-        elif kind == "poll" and st.session_state.get(playing_key):
-            stride = now // SPEED_UP or int(event["n"] % SLOW_BEATS == 0)
+        elif kind == "poll" and workspace.playing:
+            stride = now // SPEED_UP or int(event["n"] % SLOW_POLLS == 0)
             workspace.change(step=min(now + stride, last))
 
     def slide(step: int) -> None:
-        st.session_state[playing_key] = False
+        workspace.playing = False
         workspace.change(step=step)
 
     actions = (
@@ -71,7 +58,7 @@ def transport(workspace: Workspace, steps: Replay, moment: Moment, *, height: st
         Tool("pause", "Pause") if playing else Tool("play", "Play", "Keep stepping, ever faster."),
         Tool("end", "Run to the end", "Take every remaining step."),
     )
-    with st.container(key="transport"):
+    with st.container(key="step_controls"):
         alt = "The boundary so far, and the chosen pair"
         figure = smo.pair_plot(moment)
         chart(
@@ -79,10 +66,10 @@ def transport(workspace: Workspace, steps: Replay, moment: Moment, *, height: st
         )
     kind = replace(cast(Number, KINDS["step"]), span=(0, last), step=max(1, last / SLIDER_STOPS))
     sliders(workspace, "step", [Slider("step", kind, moment.count)], slide)
-    with st.container(key="unseen-beat"):
-        query = link.write(session().workspace.settings)
+    with st.container(key="hidden-step-poller"):
+        query = link.write(session().workspace.setup)
         component.mount(
-            "poller", "beat", {"query": query, "poll": playing, "run": moment.count}, receive
+            "poller", "step-poller", {"query": query, "poll": playing, "run": moment.count}, receive
         )
 
 
@@ -104,7 +91,7 @@ def figures(steps: Replay, moment: Moment) -> None:
 
 
 def charts(workspace: Workspace, steps: Replay, moment: Moment, *, height: int) -> None:
-    with st.container(key="abreast", horizontal=True):
+    with st.container(key="side-by-side", horizontal=True):
         box = "The pair's two α in their box, and the step along their line"
         chart(smo.box_chart(moment), f"{workspace.name}-box", box, height=height)
         closing = "The primal and dual objectives, step by step"
@@ -150,7 +137,7 @@ def by_hand(moment: Moment) -> None:
         (
             [
                 f"{split.train.data.rows[k] + 1}{roles.get(k, '')}",
-                look_of(split, split.train.data.y[k]),
+                style_of(split, split.train.data.y[k]),
                 f"({', '.join(map(_tidy, picture.xy[k, : len(picture.plane.titles)]))})",
                 *(_tidy(column[k]) for column in columns),
             ]

@@ -4,24 +4,26 @@ from functools import partial
 
 import streamlit as st
 
-from svm_playground.experiment import Machine, Picture, Result, editing, explain
-from svm_playground.experiment.result import NeedsPoints
+from svm_playground.experiment import Experiment, MachineFacts, Picture, Result, editing, explain
 from svm_playground.figures.alphas import alpha_chart
 from svm_playground.figures.explain import pull_chart
 from svm_playground.figures.points import MAX_POINTS
 from svm_playground.tables.limits import listed
 from svm_playground.text import markdown, number
 from svm_playground.ui.model import plot_tools, preview, summary
-from svm_playground.ui.state.workspace import Workspace
+from svm_playground.ui.state.workspace import PICTURE, Workspace
 from svm_playground.ui.widgets import controls, html
 from svm_playground.ui.widgets.chart import SELECT, chart
-from svm_playground.ui.widgets.fragment import follow, show_error
+from svm_playground.ui.widgets.problems import show_error, show_problem
+from svm_playground.ui.widgets.results import result_of
 
 
 def current_picture(workspace: Workspace) -> Picture | None:
     """The picture for these settings, or the last one while that is being made."""
-    follow(workspace.picture())
-    return workspace.shown
+    experiment = workspace.experiment.without("search")
+    return result_of(
+        workspace, PICTURE, Experiment.picture, experiment, small=experiment.is_small
+    ).latest
 
 
 def main_plot(
@@ -38,23 +40,21 @@ def main_plot(
         tools=plot_tools.tools(workspace, picture) if with_tools else [SELECT],
         tool="add0" if editable and not len(picture.xy) else "",
         actions=plot_tools.ACTIONS if editable else (),
-        stale=workspace.picture().running,
+        stale=workspace.jobs.is_running(PICTURE),
         preview=preview.offer(workspace, picture),
     )
 
 
 def remarks(workspace: Workspace, picture: Picture) -> None:
     """What must be said about this picture for it not to mislead."""
-    if isinstance(picture.problem, NeedsPoints):
-        st.info(markdown(str(picture.problem)), icon=":material/touch_app:")
-    elif picture.problem:
-        show_error(str(picture.problem))
+    if picture.problem:
+        show_problem(picture.problem)
     if error := workspace.input_errors.get("plot"):
         show_error(error)
     if (
         workspace.pruned
-        and workspace.ghost
-        and (outcome := explain.after_pruning(workspace.ghost, picture))
+        and workspace.before_edit
+        and (outcome := explain.after_pruning(workspace.before_edit, picture))
     ):
         st.info(markdown(outcome))
     if (result := picture.result) is None:
@@ -62,7 +62,7 @@ def remarks(workspace: Workspace, picture: Picture) -> None:
     if result.stop_reason:
         summary.unfinished(result)
         st.button("Go on", key=f"{workspace.name}-go-on", on_click=workspace.go_on, type="primary")
-    if (machine := result.machine(workspace.settings.pair)) and machine.is_flat:
+    if (machine := result.machine(workspace.page.pair)) and machine.is_flat:
         st.info(summary.FLAT)
 
 
@@ -71,13 +71,14 @@ def captions(picture: Picture, agreement: bool = True) -> str:
     notes, plane = list(picture.split.notes), picture.plane
     if plane.is_slice and picture.result:
         rest = "mean" if plane.is_components else "typical"
-        within = " to within ε" if picture.split.is_regression else ""
-        agrees = f" It agrees with the model{within} on {picture.agreement:.0%} of the points."
-        notes.insert(
-            0,
-            f"A slice through the {picture.split.train.Z.shape[1]:,}-dimensional model, with the "
-            f"rest held at {rest} values.{agrees * agreement}",
+        width = picture.split.train.Z.shape[1]
+        note = (
+            f"A slice through the {width:,}-dimensional model, with the rest held at {rest} values."
         )
+        if agreement:
+            within = " to within ε" if picture.split.is_regression else ""
+            note += f" It agrees with the model{within} on {picture.agreement:.0%} of the points."
+        notes.insert(0, note)
     elif picture.result and picture.result.settings.only:
         notes.insert(0, f"Fitted on {' and '.join(plane.titles)} only.")
     if (plan := picture.split.source.data.plan) and plan.with_stray_cells:
@@ -88,7 +89,7 @@ def captions(picture: Picture, agreement: bool = True) -> str:
 
 
 def side_panel(workspace: Workspace, picture: Picture, result: Result) -> None:
-    machine = result.machine(workspace.settings.pair)
+    machine = result.machine(workspace.page.pair)
     html.facts(
         [
             *summary.scores(result),
@@ -117,10 +118,10 @@ def pair_picker(workspace: Workspace, result: Result) -> None:
 
 def machine_picker(workspace: Workspace, result: Result) -> None:
     titles = dict(enumerate(machine.title for machine in result.machines))
-    controls.select(workspace, "pair", titles, result.machine_index(workspace.settings.pair))
+    controls.select(workspace, "pair", titles, result.machine_index(workspace.page.pair))
 
 
-def alphas(workspace: Workspace, result: Result, machine: Machine, height: int) -> None:
+def alphas(workspace: Workspace, result: Result, machine: MachineFacts, height: int) -> None:
     figure = alpha_chart(result.split, machine, workspace.selected)
     alt = "Every point's α, in three groups: zero, free and bound"
     plot_tools.side_chart(workspace, figure, f"{workspace.name}-alphas", alt, height)

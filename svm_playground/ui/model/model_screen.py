@@ -10,7 +10,7 @@ from svm_playground.ui.widgets.fragment import page_fragment
 
 
 @page_fragment
-def board(workspace: Workspace) -> None:
+def model_screen(workspace: Workspace) -> None:
     top, problems = st.container(), st.container(key="problems")
     with problems:
         picture = main_plot.current_picture(workspace)
@@ -23,7 +23,7 @@ def board(workspace: Workspace) -> None:
     has_slices = picture.plane.is_slice or bool(settings.only)
     left, right = st.columns([2.05, 1], gap="medium")
     with left:
-        reserved = (375 if has_slices else 275) - 15 * settings.present
+        reserved = (375 if has_slices else 275) - 15 * workspace.page.present
         main_plot.main_plot(workspace, picture, reserved=reserved)
         if caption := main_plot.captions(picture):
             st.caption(caption)

@@ -1,12 +1,12 @@
-"""What a hand on the plot does: the tools, and the meaning of each event that they send."""
+"""The plot's tools, and the meaning of each event that they send."""
 
 from dataclasses import replace
 from functools import partial
 
 from svm_playground.experiment import Picture, editing
-from svm_playground.figures.style import Figure, nth_look
+from svm_playground.figures.style import Figure, nth_style
 from svm_playground.settings.fields import Point
-from svm_playground.ui.state.workspace import Workspace
+from svm_playground.ui.state.workspace import PICTURE, Workspace
 from svm_playground.ui.widgets.chart import Tool, chart
 from svm_playground.ui.widgets.component import Event
 
@@ -22,7 +22,7 @@ ACTIONS = (
 
 
 def tools(workspace: Workspace, picture: Picture) -> list[Tool]:
-    probe = [PROBE] if picture.result and picture.result.machines else []
+    probe = [PROBE] if picture.result and picture.result.kind.has_kernel else []
     if picture.is_surface:
         return []
     if not editing.is_editable(workspace.settings, picture.split):
@@ -35,10 +35,10 @@ def tools(workspace: Workspace, picture: Picture) -> list[Tool]:
         drags=True,
         zooms=True,
     )
-    looks = [nth_look(k, f"class {k}") for k in range(len(editing.CLASSES))]
+    styles = [nth_style(k, f"class {k}") for k in range(len(editing.CLASSES))]
     add = [
-        Tool(f"add{k}", f"+{look.glyph}", f"Click to add a point of {look.name}.", look.colour)
-        for k, look in enumerate(looks)
+        Tool(f"add{k}", f"+{style.glyph}", f"Click to add a point of {style.name}.", style.colour)
+        for k, style in enumerate(styles)
     ]
     relabel = [Tool("relabel", "Relabel", "Click a point to give it the next class.")]
     if picture.split.is_regression:
@@ -99,8 +99,8 @@ def _edit(workspace: Workspace, event: Event) -> None:
 
 def _idle_points(workspace: Workspace) -> list[int]:
     """The training points with α = 0, by the fit of the points as they now stand."""
-    job = workspace.picture()
-    result = None if job.running or not job.value else job.value.result
+    shown = None if workspace.jobs.is_running(PICTURE) else workspace.shown
+    result = shown.result if shown and shown.split is workspace.experiment.split() else None
     if result is None or not len(result.support):
         raise ValueError("There are no support vectors to keep yet. Wait for a fit that has some.")
     ids = result.split.train.data.rows

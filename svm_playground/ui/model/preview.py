@@ -1,7 +1,7 @@
 """The main plot as it will be once the browser's pending events have been applied.
 
 A Streamlit rerun makes the browser re-render the whole page, which takes several times as long as
-the fit. So while the hand moves, the browser asks here. The events are tried on a copy of the workspace:
+the fit. So during a drag the browser asks here. The events are tried on a copy of the workspace:
 only the rerun that follows changes anything.
 """
 
@@ -12,26 +12,30 @@ from weakref import WeakValueDictionary
 from svm_playground.experiment import Picture
 from svm_playground.figures.plot import Overlay, plot
 from svm_playground.figures.style import Figure
-from svm_playground.jobs import QUICK_SECONDS, Job
+from svm_playground.jobs import QUICK_SECONDS, Job, Report
 from svm_playground.settings import KINDS
 from svm_playground.settings.fields import Number
 from svm_playground.ui.model import plot_tools
-from svm_playground.ui.state.workspace import Workspace
+from svm_playground.ui.state.workspace import PICTURE, Workspace
 from svm_playground.ui.widgets import component
 
 _workspaces: WeakValueDictionary[str, Workspace] = WeakValueDictionary()
 
 
 def figure_of(workspace: Workspace, picture: Picture) -> Figure:
-    settings, probe = workspace.settings, workspace.probe_in(picture)
+    page, probe = workspace.page, workspace.probe_in(picture)
     return plot(
-        picture, Overlay(settings.pair, workspace.selected, workspace.ghost, probe, settings.slack)
+        picture, Overlay(page.pair, workspace.selected, workspace.before_edit, probe, page.slack)
     )
 
 
 def offer(workspace: Workspace, picture: Picture) -> str:
     """The token with which to ask for previews, or nothing if they would not be quick."""
-    if picture.is_surface or not workspace.experiment.is_small or workspace.picture().running:
+    if (
+        picture.is_surface
+        or not workspace.experiment.is_small
+        or workspace.jobs.is_running(PICTURE)
+    ):
         return ""
     _workspaces[workspace.token] = workspace
     return workspace.token
@@ -39,15 +43,15 @@ def offer(workspace: Workspace, picture: Picture) -> str:
 
 def answer(request: bytes) -> bytes:
     """The encoded figure; empty if there is none to be had at once, whatever the reason."""
-    job = Job[bytes](None)
-    job.attempt(lambda job: _tried(request, job), QUICK_SECONDS)
+    job = Job(_tried, request)
+    job.attempt(QUICK_SECONDS)
     return job.value or b""
 
 
-def _tried(request: bytes, job: Job[bytes]) -> bytes:
+def _tried(request: bytes, report: Report) -> bytes:
     asked = json.loads(request)
     workspace = replace(_workspaces[asked["workspace"]], input_errors={})
-    if not workspace.experiment.is_small or workspace.jobs.is_running("picture"):
+    if not workspace.experiment.is_small or workspace.jobs.is_running(PICTURE):
         return b""
     for event in asked["events"]:
         if event["kind"] == "set" and isinstance(kind := KINDS[event["name"]], Number):
@@ -56,4 +60,4 @@ def _tried(request: bytes, job: Job[bytes]) -> bytes:
             plot_tools.handle(workspace, event)
         else:
             return b""
-    return component.encode(figure_of(workspace, workspace.experiment.picture(job.report)))
+    return component.encode(figure_of(workspace, workspace.experiment.picture(report)))

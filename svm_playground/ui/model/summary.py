@@ -5,8 +5,8 @@ import math
 import numpy as np
 import streamlit as st
 
-from svm_playground.experiment import Group, Machine, Result
-from svm_playground.figures.style import look_of
+from svm_playground.experiment import AlphaGroup, MachineFacts, Result
+from svm_playground.figures.style import style_of
 from svm_playground.text import markdown, number, score
 from svm_playground.ui.widgets import html
 from svm_playground.ui.widgets.html import Fact
@@ -41,13 +41,13 @@ def baseline(result: Result) -> Fact:
 
 
 def support_count(result: Result) -> Fact:
-    if not result.machines:
+    if not result.kind.has_kernel:
         return Fact("Support vectors", "none", "This model keeps only its weights.")
     help = f"Of {len(result.split.train):,} training rows. The model is made of these alone."
     return Fact("Support vectors", f"{len(result.support):,}", help)
 
 
-def solver_facts(machine: Machine) -> list[Fact]:
+def solver_facts(machine: MachineFacts) -> list[Fact]:
     why = "Undefined, because w = 0 or this kernel is not an inner product."
     width = "2/‖w‖, measured after scaling and in the kernel's feature space."
     gap = "Primal minus dual objective: it is 0 at the optimum."
@@ -61,20 +61,23 @@ def solver_facts(machine: Machine) -> list[Fact]:
     ]
 
 
-def group_table(result: Result, machine: Machine) -> None:
+def group_table(result: Result, machine: MachineFacts) -> None:
     """How many points of each class are in each of α's groups."""
     if machine.is_regression:
         sides = {"above f": machine.y > machine.f, "below f": machine.y <= machine.f}
         named: list[tuple[html.Cell, np.ndarray]] = list(sides.items())
     else:
         named = [
-            ("the rest" if label is None else look_of(result.split, label), machine.y == side)
+            ("the rest" if label is None else style_of(result.split, label), machine.y == side)
             for side, label in ((-1, machine.negative), (1, machine.positive))
         ]
     html.table(
-        ["Points", *(group.caption for group in Group)],
+        ["Points", *(group.caption for group in AlphaGroup)],
         (
-            [name, *(f"{n:,}" for n in np.bincount(machine.group[members], minlength=len(Group)))]
+            [
+                name,
+                *(f"{n:,}" for n in np.bincount(machine.group[members], minlength=len(AlphaGroup))),
+            ]
             for name, members in named
         ),
     )

@@ -12,17 +12,15 @@ from svm_playground.ui.predict.predictions import is_small
 from svm_playground.ui.state.workspace import TIME_LIMIT, Workspace
 from svm_playground.ui.widgets import controls, html
 from svm_playground.ui.widgets.chart import chart
-from svm_playground.ui.widgets.fragment import follow
 from svm_playground.ui.widgets.html import Fact
+from svm_playground.ui.widgets.results import result_of
 
 
 def verdict(workspace: Workspace, prediction: Prediction) -> Drift | None:
     result, small = prediction.result, is_small(workspace, prediction.table)
     old, new, only = result.split.train.data, prediction.rows.data, result.settings.only
-    job = workspace.jobs.run(
-        "drift", prediction, lambda job: drift_of(old, new, only, job.report), small=small
-    )
-    if (drift := follow(job)) is None:
+    drift = result_of(workspace, "drift", drift_of, old, new, only, small=small).value
+    if drift is None:
         return None
     if not drift.has_enough_rows:
         st.info(markdown(drift.verdict), icon=":material/help:")
@@ -42,18 +40,17 @@ def evidence(workspace: Workspace, prediction: Prediction, drift: Drift) -> None
     with left:
         alt = "Each feature's mean and spread, in training and in the new rows"
         chart(feature_chart(drift), "drift-features", alt, height=height)
-        some = f"The {MAX_FEATURES} most changed of {len(drift.changes):,} features. "
-        st.caption(
-            some * (len(drift.changes) > MAX_FEATURES)
-            + f"One test covers all features, with at most {FALSE_ALARMS:.0%} false alarms."
-        )
+        caption = f"One test covers all features, with at most {FALSE_ALARMS:.0%} false alarms."
+        if (count := len(drift.changes)) > MAX_FEATURES:
+            caption = f"The {MAX_FEATURES} most changed of {count:,} features. {caption}"
+        st.caption(caption)
     with right:
         _values(workspace, prediction, height)
 
 
 def _values(workspace: Workspace, prediction: Prediction, height: int) -> None:
     result = prediction.result
-    k, titles = result.machine_index(workspace.settings.pair), _machine_titles(result)
+    k, titles = result.machine_index(workspace.page.pair), _machine_titles(result)
     old, rows = (result.test, "held-out") if result.test else (result.train, "training")
     is_regression = result.split.is_regression
     title = (
@@ -74,25 +71,26 @@ def _values(workspace: Workspace, prediction: Prediction, height: int) -> None:
 
 
 def _machine_titles(result: Result) -> list[str]:
-    if result.machines or result.train.f.shape[1] == 1:
+    if result.kind.has_kernel or result.train.f.shape[1] == 1:
         return [machine.title for machine in result.machines]
     return [f"{label} vs the rest" for label in result.model.classes_]
 
 
 def refitted(workspace: Workspace, prediction: Prediction) -> None:
     """How the support vectors would change if the labelled new rows joined the training rows."""
-    if not (prediction.labelled and prediction.result.machines):
+    if not (prediction.labelled and prediction.result.kind.has_kernel):
         return
     html.subheading("Refitted on old and new rows together")
-    job = workspace.jobs.run(
+    found = result_of(
+        workspace,
         "refit",
+        refit,
         prediction,
-        lambda job: refit(prediction, job.report, TIME_LIMIT),
+        TIME_LIMIT,
         small=is_small(workspace, prediction.table),
-    )
-    if isinstance(job.error, ValueError):
-        st.caption(markdown(f"They cannot be fitted together. {job.error}"))
-    elif found := follow(job):
+        explain=lambda problem: st.caption(markdown(f"They cannot be fitted together. {problem}")),
+    ).value
+    if found:
         left, right = st.columns(2, gap="medium", vertical_alignment="center")
         with left:
             overlap = "Jaccard's: old rows that are support vectors both times, over either time."

@@ -1,20 +1,16 @@
 """Which rows the Predict page works on: the visitor's file, or some that need none."""
 
-import weakref
-from collections.abc import Hashable
 from functools import partial
 
 import streamlit as st
 
-from svm_playground.experiment import Result, Upload
+from svm_playground.experiment import Result
 from svm_playground.experiment.advice import HOLD_OUT
 from svm_playground.experiment.predict import samples
 from svm_playground.experiment.predict.prediction import template
-from svm_playground.settings import UPLOAD
 from svm_playground.tables import Table
 from svm_playground.text import markdown
 from svm_playground.ui.data import uploads
-from svm_playground.ui.state.session import session
 from svm_playground.ui.state.workspace import Workspace
 from svm_playground.ui.widgets import controls
 
@@ -26,37 +22,24 @@ def uploader(workspace: Workspace) -> None:
         like = (
             template(experiment.source().data) if workspace.settings.is_toy else experiment.table()
         )
-        parse = partial(Upload.read, file.name, file.content, like=like)
-        if upload := uploads.read(workspace, file, parse):
-            session().to_predict = {_data_key(workspace): upload}
+        if upload := uploads.read(workspace, uploads.read_upload, file, like):
+            workspace.to_predict = {workspace.settings.data: upload}
             workspace.change(new_rows="file")
         st.rerun()
 
 
 def picker(workspace: Workspace, result: Result) -> Table | None:
     """Offer the rows that there are, say what the chosen ones are, and return them."""
-    upload = session().to_predict.get(_data_key(workspace))
+    upload = workspace.to_predict.get(workspace.settings.data)
     tables = {"file": upload.table} if upload else {}
     tables |= workspace.cache.get("samples", result.split, partial(samples.to_try, result))
     if not tables:
         st.info("Upload new rows, or hold some out to try this page without a file.")
         st.button(HOLD_OUT.label, on_click=partial(workspace.change, **HOLD_OUT.changes))
         return None
-    chosen = (
-        workspace.settings.new_rows if workspace.settings.new_rows in tables else next(iter(tables))
-    )
+    chosen = workspace.page.new_rows if workspace.page.new_rows in tables else next(iter(tables))
     titles = controls.options_of("new_rows")
     controls.segments(workspace, "new_rows", {key: titles[key] for key in tables}, chosen)
     table = tables[chosen]
     st.caption(markdown(f"{table.name}: {table.describe()}" if chosen == "file" else table.name))
     return table
-
-
-def _data_key(workspace: Workspace) -> Hashable:
-    """A file is read like the training table, so it goes when that does."""
-    train = workspace.files.train
-    return (
-        weakref.ref(train)
-        if train and workspace.settings.data == UPLOAD
-        else workspace.settings.data
-    )

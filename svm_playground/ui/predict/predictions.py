@@ -1,14 +1,14 @@
 """The model's answers for new rows, and their scores."""
 
+from functools import partial
+
 import numpy as np
 import streamlit as st
 
-from svm_playground.experiment import Result
-from svm_playground.experiment.export.files import csv_file, parameters, predicted_rows
-from svm_playground.experiment.models import title_of
+from svm_playground.experiment import Experiment, Result
+from svm_playground.experiment.export.files import csv_file, predicted_rows
 from svm_playground.experiment.predict.prediction import Prediction, chances, predict
 from svm_playground.experiment.probabilities import DISAGREES
-from svm_playground.experiment.result import NeedsPoints
 from svm_playground.experiment.stages import SMALL_CELLS, SMALL_ROWS
 from svm_playground.settings import KINDS
 from svm_playground.tables import Table, counted
@@ -19,25 +19,26 @@ from svm_playground.ui.model.panels.quality import calibration, class_report
 from svm_playground.ui.state.session import session
 from svm_playground.ui.state.workspace import Workspace
 from svm_playground.ui.widgets import controls, html
-from svm_playground.ui.widgets.fragment import follow, is_awaited
 from svm_playground.ui.widgets.html import Fact
+from svm_playground.ui.widgets.problems import show_problem
+from svm_playground.ui.widgets.results import result_of
 
 MAX_ROWS_SHOWN = 1_000
 MAX_CELLS_SHOWN = 50_000
 
 
 def fitted_model(workspace: Workspace) -> Result | None:
-    experiment = workspace.experiment
-    job = workspace.jobs.run(
+    experiment = workspace.experiment.without("search", "view")
+    prompt = "There is no model yet. Add points on the Playground, or choose a data set."
+    explain = partial(show_problem, prompt=prompt)
+    result = result_of(
+        workspace,
         "result",
-        experiment.key("model"),
-        lambda job: experiment.result(job.report),
+        Experiment.result,
+        experiment,
         small=experiment.is_small,
-    )
-    if isinstance(job.error, NeedsPoints):
-        st.info("There is no model yet. Add points on the Playground, or choose a data set.")
-        return None
-    result: Result | None = follow(job)
+        explain=explain,
+    ).value
     if result and result.stop_reason:
         summary.unfinished(result)
         st.button("Go on", on_click=workspace.go_on, type="primary")
@@ -50,13 +51,8 @@ def is_small(workspace: Workspace, table: Table) -> bool:
 
 
 def prediction_for(workspace: Workspace, result: Result, table: Table) -> Prediction | None:
-    job = workspace.jobs.run(
-        "predict",
-        (result, table),
-        lambda job: predict(result, table, job.report),
-        small=is_small(workspace, table),
-    )
-    return follow(job)
+    small = is_small(workspace, table)
+    return result_of(workspace, "predict", predict, result, table, small=small).value
 
 
 def scores(prediction: Prediction) -> None:
@@ -73,15 +69,11 @@ def scores(prediction: Prediction) -> None:
 
 
 def model_caption(result: Result) -> None:
-    values = [
-        f"{KINDS[name].label} = {number(value)}" for name, value in parameters(result).items()
-    ]
+    values = [f"{KINDS[name].label} = {number(value)}" for name, value in result.numbers.items()]
     split = result.split
-    sample = "a sample of " * (len(split.train) < split.available)
+    sample = "a sample of " if len(split.train) < split.available else ""
     rows = f"{sample}{counted(len(split.train), 'row')} of {split.source.data.name}"
-    st.caption(
-        markdown(f"The model: {', '.join([title_of(result.model), *values])}, fitted on {rows}.")
-    )
+    st.caption(markdown(f"The model: {', '.join([result.title, *values])}, fitted on {rows}."))
 
 
 def by_class(workspace: Workspace, prediction: Prediction) -> None:
@@ -102,7 +94,7 @@ def answers(workspace: Workspace, prediction: Prediction) -> None:
     if not prediction.result.split.is_regression:
         with switch:
             controls.toggle(workspace, "probabilities")
-        extra = _chances(workspace, prediction) if workspace.settings.probabilities else {}
+        extra = _chances(workspace, prediction) if workspace.page.probabilities else {}
     with button:
         if extra is not None:
             download(
@@ -129,12 +121,9 @@ def answers(workspace: Workspace, prediction: Prediction) -> None:
 
 def _chances(workspace: Workspace, prediction: Prediction) -> dict[str, np.ndarray] | None:
     """None while they are on their way, and nothing if they cannot be had."""
-    job = calibration(workspace, prediction.result)
-    if (calibrated := follow(job)) is not None:
-        small = is_small(workspace, prediction.table)
-        job = workspace.jobs.run(
-            "chances", prediction, lambda _: chances(prediction, calibrated), small=small
-        )
-        if found := follow(job):
-            return dict(found)
-    return None if is_awaited(job) else {}
+    calibrated = calibration(workspace, prediction.result)
+    if calibrated.value is None:
+        return None if calibrated.running else {}
+    small = is_small(workspace, prediction.table)
+    found = result_of(workspace, "chances", chances, prediction, calibrated.value, small=small)
+    return None if found.running else dict(found.value or {})

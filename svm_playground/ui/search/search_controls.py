@@ -1,48 +1,21 @@
-"""What the pages that run many fits share: their controls, and what to show in the meantime."""
+"""What the pages that run many fits share: their controls and captions."""
 
-from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from collections.abc import Callable
+from typing import Any
 
 import streamlit as st
 
 from svm_playground.experiment import Picture
-from svm_playground.experiment.result import NeedsPoints
 from svm_playground.experiment.search.validation import METRICS, metric_key
 from svm_playground.figures import small_plots
 from svm_playground.figures.style import Figure
-from svm_playground.jobs import Job
 from svm_playground.settings import KINDS
 from svm_playground.text import markdown
 from svm_playground.ui.model import main_plot
 from svm_playground.ui.state.workspace import Workspace
 from svm_playground.ui.widgets import controls
 from svm_playground.ui.widgets.chart import chart
-from svm_playground.ui.widgets.fragment import follow, is_awaited, show_error
-
-T = TypeVar("T")
-
-
-def key_of(workspace: Workspace, *names: str) -> Hashable:
-    """Identifies the training rows, how they are cross-validated, and these further settings."""
-    names = ("folds", "metric", "balanced", "strategy", *names)
-    return workspace.experiment.key(), *(getattr(workspace.settings, name) for name in names)
-
-
-def outcome(job: Job[T]) -> T | None:
-    """`follow`, except that too few points are a prompt and not an error."""
-    if isinstance(job.error, NeedsPoints):
-        st.info(markdown(str(job.error)), icon=":material/touch_app:")
-        return None
-    return follow(job)
-
-
-def latest(workspace: Workspace, slot: str, job: Job[T]) -> T | None:
-    """The job's result or, while it runs, the one before on the same data set."""
-    value = outcome(job)
-    if not is_awaited(job):
-        st.session_state[f"latest-{slot}"] = workspace.cache, value
-    memory, value = st.session_state.get(f"latest-{slot}", (None, None))
-    return value if memory is workspace.cache else None
+from svm_playground.ui.widgets.problems import show_error
 
 
 def metric_picker(workspace: Workspace) -> None:

@@ -1,12 +1,11 @@
 """The parts of the tuning page: the maps, the cell that is picked on them, and the final score."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import streamlit as st
 
-from svm_playground.experiment import Picture
-from svm_playground.experiment.search import comparison
-from svm_playground.experiment.search.cells import Cell, Pass, Sheet
+from svm_playground.experiment import Experiment, Picture
+from svm_playground.experiment.search.cells import Cell, KernelGrid, SearchPass
 from svm_playground.experiment.search.tuning import Tuning
 from svm_playground.figures import small_plots, tune_maps
 from svm_playground.figures.explain import residual_chart
@@ -16,12 +15,12 @@ from svm_playground.text import number
 from svm_playground.ui.model import summary
 from svm_playground.ui.model.panels import export
 from svm_playground.ui.model.panels.quality import class_report
-from svm_playground.ui.search import search_controls
 from svm_playground.ui.state.workspace import Workspace
 from svm_playground.ui.widgets import controls, html
 from svm_playground.ui.widgets.chart import Tool, chart
 from svm_playground.ui.widgets.component import Event
-from svm_playground.ui.widgets.fragment import show_error
+from svm_playground.ui.widgets.problems import show_problem
+from svm_playground.ui.widgets.results import result_of
 
 HELD_OUT = 0.2
 RULE = (
@@ -31,34 +30,34 @@ RULE = (
 
 
 @dataclass(frozen=True, eq=False)
-class View:
+class MapChoice:
     """One map: a pass, a kernel and, for regression, an ε."""
 
-    found: Pass
-    sheet: Sheet
+    found: SearchPass
+    grid: KernelGrid
     layer: int
     title: str
 
 
-def views_of(tuning: Tuning) -> dict[str, View]:
+def views_of(tuning: Tuning) -> dict[str, MapChoice]:
     views = {}
     for name, found in zip(("Coarse", "Fine"), tuning.passes, strict=False):
-        for sheet in found.sheets:
-            kernel = [KERNEL_TITLES[sheet.axes.kernel]] * (len(found.sheets) > 1)
-            for layer, epsilon in enumerate(sheet.axes.epsilon or [None]):
+        for grid in found.grids:
+            kernel = [KERNEL_TITLES[grid.axes.kernel]] if len(found.grids) > 1 else []
+            for layer, epsilon in enumerate(grid.axes.epsilon or [None]):
                 tube = [] if epsilon is None else [f"ε = {number(epsilon)}"]
-                key = f"coarse_{sheet.axes.kernel}_{layer}" if found is tuning.coarse else "fine"
-                views[key] = View(found, sheet, layer, ", ".join([name, *kernel, *tube]))
+                key = f"coarse_{grid.axes.kernel}_{layer}" if found is tuning.coarse else "fine"
+                views[key] = MapChoice(found, grid, layer, ", ".join([name, *kernel, *tube]))
     return views
 
 
 def view_key(workspace: Workspace, tuning: Tuning) -> str:
     """The map that was asked for, or else the coarse one that holds the recommendation."""
-    if workspace.settings.grid_map in views_of(tuning):
-        return workspace.settings.grid_map
+    if workspace.page.grid_map in views_of(tuning):
+        return workspace.page.grid_map
     cell = tuning.recommended if tuning.coarse.fraction == 1 else None
-    sheet = tune_maps.sheet_of(tuning.coarse, cell)
-    return f"coarse_{sheet.axes.kernel}_{tune_maps.layer_of(sheet, cell)}"
+    grid = tune_maps.grid_of(tuning.coarse, cell)
+    return f"coarse_{grid.axes.kernel}_{tune_maps.layer_of(grid, cell)}"
 
 
 def map_picker(workspace: Workspace, tuning: Tuning) -> None:
@@ -68,27 +67,27 @@ def map_picker(workspace: Workspace, tuning: Tuning) -> None:
 
 
 def selected_cell(workspace: Workspace, tuning: Tuning) -> Cell | None:
-    if not workspace.settings.grid_cell:
+    if not workspace.page.grid_cell:
         return None
     shown = views_of(tuning)[view_key(workspace, tuning)].found
     cells = (cell for found in (shown, *tuning.passes) for cell in found.cells())
-    return next((cell for cell in cells if cell.key == workspace.settings.grid_cell), None)
+    return next((cell for cell in cells if cell.key == workspace.page.grid_cell), None)
 
 
 def maps_and_boundary(
     workspace: Workspace, tuning: Tuning, picture: Picture | None, cell: Cell | None
 ) -> None:
     view = views_of(tuning)[view_key(workspace, tuning)]
-    drawn = tuning, view.found, view.sheet, view.layer, selected_cell(workspace, tuning)
+    drawn = tuning, view.found, view.grid, view.layer, selected_cell(workspace, tuning)
 
     def pick(event: Event) -> None:
-        if tapped := tune_maps.cell_at(view.sheet, view.layer, event["x"], event["y"]):
+        if tapped := tune_maps.cell_at(view.grid, view.layer, event["x"], event["y"]):
             workspace.change(grid_cell=tapped.key)
 
     figures = {f"Cross-validated {view.found.validation.metric.title}": tune_maps.score_map(*drawn)}
-    if workspace.settings.large != "linear":
+    if workspace.model.has_kernel:
         figures["Support vectors, mean of the folds"] = tune_maps.support_map(*drawn)
-    height = f"max(230px, min(100vh - {470 - 50 * workspace.settings.present}px, 30vw))"
+    height = f"max(230px, min(100vh - {470 - 50 * workspace.page.present}px, 30vw))"
     *columns, last = st.columns(len(figures) + 1)
     for column, key, (title, figure) in zip(
         columns, ("score", "support"), figures.items(), strict=False
@@ -101,11 +100,11 @@ def maps_and_boundary(
         if picture and cell:
             html.subheading(tune_maps.describe(cell))
             figure = small_plots.without_legend(
-                small_plots.frame(picture, workspace.settings.pair, scale=0.6)
+                small_plots.frame(picture, workspace.page.pair, scale=0.6)
             )
             chart(figure, "cell-plot", "The model of the selected cell", height=height)
             if picture.problem:
-                show_error(str(picture.problem))
+                show_problem(picture.problem)
             elif picture.result and picture.result.stop_reason:
                 summary.unfinished(picture.result)
 
@@ -114,16 +113,10 @@ def picture_of(workspace: Workspace, cell: Cell | None, slot: str) -> Picture | 
     """The cell's model, fitted on all the training rows."""
     if cell is None:
         return None
-    experiment = replace(
-        workspace.experiment, settings=replace(cell.applied(workspace.settings), curve=True)
-    )
-    job = workspace.jobs.run(
-        slot,
-        experiment.key("model", "view"),
-        lambda job: comparison.picture_with(experiment, cell.kernel, job.report),
-        small=experiment.is_small,
-    )
-    return search_controls.outcome(job)
+    experiment = workspace.experiment.without("search").changed(**cell.values, curve=True)
+    return result_of(
+        workspace, slot, Experiment.picture, experiment, small=experiment.is_small
+    ).value
 
 
 def cell_table(workspace: Workspace, tuning: Tuning) -> None:
@@ -136,7 +129,7 @@ def cell_table(workspace: Workspace, tuning: Tuning) -> None:
 
     def row(name: str, cell: Cell) -> list[str]:
         scored = f"{metric.text(cell.score)} ± {number(cell.error, 2)}"
-        has_support = cell.converged and workspace.settings.large != "linear"
+        has_support = cell.converged and workspace.model.has_kernel
         return [
             name,
             f"{KERNEL_TITLES[cell.kernel]}, {tune_maps.describe(cell)}",

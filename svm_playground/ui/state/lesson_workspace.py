@@ -1,43 +1,30 @@
 """A lesson's or an example's own workspace, which leaves the visitor's scene alone.
 
-What has been changed on it travels in the visitor's link, as the one setting `aside`.
+What has been changed in it travels in the visitor's link, as `lesson_changes`.
 """
 
-from urllib.parse import parse_qsl, urlencode
-
-import streamlit as st
-
 from svm_playground.lessons.lesson import ADJUSTABLE
-from svm_playground.paths import ASSETS
-from svm_playground.settings import KINDS, Settings
+from svm_playground.settings import Setup
+from svm_playground.settings.fields import LessonChanges
 from svm_playground.ui.state.session import session
 from svm_playground.ui.state.workspace import Workspace
-from svm_playground.ui.widgets.fragment import show_error
+from svm_playground.ui.widgets.problems import show_error
 
 
-def aside(name: str, start: Settings) -> Workspace:
+def lesson_workspace(name: str, start: Setup) -> Workspace:
     """The workspace of that name, which begins as `start`. Call this inside the page's fragment."""
-    current = session()
-    workspace = current.workspaces.setdefault(name, Workspace(name, start))
-    linked = current.workspace.settings.aside
-    owner, _, query = linked.partition(":")
-    if linked != st.session_state.get("aside", ""):  # a link or a file has set it
-        texts = {key: text for key, text in parse_qsl(query, True) if key in ADJUSTABLE}
-        texts = texts if owner == name else {}
+    current, main = session(), session().workspace
+    workspace = main.lessons.setdefault(name, Workspace(name, start.settings, page=start.page))
+    linked = main.page.lesson_changes
+    if linked != current.lesson_changes:  # a link or a file has set them
+        texts = {key: text for key, text in linked.texts if key in ADJUSTABLE}
         try:
-            workspace.adopt(start.parsed(**texts))
+            setup = start.parsed(**texts) if linked.lesson == name else start
+            workspace.page = setup.page
+            workspace.adopt(setup.settings)
         except ValueError as problem:
             show_error(f"Part of this link is damaged and was left out. {problem}")
-    changed = {
-        key: kind.text(value)
-        for key, kind in KINDS.items()
-        if (value := getattr(workspace.settings, key)) != getattr(start, key)
-    }
-    st.session_state["aside"] = f"{name}:{urlencode(changed, safe=',')}" if changed else ""
-    current.workspace.change(aside=st.session_state["aside"])
+    changed = tuple(workspace.setup.texts(unlike=start).items())
+    current.lesson_changes = LessonChanges(name, changed) if changed else LessonChanges()
+    main.change(lesson_changes=current.lesson_changes)
     return workspace
-
-
-def style() -> None:
-    """The Learn pages' own style sheet."""
-    st.html(f"<style>{(ASSETS / 'learn.css').read_text('utf-8')}</style>")

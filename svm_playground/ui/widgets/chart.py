@@ -42,7 +42,7 @@ def chart(
     """Draw `figure`, described by `alt` for those who cannot see it.
 
     The zoom is kept until the axes' titles or ranges change. A change of `tool` picks that tool.
-    A `lazy` chart skips frames while the hand moves; a `stale` one is dimmed. `preview` is the
+    A `lazy` chart skips frames during a drag; a `stale` one is dimmed. `preview` is the
     token of the workspace whose plot this is, if that can be redrawn at once.
     """
     layout = figure["layout"]
@@ -52,7 +52,7 @@ def chart(
         "alt": alt,
         "height": f"{height}px" if isinstance(height, int) else height,
         "revision": repr([(axis.get("title"), axis.get("range")) for axis in axes]),
-        "zoom": PRESENTATION_ZOOM if session().workspace.settings.present else 1,
+        "zoom": PRESENTATION_ZOOM if session().workspace.page.present else 1,
         "tools": [vars(each) for each in tools] if on_event else [],
         "tool": tool,
         "actions": [vars(each) for each in actions],

@@ -7,8 +7,7 @@ from typing import Any, cast
 import numpy as np
 import streamlit as st
 
-from svm import KERNELS
-from svm_playground.experiment import Split, models
+from svm_playground.experiment import Split, estimators
 from svm_playground.settings import KINDS
 from svm_playground.settings.fields import Choice, Number
 from svm_playground.tables import TOYS
@@ -52,7 +51,7 @@ def select(
 ) -> None:
     """A drop-down list for a setting. `value` stands in for one that is left to the data."""
     titles, kind = options or options_of(name), KINDS[name]
-    value = getattr(workspace.settings, name) if value is None else value
+    value = workspace.setup[name] if value is None else value
     change = on_change or (lambda chosen: workspace.change(**{name: chosen}))
     shown = value if value in titles else None
     dropdown(kind.label, f"{workspace.name}-{name}", titles, shown, change, help=kind.help)
@@ -77,7 +76,7 @@ def segments(
 def pills(workspace: Workspace, name: str, options: Mapping[str, str] | None = None) -> None:
     """For a setting that holds any number of its options."""
     titles = options or options_of(name)
-    chosen = [key for key in getattr(workspace.settings, name) if key in titles]
+    chosen = [key for key in workspace.setup[name] if key in titles]
     arguments = _arguments(
         workspace, name, chosen, lambda keys: workspace.change(**{name: tuple(keys)})
     )
@@ -105,27 +104,22 @@ def numbers(
         sliders(workspace, key, [_slider(workspace, name, split) for name in names])
 
 
-def parameters(workspace: Workspace, kernels: Collection[str] = ()) -> list[str]:
-    """The numbers that matter to these kernels, by default the chosen one."""
-    settings, is_regression = workspace.settings, workspace.task == "regression"
-    kernels = () if settings.large == "linear" else kernels or [settings.kernel]
-    used = {name for kernel in kernels if kernel in KERNELS for name in KERNELS[kernel].parameters}
-    return [
-        *(["C"] if is_regression or not settings.hard or not kernels else []),
-        *(name for name in ("gamma", "degree", "coef0") if name in used),
-        *(["epsilon"] if is_regression else []),
-    ]
+def parameters(workspace: Workspace, keys: Collection[str] = ()) -> list[str]:
+    """The numbers that matter to these kernels or models, by default the chosen one."""
+    settings, task = workspace.settings, workspace.task or "classification"
+    variants = [settings.using(key) for key in keys] or [settings]
+    used = {name for variant in variants for name in variant.numbers(task)}
+    return [name for name in KINDS if name in used]
 
 
 def model_row(workspace: Workspace, split: Split | None, without: Collection[str] = ()) -> None:
     """The kernel and its numbers, which head every page that fits a model."""
     left, right = st.columns([1, 2.05], gap="medium")
     with left:
-        if workspace.settings.large == "linear":
-            name = "LinearSVR" if workspace.task == "regression" else "LinearSVC"
-            st.caption(f"The model is scikit-learn's {name}, which has no kernel to choose.")
-        else:
+        if workspace.model.has_kernel:
             segments(workspace, "kernel")
+        else:
+            st.caption(f"The model is {workspace.model.title}, which has no kernel to choose.")
     with right:
         numbers(
             workspace,
@@ -140,12 +134,12 @@ def _slider(workspace: Workspace, name: str, split: Split | None) -> Slider:
     if name == "noise":
         kind = replace(kind, span=(0, TOYS[settings.data].max_noise))
     elif name == "gamma" and split:
-        worth = models.gamma_of(settings, split)
+        worth = estimators.gamma_of(settings, split)
     elif name == "epsilon":
         reach = (float(np.std(split.reference.data.y)) if split else 0) or 1.0
         kind = replace(kind, span=(0, reach), step=round_step(reach))
-        worth = models.epsilon_of(settings, split) if split else None
-    return Slider(name, kind, getattr(settings, name), worth)
+        worth = estimators.epsilon_of(settings, split) if split else None
+    return Slider(name, kind, workspace.setup[name], worth)
 
 
 def options_of(name: str) -> Mapping[str, str]:
@@ -158,7 +152,7 @@ def _arguments(
     value: Any = None,
     on_change: Callable[[Any], None] | None = None,
 ) -> dict[str, Any]:
-    value = getattr(workspace.settings, name) if value is None else value
+    value = workspace.setup[name] if value is None else value
     binding = bound(
         f"{workspace.name}-{name}", value, on_change or (lambda v: workspace.change(**{name: v}))
     )

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from svm_playground.figures.style import Look
+from svm_playground.figures.style import ClassStyle
+from svm_playground.paths import ASSETS
 
-Cell = str | Look
+Cell = str | ClassStyle
 
 
 class Fact(NamedTuple):
@@ -43,7 +44,7 @@ def table(header: Sequence[Cell], rows: Iterable[Sequence[Cell]], *, prose: bool
         for first, *rest in rows
     )
     st.html(
-        f'<div class="scroller" tabindex="0"><table class="plain{" prose" * prose}">'
+        f'<div class="scroller" tabindex="0"><table class="plain{" prose" if prose else ""}">'
         f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
     )
 
@@ -53,3 +54,8 @@ def _cell(cell: Cell) -> str:
         return escape(cell)
     glyph = f'<span aria-hidden="true" style="color:{cell.colour}">{cell.glyph}</span>'
     return f"{glyph}&nbsp;{escape(cell.name)}"
+
+
+def style(*sheets: str) -> None:
+    """Apply these files of ui/assets."""
+    st.html(f"<style>{''.join((ASSETS / name).read_text('utf-8') for name in sheets)}</style>")

@@ -36,14 +36,14 @@ def closer_look(workspace: Workspace, picture: Picture) -> None:
     applies = {
         "quality": result,
         "values": result and not picture.split.is_regression,
-        "slack": result and result.machines,
-        "theory": result and result.machines,
-        "weights": result and (settings.kernel == "linear" or not result.machines),
+        "slack": result and result.kind.has_kernel,
+        "theory": result and result.kind.has_kernel,
+        "weights": result and (settings.kernel == "linear" or not result.kind.has_kernel),
         "points": editing.is_editable(settings, picture.split),
         "export": result,
     }
     titles = {key: title for key, title in controls.options_of("panel").items() if applies.get(key)}
-    chosen = settings.panel if settings.panel in titles else None
+    chosen = workspace.page.panel if workspace.page.panel in titles else None
     binding = controls.bound("panel", chosen, lambda key: workspace.change(panel=key or "none"))
     kind = KINDS["panel"]
     st.pills(kind.label, list(titles), format_func=titles.__getitem__, help=kind.help, **binding)

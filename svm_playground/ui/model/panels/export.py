@@ -1,4 +1,4 @@
-"""Take it away: the script, the fitted model and the rows."""
+"""The downloads: the script, the fitted model and the rows."""
 
 from collections.abc import Callable
 
@@ -18,9 +18,10 @@ PASTED_FILE = "pasted_cells.txt"
 def show(workspace: Workspace, result: Result) -> None:
     source = result.split.source
     names = [PASTED_FILE if d.name == PASTED else d.name for d in (source.data, source.test) if d]
-    is_upload = result.settings.data == UPLOAD
-    where = f" Run it in the folder that holds {' and '.join(names)}." * is_upload
-    facts = "α, group, slack and prediction" if result.machines else "prediction"
+    where = ""
+    if result.settings.data == UPLOAD:
+        where = f" Run it in the folder that holds {' and '.join(names)}."
+    facts = "α, group, slack and prediction" if result.kind.has_kernel else "prediction"
     script, model, rows = st.columns(3, gap="medium")
     with script:
         download(

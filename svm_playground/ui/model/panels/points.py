@@ -1,6 +1,5 @@
-"""The points as a table: every edit that a hand can make, by keyboard."""
+"""The points as a table: every edit that a pointer can make, by keyboard."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
@@ -9,40 +8,32 @@ import streamlit as st
 from svm_playground.experiment import editing
 from svm_playground.settings import Settings
 from svm_playground.settings.fields import MAX_COORDINATE, Point
+from svm_playground.ui.state.session import EditedTable, session
 from svm_playground.ui.state.workspace import Workspace
 
 FIELDS = ("x", "y", "label")
 
 
-@dataclass
-class Sheet:
-    """Streamlit reports all changes since a table was drawn, so they are replayed on its `base`."""
-
-    base: Settings
-    made: Settings  # what the changes last came to
-    version: int = 0
-
-
 def show(workspace: Workspace) -> None:
     settings, data = workspace.settings, workspace.experiment.source().data
-    sheet: Sheet = st.session_state.setdefault("sheet", Sheet(settings, settings))
-    key = f"sheet-{sheet.version}"
-    if key not in st.session_state or sheet.made.key("data", "edit") != settings.key(
+    edited = session().edited_table = session().edited_table or EditedTable(settings, settings)
+    key = f"points-table-{edited.version}"
+    if key not in st.session_state or edited.made.key("data", "edit") != settings.key(
         "data", "edit"
     ):
-        sheet.base, sheet.made, sheet.version = settings, settings, sheet.version + 1
-        key = f"sheet-{sheet.version}"
-    points = list(editing.points(sheet.base, data).values())
+        edited.base, edited.made, edited.version = settings, settings, edited.version + 1
+        key = f"points-table-{edited.version}"
+    points = list(editing.points(edited.base, data).values())
     fields = FIELDS[: 2 if data.task == "regression" else 3]
 
     def apply() -> None:
         try:
-            sheet.made = replayed(sheet.base, points, fields, st.session_state[key])
+            edited.made = replayed(edited.base, points, fields, st.session_state[key])
         except ValueError as problem:
             workspace.input_errors["plot"] = str(problem)
             return
         workspace.checkpoint()
-        workspace.change(**sheet.made.values("edit"))
+        workspace.change(**edited.made.values("edit"))
 
     limits: dict[str, Any] = {
         "min_value": -MAX_COORDINATE,

@@ -9,14 +9,13 @@ from svm_playground.experiment.probabilities import DISAGREES, calibrate, chance
 from svm_playground.experiment.result import Scored
 from svm_playground.figures.explain import residual_chart
 from svm_playground.figures.quality import confusion_chart, roc_chart
-from svm_playground.figures.style import look_of
-from svm_playground.jobs import Job
+from svm_playground.figures.style import style_of
 from svm_playground.text import score
 from svm_playground.ui.model import plot_tools, summary
 from svm_playground.ui.state.workspace import Workspace
 from svm_playground.ui.widgets import controls, html
 from svm_playground.ui.widgets.chart import chart
-from svm_playground.ui.widgets.fragment import follow
+from svm_playground.ui.widgets.results import Outcome, result_of
 
 MAX_ROWS = 2_000
 
@@ -37,7 +36,7 @@ def show(workspace: Workspace, result: Result) -> None:
         return
     class_report(result, scored, rows)
     controls.toggle(workspace, "probabilities")
-    if workspace.settings.probabilities:
+    if workspace.page.probabilities:
         _probabilities(workspace, result)
 
 
@@ -57,20 +56,18 @@ def class_report(result: Result, scored: Scored, rows: str) -> None:
     html.table(
         [f"{rows} rows", "count", "precision", "recall", "F1"],
         (
-            [look_of(split, label), f"{counts.sum():,}", *map(score, scores)]
+            [style_of(split, label), f"{counts.sum():,}", *map(score, scores)]
             for label, counts, scores in zip(split.classes, confusion.counts, by_class, strict=True)
         ),
     )
 
 
-def calibration(workspace: Workspace, result: Result) -> Job[Estimator]:
-    return workspace.jobs.run(
-        "calibrate", result, lambda job: calibrate(result, job.report), small=False
-    )
+def calibration(workspace: Workspace, result: Result) -> Outcome[Estimator]:
+    return result_of(workspace, "calibrate", calibrate, result)
 
 
 def _probabilities(workspace: Workspace, result: Result) -> None:
-    if (calibrated := follow(calibration(workspace, result))) is None:
+    if (calibrated := calibration(workspace, result).value) is None:
         return
     part, scored = result.split.test or result.split.train, result.test or result.train
     rows = subsample(len(part), MAX_ROWS)

@@ -29,7 +29,7 @@ def show(workspace: Workspace, result: Result) -> None:
 
 
 def loss_curve(workspace: Workspace, result: Result, height: int = 300) -> None:
-    if machine := result.machine(workspace.settings.pair):
+    if machine := result.machine(workspace.page.pair):
         figure = loss_chart(result.split, machine, workspace.selected)
         plot_tools.side_chart(
             workspace, figure, f"{workspace.name}-loss", "Each point on the loss curve", height

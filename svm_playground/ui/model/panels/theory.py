@@ -4,7 +4,7 @@ import math
 
 import streamlit as st
 
-from svm_playground.experiment import Group, Machine, Result
+from svm_playground.experiment import AlphaGroup, MachineFacts, Result
 from svm_playground.text import number
 from svm_playground.ui.state.workspace import Workspace
 from svm_playground.ui.widgets import html
@@ -31,7 +31,7 @@ CONDITIONS = {
 
 
 def show(workspace: Workspace, result: Result) -> None:
-    if (machine := result.machine(workspace.settings.pair)) is None:
+    if (machine := result.machine(workspace.page.pair)) is None:
         return
     primal, feasible, dual, box = REGRESSION if machine.is_regression else CLASSIFICATION
     half = machine.solved.norm_squared / machine.unit**2 / 2
@@ -54,13 +54,13 @@ def show(workspace: Workspace, result: Result) -> None:
         st.caption("Objectives and α are those of the standardised target.")
 
 
-def kkt_table(machine: Machine) -> None:
+def kkt_table(machine: MachineFacts) -> None:
     conditions = CONDITIONS[machine.is_regression]
     html.table(
         ["Group", "KKT condition", "points", "worst violation"],
         (
             [g.caption, conditions[g], f"{machine.count(g):,}", number(machine.violation(g), 2)]
-            for g in Group
+            for g in AlphaGroup
         ),
         prose=True,
     )

@@ -1,20 +1,16 @@
 """The estimator that some settings describe, and one way to read f(x) from any of them."""
 
 import math
-from typing import Any
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
-from sklearn.multiclass import OneVsRestClassifier
-from sklearn.svm import LinearSVC, LinearSVR
 
 import svm
 from svm_playground.experiment.arrays import Estimator, Floats, Ints, Labels, Matrix
 from svm_playground.experiment.split import Split, dense
 from svm_playground.jobs import CACHE_MB
-from svm_playground.settings import KERNEL_TITLES, Settings
+from svm_playground.models import Parameters
+from svm_playground.settings import Settings
 
-LOGISTIC = "logistic"  # stands in for a kernel where models are compared
 TOY_TOL = 1e-5  # small problems can afford figures that are right to every digit shown
 TOL = 1e-3
 
@@ -32,61 +28,46 @@ def epsilon_of(settings: Settings, split: Split) -> float:
     return float(f"{0.1 * np.std(split.reference.data.y):.3g}")
 
 
-def svm_of(settings: Settings, split: Split, time_limit: float | None = None) -> Estimator:
-    """The unfitted `SVC` or `SVR`.
+def parameters_of(settings: Settings, split: Split, time_limit: float | None = None) -> Parameters:
+    """A target of spread s is standardised by multiplying C and `tol` by s.
 
-    Standardising a target of spread s is the same problem as leaving it be and multiplying C and
-    `tol` by s. That way the model predicts in the data's own units, with nothing to convert back.
+    That is the same problem, and the model then predicts in the data's own units.
     """
-    scale = split.target_scale
-    shared: dict[str, Any] = {
-        "kernel": settings.kernel,
-        "gamma": gamma_of(settings, split) if settings.is_edited else settings.gamma,
-        "degree": settings.degree,
-        "coef0": settings.coef0,
-        "tol": (TOY_TOL if settings.is_toy else TOL) * scale,
-        "cache_size": CACHE_MB,
-        "time_limit": time_limit,
-    }
-    if split.is_regression:
-        return svm.SVR(C=settings.C * scale, epsilon=epsilon_of(settings, split), **shared)
-    C = math.inf if settings.hard else settings.C
-    return svm.SVC(C=C, class_weight=_class_weight(settings, split), **shared)
+    one_vs_rest = settings.strategy == "ovr" and len(split.classes) > 2
+    class_weight: dict[str, float] | str | None = "balanced" if settings.balanced else None
+    if class_weight and settings.is_edited and not one_vs_rest:
+        class_weight = _weights_before_editing(split)
+    return Parameters(
+        C=math.inf if settings.is_hard(split.task) else settings.C,
+        epsilon=epsilon_of(settings, split) if split.is_regression else 0.0,
+        class_weight=class_weight,
+        one_vs_rest=one_vs_rest,
+        target_scale=split.target_scale,
+        solver={
+            "kernel": settings.kernel,
+            "gamma": gamma_of(settings, split) if settings.is_edited else settings.gamma,
+            "degree": settings.degree,
+            "coef0": settings.coef0,
+            "tol": (TOY_TOL if settings.is_toy else TOL) * split.target_scale,
+            "cache_size": CACHE_MB,
+            "time_limit": time_limit,
+        },
+    )
 
 
 def estimator_of(settings: Settings, split: Split, time_limit: float | None = None) -> Estimator:
-    weights = "balanced" if settings.balanced else None  # scikit-learn's models work out their own
-    if settings.kernel == LOGISTIC:
-        return LogisticRegression(C=settings.C, class_weight=weights, max_iter=1000)
-    if settings.large == "linear" and split.is_regression:
-        # The squared losses are the ones that liblinear can solve in the primal, which is quick.
-        return LinearSVR(
-            C=settings.C,
-            epsilon=epsilon_of(settings, split),
-            loss="squared_epsilon_insensitive",
-            dual=False,
-        )
-    if settings.large == "linear":
-        return LinearSVC(C=settings.C, class_weight=weights, dual=False)
-    model = svm_of(settings, split, time_limit)
-    if settings.strategy == "ovr" and len(split.classes) > 2:
-        return OneVsRestClassifier(model.set_params(class_weight=weights))
-    return model
+    return settings.model_for(split.task).build(parameters_of(settings, split, time_limit))
 
 
-def title_of(model: Estimator) -> str:
-    if isinstance(model, LogisticRegression):
-        return "Logistic regression"
-    if not (inner := svms_in(model)):
-        return f"scikit-learn's {type(model).__name__}"
-    return KERNEL_TITLES[inner[0].kernel]
+def number_of(name: str, settings: Settings, split: Split) -> float:
+    """A setting's value, with “scale” and “auto” worked out."""
+    resolve = {"gamma": gamma_of, "epsilon": epsilon_of}.get(name)
+    return resolve(settings, split) if resolve else getattr(settings, name)
 
 
 def svms_in(model: Estimator) -> list[Estimator]:
     """Our fitted SVMs inside `model`; none if it is one of scikit-learn's linear models."""
-    if isinstance(model, OneVsRestClassifier):
-        return list(model.estimators_)
-    return [model] if isinstance(model, svm.SVC | svm.SVR) else []
+    return [each for each in getattr(model, "estimators_", [model]) if hasattr(each, "machines_")]
 
 
 def values(model: Estimator, Z: Matrix) -> Floats:
@@ -130,11 +111,7 @@ def weights_of(model: Estimator) -> Floats | None:
     return -w if isinstance(model, svm.SVC) and len(w) > 1 else w
 
 
-def _class_weight(settings: Settings, split: Split) -> dict[str, float] | str | None:
-    if not settings.balanced or split.is_regression:
-        return None
-    if not settings.is_edited:
-        return "balanced"
+def _weights_before_editing(split: Split) -> dict[str, float]:
     labels, sizes = np.unique(split.reference.data.y, return_counts=True)
     frozen = dict(zip(labels, sizes.sum() / (len(labels) * sizes), strict=True))
     return {label: frozen.get(label, 1.0) for label in np.unique(split.train.data.y)}
