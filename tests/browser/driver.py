@@ -1,14 +1,17 @@
 """Start the app and drive it in Chromium, for tests, benchmarks and screenshots."""
 
+import os
 import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.request import urlopen
 
+import psutil
 from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).parents[2]
@@ -46,24 +49,39 @@ def free_port():
 
 
 @contextmanager
-def serve(*command, cwd=ROOT, env=None, port=None):
-    """Run a server on a free port, which `command` must take last. Yields (url, process)."""
+def serve(*command, cwd=ROOT, env=None, port=None, store=None, base=""):
+    """Run a server on a free port, which `command` must take last. Yields (url, process).
+
+    It keeps its visitors' work in the folder `store`, by default one that is deleted afterwards.
+    """
     port = port or free_port()
     command = command or (sys.executable, "-m", "streamlit", "run", "app.py", "--server.port")
-    process = subprocess.Popen([*command, str(port)], cwd=cwd, env=env, stdout=subprocess.DEVNULL)
-    url = f"http://127.0.0.1:{port}"
-    try:
-        for _ in range(3000):
-            try:
-                urlopen(f"{url}/_stcore/health", timeout=30).close()
-                break
-            except OSError:
-                assert process.poll() is None, "the server stopped"
-                time.sleep(0.02)
-        yield url, process
-    finally:
-        process.kill()
-        process.wait()
+    url = f"http://127.0.0.1:{port}{base}"
+    with tempfile.TemporaryDirectory() as folder:
+        env = dict(env or os.environ, SVM_PLAYGROUND_STORE=str(store or folder))
+        process = subprocess.Popen(
+            [*command, str(port)], cwd=cwd, env=env, stdout=subprocess.DEVNULL
+        )
+        try:
+            for _ in range(3000):
+                try:
+                    urlopen(f"{url}/_stcore/health", timeout=30).close()
+                    break
+                except OSError:
+                    assert process.poll() is None, "the server stopped"
+                    time.sleep(0.02)
+            yield url, process
+        finally:
+            kill(process)
+
+
+def kill(process):
+    """End a process at once, and those that it started."""
+    if process.poll() is None:
+        for each in (*psutil.Process(process.pid).children(recursive=True), process):
+            with suppress(psutil.NoSuchProcess):
+                each.kill()
+    process.wait()
 
 
 @contextmanager
