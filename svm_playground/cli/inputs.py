@@ -13,7 +13,7 @@ from svm_playground.settings import KINDS, UPLOAD, Settings, Setup
 from svm_playground.tables import DataError, ReadOptions, Table, read_table
 from svm_playground.tables.limits import quoted
 
-ROLES = ("number", "category", "text", "date", "drop")
+ROLES = ("number", "category", "text", "date", "calendar", "drop")
 
 
 def settings_of(given: Namespace) -> Settings:

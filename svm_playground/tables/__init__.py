@@ -10,7 +10,7 @@ sets. `reading_code` and `code_of` write these steps as source, for the exported
 """
 
 from svm_playground.tables.built_in import EXAMPLES, TOYS, Example, Toy
-from svm_playground.tables.dataset import Dataset, features_of, make_dataset
+from svm_playground.tables.dataset import ODD, USUAL, Dataset, features_of, make_dataset
 from svm_playground.tables.limits import (
     MAX_BYTES,
     MAX_CLASSES,
@@ -44,7 +44,9 @@ __all__ = [
     "MAX_BYTES",
     "MAX_CLASSES",
     "MAX_ROWS",
+    "ODD",
     "TOYS",
+    "USUAL",
     "Code",
     "Column",
     "DataError",

@@ -11,6 +11,7 @@ from scipy.sparse import csr_matrix
 
 from svm_playground.tables.labels import as_labels, in_natural_order, label_text
 from svm_playground.tables.limits import DataError, Remedy, counted, listed, quoted
+from svm_playground.tables.plan.calendar import PARTS
 from svm_playground.tables.plan.roles import Column, Plan, check_kind
 from svm_playground.tables.plan.target import Task
 from svm_playground.tables.table import Table, fullest
@@ -20,6 +21,7 @@ Features: TypeAlias = "pd.DataFrame | csr_matrix[np.float64] | NDArray[np.float6
 MAX_SPARSE_AXES = 200
 MAX_MAGNITUDE = 1e150  # beyond it, a variance overflows
 NO_CATEGORY = "(missing)"
+USUAL, ODD = "usual", "odd"  # the classes of a table without a target
 EPOCH, YEAR = "1970-01-01", "365.2425D"
 
 
@@ -54,7 +56,9 @@ class Dataset:
             points = points.reshape(-1, len(features) if features else 1)
         names = tuple(features or (f"x{j + 1}" for j in range(points.shape[1])))
         classes: tuple[str, ...] = ()
-        if task == "classification":
+        if task == "outliers":
+            values, classes, target = np.full(len(points), USUAL, object), (USUAL, ODD), ""
+        elif task == "classification":
             levels, codes = np.unique(values, return_inverse=True)
             labels = [label_text(level) for level in levels.tolist()]
             values, classes = np.array(labels, dtype=object)[codes], in_natural_order(labels)
@@ -81,17 +85,22 @@ class Dataset:
 
 def make_dataset(table: Table, plan: Plan) -> Dataset:
     """The rows that have a target, of the plan's own table or of a test table read like it."""
-    if plan.target not in table.frame:
+    if plan.task == "outliers":
+        target = pd.Series(USUAL, table.frame.index)
+    elif plan.target in table.frame:
+        target = table.frame[plan.target]
+    else:
         raise DataError(
             f"{quoted(table.name)} has no column {quoted(plan.target)}, so it cannot be scored. "
             "Add the target column."
         )
-    target = table.frame[plan.target]
     rows = np.flatnonzero(target.notna())
     if not len(rows):
         raise DataError(f"The target {quoted(plan.target)} is empty. Fill it in for some rows.")
     classes: tuple[str, ...] = ()
-    if plan.task == "classification":
+    if plan.task == "outliers":
+        y, classes = target.to_numpy(object), (USUAL, ODD)
+    elif plan.task == "classification":
         _check_finite(plan.target, target)
         codes, labels = pd.factorize(as_labels(target).iloc[rows])
         y, classes = np.asarray(labels, dtype=object)[codes], in_natural_order(labels)
@@ -143,16 +152,23 @@ def features_of(table: Table, plan: Plan) -> "pd.DataFrame | csr_matrix[np.float
             f"{quoted(table.name)} lacks {counted(len(absent), 'column')} that the model needs: "
             f"{listed(absent)}. Its columns are {listed(table.columns)}. Add or rename them."
         )
-    return pd.DataFrame({column.name: _feature(column, frame[column.name]) for column in plan.used})
+    features: dict[str, pd.Series[Any]] = {}
+    for column in plan.used:
+        features |= zip(column.features, _features(column, frame[column.name]), strict=True)
+    return pd.DataFrame(features)
 
 
-def _feature(column: Column, values: "pd.Series[Any]") -> "pd.Series[Any]":
+def _features(column: Column, values: "pd.Series[Any]") -> "list[pd.Series[Any]]":
     if column.role == "number":
-        return _numbers(column.name, values)
+        return [_numbers(column.name, values)]
+    if column.role == "calendar":
+        check_kind(column.name, values, "date")
+        parts = (getattr(pd.to_datetime(values).dt, PARTS[part].attribute) for part in column.parts)
+        return [as_labels(part).fillna(NO_CATEGORY) for part in parts]
     if column.role == "date":
         check_kind(column.name, values, "date")
-        return 1970 + (pd.to_datetime(values) - pd.Timestamp(EPOCH)) / pd.Timedelta(YEAR)
-    return as_labels(values).fillna(NO_CATEGORY if column.role == "category" else "")
+        return [1970 + (pd.to_datetime(values) - pd.Timestamp(EPOCH)) / pd.Timedelta(YEAR)]
+    return [as_labels(values).fillna(NO_CATEGORY if column.role == "category" else "")]
 
 
 def _numbers(name: str, values: "pd.Series[Any]") -> "pd.Series[float]":

@@ -46,7 +46,8 @@ def make_preparer(dataset: Dataset, scaling: Scaling) -> Transformer:
         strategy = "median" if X[numbers].isna().any(axis=None) else "mean"
         fill = SimpleImputer(strategy=strategy, keep_empty_features=True)
         parts.append(("numbers", Pipeline([("fill", fill), ("scale", _scaler(scaling))]), numbers))
-    categories, texts = _names_with_role(dataset, "category"), _names_with_role(dataset, "text")
+    categories = _names_with_role(dataset, "category", "calendar")
+    texts = _names_with_role(dataset, "text")
     n_levels = sum(min(X[name].nunique(), MAX_CATEGORIES) for name in categories)
     is_wide = n_levels > max(len(numbers), min(MAX_DENSE_COLUMNS, MAX_DENSE_CELLS / max(len(X), 1)))
     if categories:
@@ -85,6 +86,6 @@ def _scaler(scaling: Scaling) -> Transformer:
     return StandardScaler(with_mean=scaling == "standard", with_std=scaling == "standard")
 
 
-def _names_with_role(dataset: Dataset, role: Role) -> list[str]:
+def _names_with_role(dataset: Dataset, *roles: Role) -> list[str]:
     columns = dataset.plan.columns if dataset.plan else ()
-    return [column.name for column in columns if column.role == role]
+    return [name for column in columns if column.role in roles for name in column.features]

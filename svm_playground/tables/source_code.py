@@ -12,7 +12,8 @@ from typing import Any
 from sklearn.base import BaseEstimator
 
 from svm_playground.tables.built_in import EXAMPLES
-from svm_playground.tables.dataset import EPOCH, NO_CATEGORY, YEAR
+from svm_playground.tables.dataset import EPOCH, NO_CATEGORY, USUAL, YEAR
+from svm_playground.tables.plan.calendar import PARTS
 from svm_playground.tables.plan.roles import Plan
 from svm_playground.tables.table import Conversion, ReadSteps, Table, kind_of
 
@@ -79,7 +80,7 @@ def reading_code(table: Table, plan: Plan, path_expression: str) -> str:
 
     `path_expression` is source code for the file's path. A table without a file ignores it.
     """
-    names = [plan.target, *(column.name for column in plan.used)]
+    names = [column.name for column in plan.columns if column.role != "drop"]
     if table.steps is None:
         lines = _built_in(table, names)
     elif table.matrix is not None:
@@ -183,7 +184,7 @@ def _features(table: Table, plan: Plan) -> list[str]:
         return f"({values} + 0.0).map('{{:.15g}}'.format, na_action='ignore')"
 
     target = f"table[{plan.target!r}]"
-    lines = ["", f"table = table[{target}.notna()]"]
+    lines = ["", f"table = table[{target}.notna()]" if plan.target else "table = table"]
     if table.is_sparse:
         lines.append("X = X[table.index]")
         if not plan.stays_sparse:
@@ -198,9 +199,17 @@ def _features(table: Table, plan: Plan) -> list[str]:
             if column.role == "date":
                 years = f"1970 + (X[{name!r}] - pd.Timestamp({EPOCH!r})) / pd.Timedelta({YEAR!r})"
                 lines.append(f"X[{name!r}] = {years}")
+            elif column.role == "calendar":
+                place = f"X.columns.get_loc({name!r})"
+                for part, feature in zip(column.parts, column.features, strict=True):
+                    text = f"X[{name!r}].dt.{PARTS[part].attribute}.astype('Int64').astype('str')"
+                    lines.append(f"X.insert({place}, {feature!r}, {text}.fillna({NO_CATEGORY!r}))")
+                lines.append(f"del X[{name!r}]")
             elif column.role != "number" and (column.kind != "text" or table.frame[name].hasnans):
                 filler = NO_CATEGORY if column.role == "category" else ""
                 lines.append(f"X[{name!r}] = {labels(name)}.fillna({filler!r})")
+    if plan.task == "outliers":
+        return [*lines, f"y = pd.Series({USUAL!r}, table.index).to_numpy(object)"]
     if plan.task == "regression":
         return [*lines, f"y = {target}.to_numpy(float)"]
     return [*lines, f"y = {labels(plan.target)}.to_numpy(object)"]

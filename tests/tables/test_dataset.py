@@ -166,3 +166,38 @@ def test_names_and_labels_reach_the_script_as_typed(check_script):
     table = read_table(data)
     assert list(table.columns) == names
     check_script(data, table, propose(table, names[3]))
+
+
+@pytest.mark.parametrize(("target", "last"), [(None, "grade"), ("grade", "sold")])
+def test_a_table_without_a_target_keeps_every_row(check_script, target, last):
+    table = read_table(TRAIN)
+    plan = propose(table, target, "outliers", {"note": "drop"})
+    data = make_dataset(table, plan)
+    assert (plan.target, data.classes, data.y.tolist()) == ("", ("usual", "odd"), ["usual"] * 5)
+    assert data.features[-1] == last
+    check_script(TRAIN, table, plan)
+
+
+@pytest.mark.parametrize(
+    ("step", "parts"),
+    [
+        ("h", ["hour"]),
+        ("5h", ["hour", "weekday"]),
+        ("5D", ["weekday", "month"]),
+        ("MS", ["month"]),
+        ("YS", []),
+    ],
+)
+def test_a_calendar_column_gives_the_parts_that_vary_and_repeat(check_script, step, parts):
+    when = pd.Series(pd.date_range("2020-01-01", periods=150, freq=step)).mask(
+        lambda s: s.index == 3
+    )
+    frame = pd.DataFrame({"when": when, "x": np.arange(150) % 7, "y": np.arange(150) % 2})
+    content = frame.to_csv(index=False).encode()
+    table = read_table(content)
+    plan = propose(table, "y", roles={"when": "calendar"})
+    data = make_dataset(table, plan)
+    assert data.features == (*(f"when ({part})" for part in parts), "x")
+    assert data.numeric == ("x",)
+    assert np.isfinite(make_preparer(data, "standard").fit_transform(data.X)).all()
+    check_script(content, table, plan)

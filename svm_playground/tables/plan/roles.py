@@ -17,13 +17,14 @@ from svm_playground.tables.limits import (
     listed,
     quoted,
 )
+from svm_playground.tables.plan.calendar import repeating_parts
 from svm_playground.tables.plan.leaks import find_leak
 from svm_playground.tables.plan.profile import Profile, profile_columns
 from svm_playground.tables.plan.target import Task, guess_target, guess_task
 from svm_playground.tables.read.numbers import first_non_number
 from svm_playground.tables.table import Kind, Table, kind_of
 
-Role = Literal["number", "category", "text", "date", "drop", "target"]
+Role = Literal["number", "category", "text", "date", "calendar", "drop", "target"]
 Scaling = Literal["standard", "minmax", "none"]
 
 MAX_CATEGORIES = 200  # one-hot columns for one feature; rarer values share the last
@@ -34,7 +35,7 @@ SPARSE_FEATURES = "features"  # the name of the one `Column` for all features of
 ALLOWED: dict[Kind, tuple[Role, ...]] = {
     "number": ("number", "category", "drop"),
     "text": ("category", "text", "drop"),
-    "date": ("date", "drop"),
+    "date": ("date", "calendar", "drop"),
 }
 
 
@@ -49,6 +50,12 @@ class Column:
     reason: str
     gives_away: bool = False
     stray: str | None = None  # a cell among its numbers that may stand for "missing"
+    parts: tuple[str, ...] = ()  # of a date in the calendar role, such as "hour"
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        """The names of the features that it becomes."""
+        return tuple(f"{self.name} ({part})" for part in self.parts) or (self.name,)
 
     def treatment_with(self, scaling: Scaling) -> str:
         """What is done with the column. `treatment` itself assumes that numbers are scaled."""
@@ -59,7 +66,7 @@ class Column:
 
 @dataclass(frozen=True)
 class Plan:
-    target: str
+    target: str  # "" when the task is to find outliers
     task: Task
     columns: tuple[Column, ...]
     stays_sparse: bool = False  # LIBSVM data too wide to write out with its zeros
@@ -81,31 +88,41 @@ def propose(
     task: Task | None = None,
     roles: Mapping[str, Role] | None = None,
 ) -> Plan:
-    """Give every column a role, choosing whatever of target, task and roles is not given."""
+    """Give every column a role, choosing whatever of target, task and roles is not given.
+
+    The task "outliers" has no target; one that is given is left out of the features.
+    """
     roles = roles or {}
     profiles = {profile.name: profile for profile in profile_columns(table.frame)}
     if target is None:
         target = next((name for name, role in roles.items() if role == "target"), None)
-    if target is None:
+    if target is None and task != "outliers":
         free = [profile for name, profile in profiles.items() if name not in roles]
         has_header = table.reading.header is not False
         target = guess_target(free or list(profiles.values()), has_header=has_header).name
     for name in (target, *(() if table.is_sparse else roles)):
-        if name not in profiles:
+        if name is not None and name not in profiles:
             raise DataError(
                 f"There is no column {quoted(name)}. Choose from {listed([*profiles])}."
             )
-    task = task or guess_task(profiles[target], trust_name=not table.is_sparse)
-    target_column = _target_column(profiles[target], task)
-    if table.matrix is not None:
-        return _sparse_plan(target_column, task, *table.matrix.shape)
+    if target is None or task == "outliers":
+        if table.is_sparse:
+            target = table.columns[0]
+        roles = {**roles, target: "drop"} if target else roles
+        predicted, task = None, "outliers"
+    else:
+        predicted = profiles[target]
+        task = task or guess_task(predicted, trust_name=not table.is_sparse)
+    target = predicted.name if predicted else ""
 
     columns = {
-        name: target_column
-        if name == target
-        else _feature_column(p, roles.get(name), profiles[target], task)
+        name: _target_column(p, task)
+        if p is predicted
+        else _feature_column(p, roles.get(name), predicted, task)
         for name, p in profiles.items()
     }
+    if table.matrix is not None:
+        return _sparse_plan(target, columns[table.columns[0]], task, *table.matrix.shape)
     if all(column.role in ("drop", "target") for column in columns.values()):
         columns |= _fallback_features(profiles, columns, roles)
     return Plan(target, task, tuple(columns.values()))
@@ -151,33 +168,39 @@ def _target_column(target: Profile, task: Task) -> Column:
     )
 
 
-def _sparse_plan(label: Column, task: Task, n_rows: int, width: int) -> Plan:
+def _sparse_plan(target: str, label: Column, task: Task, n_rows: int, width: int) -> Plan:
     is_wide = width > MAX_DENSE_COLUMNS or n_rows * width > MAX_DENSE_CELLS
     treatment = "kept sparse, scaled without centring" if is_wide else "scaled"
     reason = f"{counted(width, 'numeric feature')}; entries that the file leaves out are zeros."
     features = Column(SPARSE_FEATURES, "sparse", 0, "number", ("number",), treatment, reason)
-    return Plan(label.name, task, (label, features), is_wide)
+    return Plan(target, task, (label, features), is_wide)
 
 
-def _feature_column(feature: Profile, chosen: Role | None, target: Profile, task: Task) -> Column:
+def _feature_column(
+    feature: Profile, chosen: Role | None, target: Profile | None, task: Task
+) -> Column:
     role, reason = _usual_role(feature)
-    leak = None if role in ("drop", "text") else find_leak(feature, target, task)
+    leak = find_leak(feature, target, task) if target and role not in ("drop", "text") else None
     if leak == "copy":
         role, reason = "drop", "It is the target over again, so it gives the answer away."
     elif leak:
         reason = "On its own it gives the target away. Leave it out unless it is known beforehand."
     allowed = ALLOWED[feature.kind]
     if chosen and chosen not in (role, "target"):
-        if chosen in ("number", "date"):
-            check_kind(feature.name, feature.values, chosen)
+        if chosen in ("number", "date", "calendar"):
+            check_kind(feature.name, feature.values, "number" if chosen == "number" else "date")
         if chosen not in allowed:
             raise DataError(
                 f"Column {quoted(feature.name)} cannot be used as {chosen}. "
                 f"Choose from {listed(allowed)}."
             )
         role, reason = chosen, f"Your choice. {reason if leak else ''}".strip()
-    use = role, allowed, _treatment(feature, role), reason
-    return Column(feature.name, feature.kind, feature.missing, *use, bool(leak), feature.stray)
+    parts = repeating_parts(feature.values) if role == "calendar" else ()
+    if role == "calendar" and not parts:
+        role, reason = "drop", "It has no hour, weekday or month that varies and comes round again."
+    treatment = f"one-hot of its {', '.join(parts)}" if parts else _treatment(feature, role)
+    use = role, allowed, treatment, reason, bool(leak), feature.stray, parts
+    return Column(feature.name, feature.kind, feature.missing, *use)
 
 
 def _usual_role(feature: Profile) -> tuple[Role, str]:

@@ -8,7 +8,7 @@ import numpy as np
 from svm_playground.tables.limits import MAX_CLASSES
 from svm_playground.tables.plan.profile import Profile, words_of
 
-Task = Literal["classification", "regression"]
+Task = Literal["classification", "regression", "outliers"]
 
 CLASS_WORDS = {"class", "classes", "label", "labels", "类别", "标签"}
 TARGET_WORDS = CLASS_WORDS | {"target", "outcome", "y"}

@@ -22,6 +22,7 @@ USES = {
     "category": "Category",
     "text": "Free text",
     "date": "Date",
+    "calendar": "Hour, day, month",
     "drop": "Leave out",
     "target": "Target",
 }
