@@ -17,6 +17,11 @@ def main_module_restored(monkeypatch):
 
 
 @pytest.fixture(scope="session")
+def more_data(shared_data):
+    return shared_data.parent / "more-data"
+
+
+@pytest.fixture(scope="session")
 def shared_data():
     """The folder of real files, which are other people's and so live outside the project."""
     if not SHARED_DATA.is_dir():

@@ -32,7 +32,7 @@ class PageState:
         "Margins of", "Each two-class SVM has its own margins and α; this picks the one shown.",
         low=0, high=1224, whole=True))
     panel: str = state("none", Choice(
-        "ClassStyle closer", "More about this model, below the plot.",
+        "Look closer", "More about this model, below the plot.",
         options={"none": "", "quality": "How good is it?", "values": "f(x) by class",
                  "slack": "Slack and loss", "theory": "Primal and dual",
                  "weights": "Weights", "points": "Edit as a table", "export": "Take it away"}))
