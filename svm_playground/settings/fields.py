@@ -5,6 +5,7 @@ Typed values, links, scene files and command-line options all pass through `pars
 
 import json
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import groupby
@@ -14,6 +15,7 @@ from urllib.parse import parse_qsl, urlencode
 MAX_POINT_ID = 20_000
 MAX_PLACED = 1_000
 MAX_COORDINATE = 1e6
+THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")  # as the app prints large numbers
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,8 @@ class Number(Field):
 
     def parse(self, text: str) -> float | str:
         tidy = text.strip().lower().replace("−", "-")
+        if THOUSANDS.fullmatch(tidy):
+            tidy = tidy.replace(",", "")
         if tidy in self.words:
             return tidy
         try:
@@ -91,6 +95,25 @@ class Range(Numbers):
         if not (ends := super().parse(text)):
             raise self.refusal(text, "two numbers")
         return ends[0], ends[-1]
+
+
+class Pair(Numbers):
+    """Two numbers in the order given, or none."""
+
+    def parse(self, text: str) -> tuple[float, ...]:
+        parts = text.replace(",", " ").replace(";", " ").split()
+        if len(parts) not in (0, 2):
+            raise self.refusal(text, "two numbers")
+        return tuple(float(self.each.parse(part)) for part in parts)
+
+
+class SplitText(Field):
+    """How rows are held out: auto, random, group:COLUMN or time:COLUMN."""
+
+    def parse(self, text: str) -> str:
+        if not re.fullmatch("auto|random|(group|time):.+", text, re.DOTALL):
+            raise self.refusal(text, "auto, random, group:COLUMN or time:COLUMN")
+        return text
 
 
 @dataclass(frozen=True, kw_only=True)

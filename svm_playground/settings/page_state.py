@@ -47,6 +47,9 @@ class PageState:
         "Rows to predict", "Without a file, try rows that the model has not seen, or shift them.",
         options={"file": "Your file", "unseen": "Unseen rows", "shifted": "Shifted rows"}))
 
+    refit: bool = state(False, Flag(
+        "Refit on all rows", "Once the score is known, the held-out rows can teach the model too."))
+
     models: tuple[str, ...] = state((), Choices(
         "Also show", "More models, fitted on the same rows and drawn on the same axes.",
         options={key: title for key, title in KERNEL_TITLES.items() if key not in ("linear", "rbf")}

@@ -18,9 +18,11 @@ from svm_playground.settings.fields import (
     Names,
     Number,
     Numbers,
+    Pair,
     Point,
     PointList,
     Range,
+    SplitText,
 )
 from svm_playground.tables import EXAMPLES, TOYS, Scaling, Task
 
@@ -31,7 +33,8 @@ KERNEL_TITLES = {key: kernel.title for key, kernel in KERNELS.items() if key != 
 # What a setting feeds. Work is redone from the first stage whose settings have changed.
 Stage = Literal["data", "split", "edit", "model", "view", "search"]
 SWEEP = ("sweep", "stills")
-GRID = ("grid_kernels", "grid_c", "grid_gamma", "grid_epsilon")
+GRID = ("grid_kernels", "grid_c", "grid_gamma", "grid_epsilon", "grid_nu", "grid_full")
+DECISION = ("threshold", "costs")  # they move the cut on f(x), and need no new fit
 
 
 def setting(stage: Stage, default: Any, kind: Field, *, private: bool = False) -> Any:
@@ -57,6 +60,10 @@ class Settings:
         "Task", "Classification predicts a class; regression predicts a number.",
         options={"auto": "Automatic", "classification": "Classes", "regression": "A number"}))
     roles: tuple[tuple[str, str], ...] = setting("data", (), ByColumn("Roles"), private=True)
+    split: str = setting("data", "auto", SplitText(
+        "What will the model be used on?",
+        "The held-out rows, and every fold, are chosen to be like the rows that it will meet."),
+        private=True)
 
     holdout: float = setting("split", 0.0, Number(
         "Held-out share", "These rows take no part in the fit, so their score is an honest one.",
@@ -93,6 +100,9 @@ class Settings:
     epsilon: float | str = setting("model", "auto", Number(
         "ε", "Errors up to ε, in the target's units, cost nothing: the tube is 2ε wide.",
         low=0, high=1e18, step=0.01, words=("auto",)))
+    nu: float | str = setting("model", "auto", Number(
+        "ν", "At most this share of the points pay a penalty, and at least this share are "
+        "support vectors.", low=1e-6, high=1, span=(0.01, 1), step=0.01, words=("auto",)))
     hard: bool = setting("model", False, Flag(
         "Hard margin (C = ∞)", "No point may enter the margin, so the classes must be separable."))
     balanced: bool = setting("model", False, Flag(
@@ -100,10 +110,17 @@ class Settings:
     strategy: str = setting("model", "ovo", Choice(
         "Several classes", "Fit one SVM for each pair of classes, or one for each class.",
         options={"ovo": "One-vs-one", "ovr": "One-vs-rest"}))
+    threshold: float = setting("model", 0.0, Number(
+        "Threshold", "With two classes, the value of f(x) at which the label changes.",
+        low=-1e12, high=1e12, span=(-2, 2), step=0.01))
+    costs: tuple[float, ...] = setting("model", (), Pair(
+        "Costs", "Of a false alarm and of a miss. The threshold is then the cheapest on the folds.",
+        each=Number("Each cost", low=1e-9, high=1e15), most=2))
 
     view: str = setting("view", "auto", Choice(
         "Slice along", "The plane on which the model is drawn.",
-        options={"auto": "Automatic", "features": "Features", "components": "Components"}))
+        options={"auto": "Automatic", "margin": "Margin view", "features": "Features",
+                 "components": "Components"}))
     x: str = setting("view", "", Field("Across", "The feature on the first axis."), private=True)
     y: str = setting("view", "", Field("Up", "The feature on the second axis."), private=True)
     curve: bool = setting("view", False, Flag(
@@ -112,7 +129,7 @@ class Settings:
 
     sweep: str = setting("search", "gamma", Choice(
         "Sweep", "The number that runs through its range while the others stay still.",
-        options={"gamma": "γ", "C": "C", "epsilon": "ε"}))
+        options={"gamma": "γ", "C": "C", "epsilon": "ε", "nu": "ν"}))
     stills: tuple[float, ...] = setting("search", (), Numbers(
         "Small plots at", "Up to six values, separated by commas; the sweep widens to cover them.",
         each=Number("Each value", low=0, high=1e18), most=6))
@@ -135,6 +152,11 @@ class Settings:
     grid_epsilon: tuple[float, ...] = setting("search", (), Numbers(
         "ε values", "Up to five, in the target's units; by default 5%, 15% and 45% of its spread.",
         each=Number("ε", low=0, high=1e18), most=5))
+    grid_nu: tuple[float, ...] = setting("search", (), Numbers(
+        "ν values", "Up to ten, between 0 and 1; by default they span what the data allows.",
+        each=Number("ν", low=1e-6, high=1), most=10))
+    grid_full: bool = setting("search", False, Flag(
+        "Full grid", "Score every cell on all training rows. On a large file this takes long."))
     # fmt: on
 
     @classmethod
