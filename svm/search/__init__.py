@@ -1,6 +1,16 @@
 """Cross-validation over a grid of parameters, sharing every piece of work that can be shared."""
 
-from svm.search.grid import Search, grid_search
+from svm.search.fold import Fold, prepare_folds, suits_warm_start
+from svm.search.grid import grid_search, search_folds
+from svm.search.results import Search
 from svm.search.scores import score
 
-__all__ = ["Search", "grid_search", "score"]
+__all__ = [
+    "Fold",
+    "Search",
+    "grid_search",
+    "prepare_folds",
+    "score",
+    "search_folds",
+    "suits_warm_start",
+]

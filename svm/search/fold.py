@@ -1,18 +1,21 @@
 """One fold's prepared rows, and the fitting and scoring of a run of cells on them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.base import clone, is_classifier
+from sklearn.metrics import check_scoring
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import Pipeline
 from sklearn.utils import _safe_indexing, get_tags
 
 from svm.arrays import Indices, Matrix
 from svm.base import BaseSVM
+from svm.compiled.kernels import KERNELS
 from svm.estimators import fit_one_vs_rest
+from svm.search import scores
 from svm.search.scores import Metric
 
 Params = dict[str, Any]
@@ -43,7 +46,7 @@ class Fold:
     scorer: Callable[[Any], float] | None
 
     def fit_each(self, cells: Sequence[Params], poll: Callable[..., None]) -> list[Outcome]:
-        """Fit cell after cell, each from the last solution.
+        """Fit cell after cell, each from the last solution if that gives the same model.
 
         A fit that runs out of time ends its run of rising C, since the rest are harder still.
         """
@@ -53,7 +56,8 @@ class Fold:
             model = clone(self.model)
             svm_in(model).set_params(**cell)
             all_but_C = {name: value for name, value in cell.items() if name != "C"}
-            if all_but_C == timed_out or not self._fit(model, last, poll):
+            start = last if suits_warm_start(vars(svm_in(model))) else None
+            if all_but_C == timed_out or not self._fit(model, start, poll):
                 outcomes.append(FAILED._replace(out_of_time=all_but_C == timed_out))
                 continue
             parts = getattr(model, "estimators_", [model])
@@ -108,7 +112,41 @@ class _Scorer:
         return self.scorer(whole, self.X, self.y)
 
 
-def prepare(
+def prepare_folds(
+    estimator: Any,
+    X: Any,
+    y: Any,
+    splits: Iterable[tuple[Indices, Indices]],
+    scoring: Any,
+    poll: Callable[[], object] = lambda: None,
+    cells: Iterable[Params] = (),
+) -> list[Fold]:
+    """The folds, ready for any number of searches. `cells` matter if they set how classes vote."""
+    model, folds = clone(last_step(estimator)), []
+    scorers = _metric_or_scorer(estimator, model, cells, scoring)
+    for train, test in splits:
+        poll()
+        folds.append(_prepare(estimator, model, X, y, train, test, scorers))
+    return folds
+
+
+def _metric_or_scorer(
+    estimator: Any, model: Any, cells: Iterable[Params], scoring: Any
+) -> tuple[Any, Any]:
+    """One of our metrics if it will do, or else a scikit-learn scorer."""
+    if isinstance(scoring, list | tuple | set | dict):
+        raise ValueError("`scoring` must be one metric's name or one scorer, not several.")
+    metrics = scores.FOR_CLASSES if is_classifier(model) else scores.FOR_NUMBERS
+    usual = all(
+        cell.get("break_ties", True) and cell.get("decision_function_shape", "ovr") == "ovr"
+        for cell in (vars(model), *cells)
+    )
+    if usual and not callable(scoring) and scoring in metrics:
+        return metrics[scoring], None
+    return None, check_scoring(estimator, scoring)
+
+
+def _prepare(
     estimator: Any, model: Any, X: Any, y: Any, train: Indices, test: Indices, scoring: Any
 ) -> Fold:
     """Fit the steps before `model` on the training rows alone. `scoring` is (metric, scorer)."""
@@ -130,6 +168,16 @@ def prepare(
     metric, scorer = scoring
     bound = scorer and _Scorer(scorer, steps, name, X_test, y[test])
     return Fold(model, Z, y[train], Z_test, y[test], metric, bound)
+
+
+def suits_warm_start(params: Params) -> bool:
+    """Whether every start leads to one model: only if the kernel is positive semi-definite."""
+    kernel = params.get("kernel")
+    return kernel in list(KERNELS) and KERNELS[kernel].positive_definite(params["coef0"])
+
+
+def last_step(estimator: Any) -> Any:
+    return estimator[-1] if isinstance(estimator, Pipeline) else estimator
 
 
 def svm_in(model: Any) -> Any:

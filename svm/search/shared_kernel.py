@@ -21,7 +21,7 @@ from svm.inputs import is_clean, resolve_gamma
 from svm.kernel_values import SourcePoints
 from svm.runner import Runner
 from svm.search import path
-from svm.search.fold import Fold, Outcome, Params, svm_in
+from svm.search.fold import Fold, Outcome, Params, suits_warm_start, svm_in
 
 SHARED = {"C", "epsilon", "gamma", "kernel", "degree", "coef0"}
 MATRICES_PER_TASK = 1.4  # a task holds one kernel matrix and a copy of part of it
@@ -31,7 +31,7 @@ MAX_SECONDS = 20.0  # seconds on one cell, after which an ordinary fit takes ove
 def can_share(model: Any, cells: Sequence[Params]) -> bool:
     """Whether these cells are all ordinary fits that differ in kernel, C and ε alone."""
     svm = svm_in(model)
-    if not isinstance(svm, BaseSVM) or svm.max_iter >= 0:
+    if not isinstance(svm, BaseSVM) or svm.max_iter >= 0 or hasattr(svm, "nu"):
         return False
     return all(
         cell.keys() <= SHARED
@@ -73,10 +73,14 @@ class SharedKernelFold:
         vars(self).update(state, _lock=threading.Lock())
 
     def fit_each(self, cells: Sequence[Params], poll: Callable[..., None]) -> list[Outcome]:
-        """As `Fold.fit_each`, to which it passes the cells that prove slow or imprecise."""
+        """As `Fold.fit_each`, which gets cells that are slow, imprecise or need a cold start."""
         outcomes: list[Outcome] = []
         tables = [_initial_table(dual) for dual in self.duals]
-        for formula, same_kernel in groupby(cells, self._formula):
+        for formula, run in groupby(cells, self._formula):
+            same_kernel = list(run)
+            if not suits_warm_start(self.defaults | same_kernel[0]):
+                outcomes += self.fold.fit_each(same_kernel, poll)
+                continue
             K = self._kernel(formula, poll)
             for epsilon, group in groupby(same_kernel, lambda cell: self._value(cell, "epsilon")):
                 rising = list(group)

@@ -49,6 +49,14 @@ def test_each_value_starts_from_the_last_solution():
     assert [point.trained for point in warm] == [result.train.score for result in cold]
 
 
+@pytest.mark.parametrize("name", ["gamma", "C"])
+def test_the_sigmoid_gives_a_fresh_fits_model_at_every_value(name):
+    trial = experiment("xor", kernel="sigmoid", gamma=10.0, sweep=name)
+    for point in sweeps.sweep(trial).points:
+        fresh = trial.changed(**{name: point.value}).result()
+        assert point.result.support.tolist() == fresh.support.tolist()
+
+
 def test_typed_values_join_the_sweep_and_widen_it():
     sweep = sweeps.sweep(experiment(size=40, sweep="C", stills=(0.0, 1e-5, 0.123), hard=True))
     assert [point.value for point in stills(sweep)] == [1e-5, 0.123]

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
 from sklearn import datasets, metrics
-from sklearn.model_selection import GridSearchCV, KFold, ParameterGrid, train_test_split
+from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, ParameterGrid, train_test_split
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import MaxAbsScaler, StandardScaler
@@ -28,10 +28,10 @@ def piped(model, scaler=StandardScaler):
     return Pipeline([("scale", scaler()), ("svm", model)])
 
 
-def oracle(estimator, X, y, grid, prefix="svm__", **options):
+def oracle(estimator, X, y, grid, prefix="svm__", groups=None, **options):
     """GridSearchCV's scores, shaped (cells, folds)."""
     grid = {prefix + name: values for name, values in grid.items()}
-    search = GridSearchCV(estimator, grid, refit=False, **options).fit(X, y)
+    search = GridSearchCV(estimator, grid, refit=False, **options).fit(X, y, groups=groups)
     return np.transpose(
         [search.cv_results_[f"split{k}_test_score"] for k in range(search.n_splits_)]
     )
@@ -99,6 +99,47 @@ def test_a_precomputed_kernel_and_other_parameters():
     assert found.fold_scores == pytest.approx(
         oracle(libsvm(kernel="precomputed"), K, y, grid, "", cv=3)
     )
+
+
+def test_groups_and_masks_cut_the_folds_of_gridsearchcv():
+    (X, y), groups = MOONS, np.arange(151) // 7
+    expected = oracle(piped(libsvm()), X, y, GRID, groups=groups, cv=GroupKFold(3))
+    found = svm.grid_search(piped(svm.SVC(**TIGHT)), X, y, GRID, GroupKFold(3), groups=groups)
+    assert found.fold_scores == pytest.approx(expected)
+    tests = [np.isin(np.arange(151), test) for _, test in GroupKFold(3).split(X, y, groups)]
+    for kind in np.asarray, list, pd.Series:
+        masks = [(kind(~test), kind(test)) for test in tests]
+        found = svm.grid_search(piped(svm.SVC(**TIGHT)), pd.DataFrame(X), y, GRID, masks)
+        assert found.fold_scores == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("wrap", "grid"),
+    [
+        (piped, {"svm__C": [0.3, 3], "svm__gamma": [0.1, 2]}),
+        (piped, {"svm__C": [0.3, 3], "scale__with_std": [True, False]}),
+        (piped, {"svm__C": [0.3, 3], "scale": [MaxAbsScaler(), "passthrough"]}),
+        (OneVsRestClassifier, {"estimator__C": [0.3, 3]}),
+        (lambda model: piped(OneVsRestClassifier(model)), {"svm__estimator__C": [0.3, 3]}),
+    ],
+)
+def test_names_are_those_of_gridsearchcv(wrap, grid):
+    ours = wrap(svm.SVC(**TIGHT))
+    found = svm.grid_search(ours, *BLOBS, grid, 3)
+    assert found.fold_scores == pytest.approx(oracle(wrap(libsvm()), *BLOBS, grid, "", cv=3))
+    assert found.params == list(ParameterGrid(grid))
+    assert ours.set_params(**found.best_params).fit(*BLOBS).score(*BLOBS) > 0.5
+
+
+@pytest.mark.parametrize("cache_size", [200, 0.01])
+@pytest.mark.parametrize("kernel", [{"kernel": "sigmoid"}, {"kernel": "poly", "coef0": -1}])
+def test_a_kernel_that_is_no_inner_product_gets_fresh_fits(kernel, cache_size):
+    (X, y), model = MOONS, svm.SVC(cache_size=cache_size, **kernel)
+    fold = [(np.arange(30, 151), np.arange(30))]
+    found = svm.grid_search(model, X, y, {"C": [0.1, 1, 10], "gamma": [0.3, 3, 10]}, fold)
+    for cell, mean, [support] in zip(found.params, found.mean_score, found.n_support, strict=True):
+        model.set_params(**cell).fit(X[30:], y[30:])
+        assert (mean, support) == (model.score(X[:30], y[:30]), len(model.support_))
 
 
 @settings(max_examples=12)
@@ -205,7 +246,8 @@ def test_an_exception_from_progress_stops_every_thread(n_jobs, cache_size):
 @pytest.mark.parametrize(
     ("grid", "y", "options", "message"),
     [
-        ({"svm__C": [1]}, MOONS[1], {}, "bare names"),
+        ({"svc__C": [1]}, MOONS[1], {}, "no parameter 'svc__C'.*'svm__gamma'"),
+        ({"C": [1]}, MOONS[1], {"cv": iter(())}, "no folds"),
         ({"C": [1, -1]}, MOONS[1], {}, "C must be a number above 0"),
         ({"C": [1]}, np.array(["odd"] + ["usual"] * 150), {"cv": KFold(3)}, "class 'odd'"),
         ({"C": [1]}, MOONS[1], {"scoring": "r3"}, "r3"),

@@ -6,6 +6,7 @@ from typing import cast
 
 import numpy as np
 
+from svm.search import suits_warm_start
 from svm_playground.experiment import estimators
 from svm_playground.experiment.machines import AlphaGroup
 from svm_playground.experiment.picture import Picture, picture_of
@@ -111,6 +112,7 @@ def sweep(experiment: Experiment, report: Report = no_progress) -> Sweep:
     points: list[SweepPoint] = []
     problem: ValueError | None = None
     last: Result | None = None
+    is_warm = suits_warm_start(vars(settings))
     for k, value in enumerate(values):
 
         def progress(fraction: float = 0.0, status: str = "", _: object = None, k: int = k) -> None:
@@ -119,7 +121,7 @@ def sweep(experiment: Experiment, report: Report = no_progress) -> Sweep:
         progress()
         here = Experiment(settings, time_limit=seconds).changed(**{name: value})
         try:
-            last = here.fit(split, progress, start=last)
+            last = here.fit(split, progress, start=last if is_warm else None)
         except ValueError as error:
             problem, last = problem or error, None
             continue
