@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from urllib.parse import urlencode
 
+from svm_playground.settings.migration import VERSION, is_known, migrated
 from svm_playground.settings.setup import PRIVATE, STORED_NAMES, Setup
 from svm_playground.settings.table import UPLOAD
 
-VERSION = "1"
 MAX_CHARACTERS = 40_000
 
 
@@ -35,11 +35,12 @@ def read(query: Mapping[str, str]) -> Opened:
             f"This link is over {MAX_CHARACTERS:,} characters long, so it was not opened. "
             "Ask for a scene file instead.",
         )
-    if query.get("v", VERSION) != VERSION:
+    if not is_known(version := query.get("v", VERSION)):
         return Opened(
             setup,
             "This link is damaged or from a newer version of SVM Playground, so it was not opened.",
         )
+    query = migrated(query, int(version))
     for name, stored in STORED_NAMES.items():  # `data` is first, and brings its own defaults
         if stored in query:
             try:

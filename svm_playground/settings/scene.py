@@ -5,13 +5,13 @@ import json
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from svm_playground.settings.migration import VERSION, is_known, migrated
 from svm_playground.settings.setup import STORED_NAMES, Setup
 from svm_playground.settings.table import UPLOAD
 from svm_playground.tables import MAX_BYTES, DataError, ReadOptions, Table
 from svm_playground.tables.uploads import Files, Upload
 
 FORMAT = "svm-playground-scene"
-VERSION = 1
 MAX_SCENE_BYTES = 3 * MAX_BYTES  # two files of the largest size, in base64
 
 
@@ -44,9 +44,10 @@ def read(content: bytes) -> Scene:
         scene = json.loads(content)
         if scene["format"] != FORMAT:
             raise KeyError(FORMAT)
-        if str(scene["version"]) != str(VERSION):
+        if not is_known(scene["version"]):
             raise DataError("This scene is from a newer SVM Playground. Upgrade to open it.")
-        return Scene(_setup(scene["settings"]), _files(scene["files"]), str(scene["page"]))
+        setup = _setup(migrated(scene["settings"], int(scene["version"])))
+        return Scene(setup, _files(scene["files"]), str(scene["page"]))
     except DataError:
         raise
     except json.JSONDecodeError as error:

@@ -11,7 +11,7 @@ _FIELDS = (*fields(Settings), *fields(PageState))
 KINDS: dict[str, Field] = {each.name: each.metadata["kind"] for each in _FIELDS}
 PRIVATE = frozenset(each.name for each in _FIELDS if each.metadata["private"])
 STORED_NAMES = {name: name for name in KINDS} | {"lesson_changes": "aside"}
-FOR_ONE_DATA_SET = ("pair", "panel", "stills", "grid_epsilon")
+FOR_ONE_DATA_SET = ("pair", "panel", "stills", "grid_epsilon", "grid_map", "grid_cell")
 
 
 @dataclass(frozen=True)

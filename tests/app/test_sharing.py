@@ -74,7 +74,7 @@ def test_nothing_of_an_upload_goes_into_a_link():
     secret = {"target": "secret", "x": "secret", "y": "secret", "only": ("secret",)}
     secret |= {"roles": (("secret", "drop"),), "held": (("secret", "secret"),)}
     query = link.write(Setup.of("upload").changed(C=3.0, **secret))
-    assert query == "v=1&data=upload&C=3"
+    assert query == "v=2&data=upload&C=3"
     assert "Upload the file again" in opened(query).problem
 
 
@@ -136,6 +136,24 @@ def test_links_of_version_1_still_open_whole():
         assert Experiment(settings).result().machines[0].dual == pytest.approx(
             stored["dual"], rel=1e-3
         )
+
+
+def test_version_1_keeps_its_range_of_gamma():
+    assert opened("v=1&data=iris").setup["grid_gamma"] == (-15, 3)
+    assert opened("v=1&data=iris&grid_gamma=-3,1").setup["grid_gamma"] == (-3, 1)
+    assert opened("v=2&data=iris").setup == opened("data=iris").setup == Setup.of("iris")
+
+
+@pytest.mark.parametrize("query", ["v=1&large=linear&hard=1", "large=linear", "model=liblinear"])
+def test_the_old_linear_model_opens_as_the_linear_kernel_on_all_rows(query):
+    found = opened(f"data=cancer&C=3&{query}")
+    values = [found.setup[name] for name in ("model", "kernel", "large", "C", "hard")]
+    assert (values, found.problem) == (["c", "linear", "all", 3, False], "")
+
+
+def test_a_selected_cell_stays_with_its_data_set():
+    selected = Setup.of("iris").changed(grid_cell="rbf,3,1", grid_map="fine")
+    assert selected.moved_to(Setup.of("wine")) == Setup.of("wine")
 
 
 def test_a_scene_file_of_version_1_still_opens_whole():
