@@ -1,17 +1,20 @@
-"""A model's values over a plane: everything that a plot of it needs."""
+"""Everything that a plot of a model needs: its values over a plane, or its margin view."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 from scipy.ndimage import map_coordinates
 
 from svm_playground.experiment import estimators
 from svm_playground.experiment.arrays import Floats, subsample
-from svm_playground.experiment.plane import Plane
+from svm_playground.experiment.margin_view import MarginView, margin_view, regression_view
+from svm_playground.experiment.plane import Plane, names_a_slice
 from svm_playground.experiment.result import Result, without_noise
 from svm_playground.experiment.split import Split
+from svm_playground.settings import Settings
 
 MESH_COLUMNS = 160
 SURFACE_COLUMNS = 48
@@ -44,19 +47,36 @@ class Picture:
     result: Result | None = None
     mesh: Mesh | None = None
     problem: ValueError | None = None
+    view: Literal["plane", "margin"] = "plane"  # only the plane has a mesh
+    _views: dict[int, MarginView] = field(default_factory=dict, init=False, repr=False)
+
+    def margin_view(self, pair: int = 0) -> MarginView | None:
+        """Where the rows are, unless this picture is of the plane."""
+        if self.view == "plane" or (result := self.result) is None:
+            return None
+        if (pair := result.machine_index(pair)) not in self._views:
+            is_regression = self.split.is_regression
+            self._views[pair] = (
+                regression_view(result) if is_regression else margin_view(result, pair)
+            )
+        return self._views[pair]
 
     @cached_property
     def xy(self) -> Floats:
-        """Where the training rows are on the plot."""
+        """Where the training rows are on the plane."""
         return self.plane.place(self.split.train)
 
     @property
+    def is_slice(self) -> bool:
+        return self.view == "plane" and self.plane.is_slice
+
+    @property
     def is_curve(self) -> bool:
-        return self.split.is_regression and len(self.plane.titles) == 1
+        return self.view == "plane" and self.split.is_regression and len(self.plane.titles) == 1
 
     @property
     def is_surface(self) -> bool:
-        return self.split.is_regression and len(self.plane.titles) == 2
+        return self.view == "plane" and self.split.is_regression and len(self.plane.titles) == 2
 
     @cached_property
     def agreement(self) -> float:
@@ -74,7 +94,19 @@ class Picture:
         return float(np.mean(drawn == real))
 
 
+def chosen_picture(
+    result: Result, plane: Plane, settings: Settings, columns: int = MESH_COLUMNS
+) -> Picture:
+    """The view that `settings` ask for. By default that is the plane, unless it is only a slice."""
+    if names_a_slice(settings) or (settings.view == "auto" and not plane.is_slice):
+        return picture_of(result, plane, columns)
+    picture = Picture(result.split, plane, result, view="margin")
+    picture.margin_view()  # now, as part of the job, rather than when a page draws it
+    return picture
+
+
 def picture_of(result: Result, plane: Plane, columns: int = MESH_COLUMNS) -> Picture:
+    """The model on this plane."""
     if result.split.is_regression and len(plane.titles) == 2:
         columns = min(columns, SURFACE_COLUMNS)
     columns = min(columns, int(math.sqrt(MAX_MESH_VALUES / result.train.f.shape[1])))

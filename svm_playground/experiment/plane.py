@@ -13,7 +13,7 @@ from sklearn.decomposition import PCA
 from sklearn.feature_selection import f_classif, f_regression
 from sklearn.linear_model import Ridge, RidgeClassifier
 
-from svm_playground.experiment.arrays import Floats, Matrix, subsample
+from svm_playground.experiment.arrays import Floats, Ints, Matrix, subsample
 from svm_playground.experiment.split import Rows, Split, dense
 from svm_playground.settings import Settings
 from svm_playground.settings.fields import Number
@@ -69,7 +69,7 @@ class Plane:
         xy = np.asarray(rows.Z @ self._inverse - self.origin @ self._inverse)
         if len(self.titles) == 1:
             is_curve = rows.data.task == "regression"
-            xy[:, 1] = rows.data.y if is_curve else rows.data.rows * 0.618034 % 1
+            xy[:, 1] = rows.data.y if is_curve else spread_out(rows.data.rows)
         return xy
 
     def point(self, x: float, y: float) -> Floats:
@@ -84,6 +84,26 @@ class Plane:
             for (low, high), column in zip(self.extent, xy.T, strict=True)
         )
         return replace(self, extent=(across, up))
+
+
+def spread_out(row_numbers: Ints) -> Floats:
+    """Heights from 0 to 1 that mean nothing, for rows that have only one coordinate."""
+    return np.asarray(row_numbers * 0.618034 % 1)
+
+
+def names_a_slice(settings: Settings) -> bool:
+    if settings.view == "auto":
+        return bool(settings.x or settings.y or settings.held or settings.curve)
+    return settings.view != "margin"
+
+
+def without_surface(settings: Settings, split: Split) -> Settings:
+    """For plots that must be flat: a regression is then a curve, or predicted against actual."""
+    if not split.is_regression:
+        return settings
+    if names_a_slice(settings):
+        return replace(settings, curve=True)
+    return replace(settings, view="margin") if split.train.Z.shape[1] == 2 else settings
 
 
 def plane_of(split: Split, settings: Settings) -> Plane:

@@ -8,7 +8,18 @@ from svm_playground.experiment.arrays import Floats
 from svm_playground.experiment.estimators import class_scores
 from svm_playground.experiment.picture import Mesh
 from svm_playground.figures.contours import Contours, Path
-from svm_playground.figures.style import FADE, INK, MUTED, Trace, area, line, style_of, tint
+from svm_playground.figures.style import (
+    FADE,
+    INK,
+    MARGIN_LINE,
+    MUTED,
+    REGION_OPACITY,
+    Trace,
+    area,
+    line,
+    style_of,
+    tint,
+)
 
 
 def regions(result: Result, mesh: Mesh, pair: int) -> list[Trace]:
@@ -16,7 +27,7 @@ def regions(result: Result, mesh: Mesh, pair: int) -> list[Trace]:
     leads = _leads(result, mesh)
     traces = []
     for label, lead in zip(result.model.classes_, leads, strict=True):
-        colour = tint(style_of(result.split, str(label)).colour, 0.24)
+        colour = tint(style_of(result.split, str(label)).colour, REGION_OPACITY)
         traces.append(area(*lead.between(0, np.inf), colour))
     if result.kind.has_kernel:
         f = leads[1] if len(leads) == 2 else Contours(mesh.xs, mesh.ys, mesh.f[..., pair])
@@ -24,7 +35,7 @@ def regions(result: Result, mesh: Mesh, pair: int) -> list[Trace]:
         nothing = Path(np.empty(0), np.empty(0))
         traces.append(area(*nothing if flat else f.between(-1, 1), FADE))
         margins = nothing if flat else f.at(-1, 1)
-        traces.append(line(*margins, MUTED, "margins, f = ±1", width=1.3, dash="5px,4px"))
+        traces.append(line(*margins, MUTED, "margins, f = ±1", **MARGIN_LINE))
     return [*traces, line(*_borders(leads), INK, "boundary", width=2.2)]
 
 

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from svm_playground.experiment import Picture, Result
+from svm_playground.experiment.arrays import Floats
 from svm_playground.experiment.picture import Mesh
 from svm_playground.figures.style import (
     ACCENT,
@@ -22,13 +23,12 @@ from svm_playground.figures.style import (
 SHEET = "#b8b0c8"
 
 
-def tube(result: Result, mesh: Mesh) -> list[Trace]:
-    f, epsilon = mesh.f[0, :, 0], result.model.epsilon
-    x, edges = np.append(mesh.xs, mesh.xs[::-1]), np.append(f + epsilon, f[::-1] - epsilon)
+def tube(xs: Floats, f: Floats, epsilon: float, name: str = "f(x)") -> list[Trace]:
+    x, edges = np.append(xs, xs[::-1]), np.append(f + epsilon, f[::-1] - epsilon)
     outline = {"line": {"color": MUTED, "width": 1.2, "dash": "5px,4px"}}
     return [
         area(x, edges, tint(ACCENT, 0.18), "ε-tube") | outline,
-        line(mesh.xs, f, INK, "f(x)", width=2.2),
+        line(xs, f, INK, name, width=2.2),
     ]
 
 

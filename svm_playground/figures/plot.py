@@ -1,18 +1,23 @@
 """The main plot: a model, its points, and whatever the user has asked to see on top."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from svm_playground.experiment import MachineFacts, Picture
-from svm_playground.experiment.arrays import Floats
+from svm_playground.experiment import MachineFacts, Picture, Result
+from svm_playground.experiment.arrays import Floats, Ints, subsample
 from svm_playground.experiment.explain import Probe
-from svm_playground.figures import boundary, curve
+from svm_playground.experiment.margin_view import MAX_POINTS, MarginView
+from svm_playground.figures import boundary, curve, margin_view
 from svm_playground.figures.contours import segments
-from svm_playground.figures.points import held_out_points, training_points
+from svm_playground.figures.points import held_out_points, mark_scale, training_points
 from svm_playground.figures.style import (
     ACCENT,
+    FRAME,
     HIGHLIGHT,
+    SELECTED_MARK,
+    SPREAD_OUT,
     Figure,
     Trace,
     axis,
@@ -25,7 +30,7 @@ from svm_playground.figures.style import (
 MAX_PULLS = 12
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Overlay:
     pair: int = 0
     selected: int | None = None
@@ -34,21 +39,32 @@ class Overlay:
     slack: bool = False
     rings: bool = True  # around the support vectors
     scale: float = 1.0  # of the marks; small plots need small ones
+    cells: bool = False  # whether the hover quotes each row's identifier and cells
+    marked: Ints | None = None  # training rows to point out, by position
+    marked_name: str = ""
 
 
 def plot(picture: Picture, overlay: Overlay | None = None) -> Figure:
     overlay = overlay or Overlay()
+    if picture.result and (view := picture.margin_view(overlay.pair)):
+        return _in_margin_view(picture.result, view, overlay)
     machine = picture.result.machine(overlay.pair) if picture.result else None
     traces = model_traces(picture, overlay.pair)
     if picture.is_surface:
-        return figure(traces + _in_space(picture, machine), **curve.scene(curve.titles_of(picture)))
+        return figure(
+            traces + _in_space(picture, machine, overlay.cells),
+            **curve.scene(curve.titles_of(picture)),
+        )
     if overlay.before_edit:
         traces[-1:-1] = _earlier_boundary(overlay.before_edit)
     if overlay.slack and machine and not picture.plane.is_slice:
-        traces.append(_slack(picture, machine, overlay.pair))
+        traces.append(_slack_lines(*_slack(picture, machine, overlay.pair)))
     if overlay.probe:
         traces += _pulls(picture, overlay.probe)
     traces += _points(picture, machine, picture.xy, _held_out_xy(picture), overlay)
+    if overlay.marked is not None:
+        some = overlay.marked[np.isin(overlay.marked, subsample(len(picture.xy), MAX_POINTS))]
+        traces.append(_marked(picture.xy[some], len(picture.xy), overlay))
     return figure(traces, **axes_of(picture))
 
 
@@ -56,19 +72,44 @@ def model_traces(picture: Picture, pair: int = 0) -> list[Trace]:
     result, mesh = picture.result, picture.mesh
     if result is None or mesh is None:
         return []
-    if picture.split.is_regression:
-        return (curve.tube if picture.is_curve else curve.surface)(result, mesh)
+    if picture.is_curve:
+        return curve.tube(mesh.xs, mesh.f[0, :, 0], result.model.epsilon)
+    if picture.is_surface:
+        return curve.surface(result, mesh)
     return boundary.regions(result, mesh, result.machine_index(pair))
 
 
 def axes_of(picture: Picture) -> dict[str, dict[str, object]]:
     plane = picture.plane
-    frame = {"showgrid": False, "mirror": True, "constrain": "domain"}
-    across = axis(plane.titles[0], range=plane.extent[0], **frame)
+    across = axis(plane.titles[0], range=plane.extent[0], **FRAME)
     second = picture.split.train.data.target if picture.is_curve else "".join(plane.titles[1:])
-    up = axis(second or "(spread out to be seen)", range=plane.extent[1], **frame)
+    up = axis(second or SPREAD_OUT, range=plane.extent[1], **FRAME)
     up["showticklabels"] = bool(second)
     return {"xaxis": across, "yaxis": up | ({"scaleanchor": "x"} if plane.equal_scale else {})}
+
+
+def _in_margin_view(result: Result, view: MarginView, overlay: Overlay) -> Figure:
+    split, machine, (rows, xy) = result.split, result.machine(overlay.pair), view.train
+    traces = margin_view.model_traces(result, view)
+    if overlay.slack and machine:
+        traces.append(_slack_lines(*margin_view.slack(result, machine, view)))
+    looks: dict[str, Any] = {"scale": overlay.scale, "cells": overlay.cells}
+    *points, _ = training_points(split, machine, xy, rows, outlined=overlay.rings, **looks)
+    traces += points + held_out_points(split, view.test.xy, rows=view.test.rows, **looks)
+    traces.append(marks(*view.place_of(result, overlay.selected).T, SELECTED_MARK))
+    if overlay.marked is not None:
+        traces.append(_marked(xy[np.isin(rows, overlay.marked)], len(rows), overlay))
+    return figure(traces, **margin_view.layout(result, view))
+
+
+def _marked(xy: Floats, among: int, overlay: Overlay) -> Trace:
+    scale = overlay.scale * mark_scale(among)
+    ring = SELECTED_MARK | {"size": 21 * scale, "line": {"width": 2 * scale}}
+    return marks(xy[:, 0], xy[:, 1], ring, overlay.marked_name)
+
+
+def _slack_lines(start: Floats, end: Floats) -> Trace:
+    return line(*segments(start, end), HIGHLIGHT, "slack", width=1.5 * mark_scale(3 * len(start)))
 
 
 def _held_out_xy(picture: Picture) -> Floats:
@@ -88,15 +129,16 @@ def _points(
             selected=overlay.selected,
             scale=overlay.scale,
             outlined=overlay.rings,
+            cells=overlay.cells,
         ),
-        *held_out_points(split, held_out, overlay.scale),
+        *held_out_points(split, held_out, overlay.scale, cells=overlay.cells),
     ]
 
 
-def _in_space(picture: Picture, machine: MachineFacts | None) -> list[Trace]:
+def _in_space(picture: Picture, machine: MachineFacts | None, cells: bool) -> list[Trace]:
     """The same marks as on the flat, at the height of their targets."""
     split, held_out = picture.split, _held_out_xy(picture)
-    flat = _points(picture, machine, picture.xy, held_out, Overlay())
+    flat = _points(picture, machine, picture.xy, held_out, Overlay(cells=cells))
     targets = [rows.data.y if rows else np.empty(0) for rows in (split.train, split.test)]
     train, test = (np.column_stack([y, y]) for y in targets)
     heights = _points(picture, machine, train, test, Overlay())
@@ -111,7 +153,7 @@ def _earlier_boundary(before: Picture) -> list[Trace]:
     return [line(*path, tint(ACCENT, 0.45), "before the edit", width=6)] if path else []
 
 
-def _slack(picture: Picture, machine: MachineFacts, pair: int) -> Trace:
+def _slack(picture: Picture, machine: MachineFacts, pair: int) -> tuple[Floats, Floats]:
     """From each point with slack to the tube's edge, or to the nearest place on its own margin."""
     paying = machine.slack > 0
     start = picture.xy[machine.rows[paying]]
@@ -123,7 +165,7 @@ def _slack(picture: Picture, machine: MachineFacts, pair: int) -> Trace:
         for side in (-1, 1):
             own = machine.y[paying] == side
             end[own] = boundary.nearest(picture.mesh, column, side, start[own])
-    return line(*segments(start, end), HIGHLIGHT, "slack", width=1.5)
+    return start, end
 
 
 def _pulls(picture: Picture, probe: Probe) -> list[Trace]:

@@ -9,6 +9,8 @@ import numpy as np
 
 from svm_playground.experiment import AlphaGroup, MachineFacts, Split
 from svm_playground.experiment.arrays import Floats, Ints, subsample
+from svm_playground.experiment.margin_view import MAX_HELD_OUT, MAX_POINTS
+from svm_playground.experiment.row_text import hover_texts
 from svm_playground.experiment.split import Rows
 from svm_playground.figures.style import (
     BOUND_MARK,
@@ -21,13 +23,13 @@ from svm_playground.figures.style import (
 )
 from svm_playground.text import markup
 
-MAX_POINTS = 2_000
 MAX_NAMED_CLASSES = 12
-MANY_POINTS = 300  # marks shrink beyond this many
+MANY_POINTS = 300  # marks shrink and pale beyond this many
+MAX_OUTLINES = 250  # more rings or boxes than this would hide the points
 
 
 def mark_scale(n: int) -> float:
-    return float(np.clip(np.sqrt(MANY_POINTS / max(n, 1)), 0.5, 1.0))
+    return float(np.clip(np.sqrt(MANY_POINTS / max(n, 1)), 0.55, 1.0))
 
 
 def by_class(split: Split, rows: Rows, among: Ints) -> Iterator[tuple[ClassStyle, Ints]]:
@@ -48,73 +50,104 @@ def training_points(
     selected: int | None = None,
     scale: float = 1.0,
     outlined: bool = True,
+    cells: bool = False,
 ) -> list[Trace]:
-    """The training `rows`, at `xy`. Those that `machine` did not see are faint."""
+    """The training `rows`, at `xy`. Those that `machine` did not see are faint.
+
+    With `cells`, the hover quotes each row's own cells.
+    """
+    chosen = xy[split.train.data.rows[rows] == selected]
     some = subsample(len(rows), MAX_POINTS)
     xy, rows = xy[some], rows[some]
-    ids, scale = split.train.data.rows[rows], scale * mark_scale(len(rows))
+    lightness = mark_scale(len(rows))
+    scale *= lightness
     facts = np.full((len(split.train), 4), np.nan)
     if machine:
         fit = machine.y - machine.f if machine.is_regression else machine.y * machine.f
         facts[machine.rows] = np.column_stack([machine.alpha, fit, machine.slack, machine.group])
-    facts, group = np.column_stack([ids, facts[rows, :3]]), facts[rows, 3]
+    facts, group = np.column_stack([split.train.data.rows[rows], facts[rows, :3]]), facts[rows, 3]
 
     traces = []
-    for style, part in by_class(split, split.train, rows):
+    classes = list(by_class(split, split.train, rows))
+    if lightness < 1:  # the rarer classes go on top
+        classes.sort(key=lambda each: -len(each[1]))
+    is_named = sum(len(part) > 0 for _, part in classes) <= MAX_NAMED_CLASSES
+    for style, part in classes:
         seen = not np.isnan(group[part]).all()
         marker = {
             "symbol": style.shape,
             "color": style.colour,
             "size": scale * {"circle": 8, "diamond": 8}.get(style.shape, 10),
-            "opacity": 0.9 if seen or not machine else 0.35,
+            "opacity": 0.2 + 0.7 * lightness if seen or not machine else 0.35,
         }
-        hover = _hover(style, split, seen)
-        name = style.name if len(split.classes) <= MAX_NAMED_CLASSES else ""
-        clickable = {"customdata": facts[part], "hovertemplate": hover, "meta": "points"}
-        traces.append(marks(xy[part, 0], xy[part, 1], marker, name, **clickable))
+        lines = [f"<b>{markup(style.name)}</b>"] if split.classes else []
+        hover = _hover(
+            [*lines, *(_alpha_lines(split) if seen else [])], split.train, rows[part], cells
+        )
+        trace = marks(xy[part, 0], xy[part, 1], marker, style.name if is_named else "", **hover)
+        trace["showlegend"] &= bool(len(part)) or len(rows) == len(split.train)
+        traces.append(trace | {"customdata": facts[part], "meta": "points"})
     if machine and outlined:
-        for kind, mark in ((AlphaGroup.FREE, FREE_MARK), (AlphaGroup.BOUND, BOUND_MARK)):
-            sized = mark | {"size": scale * mark["size"], "line": {"width": 1.4 * scale}}
-            sized["opacity"] = 0.55 if np.sum(group > AlphaGroup.ZERO) > MANY_POINTS / 3 else 1
-            traces.append(
-                marks(
-                    xy[group == kind, 0],
-                    xy[group == kind, 1],
-                    sized,
-                    f"{kind.caption} support vector",
-                )
-            )
-    return [*traces, marks(xy[ids == selected, 0], xy[ids == selected, 1], SELECTED_MARK)]
+        traces += _outlines(xy, group, scale)
+    return [*traces, marks(chosen[:, 0], chosen[:, 1], SELECTED_MARK)]
 
 
-def held_out_points(split: Split, xy: Floats, scale: float = 1.0) -> list[Trace]:
-    """Held-out rows: the class's shape, hollow. `xy` has a row for each of them."""
+def held_out_points(
+    split: Split, xy: Floats, scale: float = 1.0, rows: Ints | None = None, *, cells: bool = False
+) -> list[Trace]:
+    """The held-out `rows`, by default all of them, at `xy`: the class's shape, hollow."""
     if not split.test:
         return []
-    rows = subsample(len(xy), MAX_POINTS // 4)
-    scale *= mark_scale(min(len(split.train), MAX_POINTS))
+    some = subsample(len(xy), MAX_HELD_OUT)
+    xy, rows = xy[some], some if rows is None else rows[some]
+    lightness = mark_scale(min(len(split.train), 4 * len(rows)))
     traces: list[Trace] = []
     for style, part in by_class(split, split.test, rows):
         if len(part):
-            marker = {"symbol": f"{style.shape}-open", "color": style.colour, "size": 9 * scale}
-            hover = f"{markup(style.name)}, held out" if split.classes else "held out"
-            trace = marks(
-                xy[rows[part], 0],
-                xy[rows[part], 1],
-                marker | {"line": {"width": 1.5 * scale}},
-                "" if traces else "held out (hollow)",
-                hovertemplate=hover + "<extra></extra>",
-            )
+            marker = {
+                "symbol": f"{style.shape}-open",
+                "color": style.colour,
+                "size": 9 * scale * lightness,
+                "line": {"width": 1.5 * scale * lightness},
+            }
+            title = f"<b>{markup(style.name)}</b>, held out" if split.classes else "held out"
+            hover = _hover([title], split.test, rows[part], cells)
+            name = "" if traces else "held out (hollow)"
+            trace = marks(xy[part, 0], xy[part, 1], marker, name, **hover)
             if split.source.test is None:  # a test file numbers its rows by itself
                 trace |= {"customdata": split.test.data.rows[rows[part], None], "meta": "points"}
             traces.append(trace)
     return traces
 
 
-def _hover(style: ClassStyle, split: Split, seen: bool) -> str:
-    lines = [f"<b>{markup(style.name)}</b>"] if split.classes else []
-    if seen:
-        alpha, fit = ("α − α*", "y − f(x)") if split.is_regression else ("α", "y·f(x)")
-        names = enumerate((alpha, fit, "slack"), 1)
-        lines += [f"{name} = %{{customdata[{k}]:.4~g}}" for k, name in names]
-    return "<br>".join(lines) + "<extra></extra>"
+def unmarked_groups(machine: MachineFacts, rows: Ints) -> list[AlphaGroup]:
+    """The support vectors that are too many, among these rows, to get a ring or a box."""
+    groups = machine.group[np.isin(machine.rows, rows[subsample(len(rows), MAX_POINTS)])]
+    return [g for g in (AlphaGroup.FREE, AlphaGroup.BOUND) if np.sum(groups == g) > MAX_OUTLINES]
+
+
+def _outlines(xy: Floats, group: Floats, scale: float) -> list[Trace]:
+    traces = []
+    for kind, mark in ((AlphaGroup.FREE, FREE_MARK), (AlphaGroup.BOUND, BOUND_MARK)):
+        x, y = xy[group == kind].T
+        sized = mark | {"size": scale * mark["size"], "line": {"width": 1.4 * scale}}
+        sized["opacity"] = 0.55 if np.sum(group > AlphaGroup.ZERO) > MANY_POINTS / 3 else 1
+        if len(x) > MAX_OUTLINES:
+            traces.append(marks(x[:0], y[:0], sized))
+        else:
+            traces.append(marks(x, y, sized, f"{kind.caption} support vector"))
+    return traces
+
+
+def _alpha_lines(split: Split) -> list[str]:
+    alpha, fit = ("α − α*", "y − f(x)") if split.is_regression else ("α", "y·f(x)")
+    return [
+        f"{name} = %{{customdata[{k}]:.4~g}}" for k, name in enumerate((alpha, fit, "slack"), 1)
+    ]
+
+
+def _hover(lines: list[str], part: Rows, rows: Ints, cells: bool) -> Trace:
+    if not cells:
+        return {"hovertemplate": "<br>".join(lines) + "<extra></extra>"}
+    template = "<br>".join([*lines, "%{hovertext}"]) + "<extra></extra>"
+    return {"hovertemplate": template, "hovertext": hover_texts(part.data, rows)}

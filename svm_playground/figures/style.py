@@ -28,6 +28,11 @@ SHAPES = {
 ACCENT = "#9467d8"  # for what belongs to no class
 HIGHLIGHT = "#e6399b"  # the selected point
 
+REGION_OPACITY = 0.24
+MARGIN_LINE: dict[str, Any] = {"width": 1.3, "dash": "5px,4px"}
+FRAME: dict[str, Any] = {"showgrid": False, "mirror": True, "constrain": "domain"}  # of an axis
+SPREAD_OUT = "(spread out to be seen)"
+
 FREE_MARK: Trace = {"symbol": "circle-open", "size": 17, "color": INK, "line": {"width": 1.6}}
 BOUND_MARK: Trace = {"symbol": "square-open", "size": 14, "color": MUTED, "line": {"width": 1.2}}
 SELECTED_MARK = {"symbol": "circle-open", "size": 25, "color": HIGHLIGHT, "line": {"width": 3}}
@@ -84,7 +89,12 @@ def figure(traces: list[Trace], **layout: Any) -> Figure:
         "plot_bgcolor": "rgba(0,0,0,0)",
         "margin": {"l": 54, "r": 8, "t": 8, "b": 42},
         "hovermode": "closest",
-        "hoverlabel": {"bgcolor": PAPER, "bordercolor": MUTED, "font": {"color": INK}},
+        "hoverlabel": {
+            "bgcolor": PAPER,
+            "bordercolor": MUTED,
+            "font": {"color": INK},
+            "align": "left",
+        },
     }
     return {"data": traces, "layout": defaults | layout}
 

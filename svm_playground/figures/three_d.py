@@ -6,11 +6,12 @@ import numpy as np
 
 from svm_playground.experiment import Picture, Result, Split
 from svm_playground.experiment.arrays import Floats, subsample
+from svm_playground.experiment.margin_view import MAX_POINTS
 from svm_playground.experiment.picture import Mesh
 from svm_playground.experiment.teaching.lifting import Lifted
 from svm_playground.figures.contours import Contours, Path
 from svm_playground.figures.curve import scene
-from svm_playground.figures.points import MAX_POINTS, by_class, mark_scale
+from svm_playground.figures.points import by_class, mark_scale
 from svm_playground.figures.style import (
     ACCENT,
     INK,

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from svm_playground.figures.plot import Overlay, plot
-from svm_playground.figures.style import tint
+from svm_playground.figures.style import FADE, tint
 from tests.experiment.test_editing import drawn
 from tests.helpers import experiment, table_text, uploaded
 
@@ -16,7 +16,7 @@ def winding(trace, x, y):
 
 def colours_at(figure, x, y):
     fills = [t for t in figure["data"] if t.get("fillcolor", "").startswith("rgba")]
-    return [trace["fillcolor"] for trace in fills if winding(trace, x, y)]
+    return [t["fillcolor"] for t in fills if t["fillcolor"] != FADE and winding(t, x, y)]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 // Moves the lines and markers that plotly has already drawn. That takes a tenth of the time of a
 // redraw, which is what lets a boundary keep up with a drag. A real redraw follows once that pauses.
-const PLACES = new Set(["x", "y", "customdata"]);
+const PLACES = new Set(["x", "y", "customdata", "hovertext"]);
 
 // Two figures with the same outline differ only in where their lines and markers are.
 export function outline({ data, layout }) {

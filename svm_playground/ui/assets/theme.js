@@ -23,7 +23,7 @@ export function themed(value, palette, zoom, key = "", parent = "") {
     const grows = key === "size" || (key === "width" && parent === "line") || parent === "margin";
     return grows ? value * zoom : value;
   }
-  if (!value || typeof value !== "object" || ArrayBuffer.isView(value) || key === "customdata") {
+  if (!value || typeof value !== "object" || ArrayBuffer.isView(value) || key === "customdata" || key === "hovertext") {
     return value;
   }
   if (Array.isArray(value)) return value.map((each) => themed(each, palette, zoom, key, parent));

@@ -4,10 +4,10 @@ from functools import partial
 
 import streamlit as st
 
-from svm_playground.experiment import Experiment, MachineFacts, Picture, Result, editing, explain
+from svm_playground.experiment import Experiment, MachineFacts, Picture, Result, explain
 from svm_playground.figures.alphas import alpha_chart
+from svm_playground.figures.captions import view_notes
 from svm_playground.figures.explain import pull_chart
-from svm_playground.figures.points import MAX_POINTS
 from svm_playground.tables.limits import listed
 from svm_playground.text import markdown, number
 from svm_playground.ui.model import plot_tools, preview, summary
@@ -30,7 +30,7 @@ def main_plot(
     workspace: Workspace, picture: Picture, *, reserved: int, with_tools: bool = True
 ) -> None:
     """The plot fills the window's height, less `reserved` pixels."""
-    editable = with_tools and editing.is_editable(workspace.settings, picture.split)
+    editable = with_tools and plot_tools.can_edit(workspace, picture)
     chart(
         preview.figure_of(workspace, picture),
         workspace.plot_key,
@@ -66,25 +66,11 @@ def remarks(workspace: Workspace, picture: Picture) -> None:
         st.info(summary.FLAT)
 
 
-def captions(picture: Picture, agreement: bool = True) -> str:
-    """How the picture differs from the model, and the fitted rows from the file."""
-    notes, plane = list(picture.split.notes), picture.plane
-    if plane.is_slice and picture.result:
-        rest = "mean" if plane.is_components else "typical"
-        width = picture.split.train.Z.shape[1]
-        note = (
-            f"A slice through the {width:,}-dimensional model, with the rest held at {rest} values."
-        )
-        if agreement:
-            within = " to within ε" if picture.split.is_regression else ""
-            note += f" It agrees with the model{within} on {picture.agreement:.0%} of the points."
-        notes.insert(0, note)
-    elif picture.result and picture.result.settings.only:
-        notes.insert(0, f"Fitted on {' and '.join(plane.titles)} only.")
+def captions(picture: Picture, agreement: bool = True, pair: int = 0) -> str:
+    """What the picture shows, and how the fitted rows differ from the file."""
+    notes = [*view_notes(picture, pair, agreement), *picture.split.notes]
     if (plan := picture.split.source.data.plan) and plan.with_stray_cells:
         notes.append(f"Left out for words among numbers: {listed(plan.with_stray_cells)}.")
-    if len(picture.xy) > MAX_POINTS:
-        notes.append(f"Showing {MAX_POINTS:,} of {len(picture.xy):,} training points.")
     return markdown(" ".join(notes))
 
 

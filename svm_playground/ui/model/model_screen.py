@@ -20,12 +20,12 @@ def model_screen(workspace: Workspace) -> None:
         return
 
     settings = workspace.settings
-    has_slices = picture.plane.is_slice or bool(settings.only)
+    has_slices = picture.plane.is_slice or bool(settings.only) or picture.view != "plane"
     left, right = st.columns([2.05, 1], gap="medium")
     with left:
         reserved = (375 if has_slices else 275) - 15 * workspace.page.present
         main_plot.main_plot(workspace, picture, reserved=reserved)
-        if caption := main_plot.captions(picture):
+        if caption := main_plot.captions(picture, pair=workspace.page.pair):
             st.caption(caption)
         if has_slices:
             slice_controls(workspace, picture)

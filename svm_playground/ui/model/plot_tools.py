@@ -21,11 +21,15 @@ ACTIONS = (
 )
 
 
+def can_edit(workspace: Workspace, picture: Picture) -> bool:
+    return picture.view == "plane" and editing.is_editable(workspace.settings, picture.split)
+
+
 def tools(workspace: Workspace, picture: Picture) -> list[Tool]:
-    probe = [PROBE] if picture.result and picture.result.kind.has_kernel else []
+    probe = [PROBE] if picture.mesh and picture.result and picture.result.kind.has_kernel else []
     if picture.is_surface:
         return []
-    if not editing.is_editable(workspace.settings, picture.split):
+    if not can_edit(workspace, picture):
         help = "Click a point to find it in every chart."
         return [Tool("select", "Select" if probe else "", help, zooms=True), *probe]
     move = Tool(

@@ -24,9 +24,8 @@ _workspaces: WeakValueDictionary[str, Workspace] = WeakValueDictionary()
 
 def figure_of(workspace: Workspace, picture: Picture) -> Figure:
     page, probe = workspace.page, workspace.probe_in(picture)
-    return plot(
-        picture, Overlay(page.pair, workspace.selected, workspace.before_edit, probe, page.slack)
-    )
+    shown = page.pair, workspace.selected, workspace.before_edit, probe, page.slack
+    return plot(picture, Overlay(*shown, cells=not workspace.settings.is_toy))
 
 
 def offer(workspace: Workspace, picture: Picture) -> str:

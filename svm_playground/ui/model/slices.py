@@ -19,18 +19,30 @@ MAX_HELD = 12
 MAX_LEVELS = 50
 
 
+def view_switch(workspace: Workspace, picture: Picture) -> None:
+    """The margin view or the plane, one click apart."""
+    plane, is_regression = picture.plane, picture.split.is_regression
+    titles = {"margin": "Predicted against actual" if is_regression else "Margin view"}
+    if not plane.is_slice:
+        titles = {"features": "Features"} | titles
+    elif plane.features:
+        titles |= {"features": "Slice", "components": "Components"}
+    else:
+        titles |= {"components": "Slice"}
+    on_plane = "components" if plane.is_components and plane.is_slice else "features"
+    with st.container(key="view-switch", width="content"):
+        controls.segments(
+            workspace, "view", titles, on_plane if picture.view == "plane" else "margin"
+        )
+
+
 def slice_controls(workspace: Workspace, picture: Picture) -> None:
-    plane, settings = picture.plane, workspace.settings
-    names = _axis_names(workspace, picture)
+    """The view and, for a slice, its axes."""
+    plane, names = picture.plane, _axis_names(workspace, picture)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        if names and not settings.only:
-            view = "components" if plane.is_components else "features"
-            controls.select(
-                workspace,
-                "view",
-                {k: t for k, t in controls.options_of("view").items() if k != "auto"},
-                view,
-            )
+        view_switch(workspace, picture)
+        if picture.view != "plane":
+            return
         if not plane.is_components:
             for k, title in enumerate(plane.titles):
                 options = {name: name for name in dict.fromkeys([*names, title])}

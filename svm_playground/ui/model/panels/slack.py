@@ -15,7 +15,7 @@ def show(workspace: Workspace, result: Result) -> None:
     with left:
         html.subheading("Each point on the loss curve")
         loss_curve(workspace, result)
-        if workspace.shown and not (workspace.shown.plane.is_slice or workspace.shown.is_surface):
+        if (shown := workspace.shown) and not (shown.is_slice or shown.is_surface):
             controls.toggle(workspace, "slack")
     with right:
         html.subheading("Rows with the most slack")
