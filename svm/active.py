@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from svm.arrays import Floats, Indices, aligned, padded
-from svm.compiled.optimality import FALL, RISE, Box, kkt_state
+from svm.compiled.optimality import FALL, RISE, Box, balancing_epsilon, kkt_state
 from svm.compiled.smo import GRADIENT
 from svm.dual import Dual, Machine, Stop
 
@@ -14,19 +14,25 @@ class ActiveSet:
     """Some of a dual's variables: `members` says which."""
 
     def __init__(
-        self, members: Indices, box: Box, gradient: Floats, epsilon: float, dtype: Any
+        self, members: Indices, box: Box, gradient: Floats, epsilon: float, sides: int, dtype: Any
     ) -> None:
-        self.members, self.box, self.epsilon = members, box, epsilon
+        self.members, self.box, self.epsilon, self.sides = members, box, epsilon, sides
         self.count = len(members)
-        self.state = aligned((4, padded(self.count, dtype)), dtype)
+        self.state = aligned((2 + 2 * sides, padded(self.count, dtype)), dtype)
         self.gradient = self.state[GRADIENT, : self.count]
         self.gradient[:] = gradient
         self.violations = np.empty((2, self.count))
         self.steps = 0
         self.update_kkt()
 
+    @classmethod
+    def whole(cls, dual: Dual, box: Box, gradient: Floats) -> "ActiveSet":
+        return cls(np.arange(len(gradient)), box, gradient, dual.epsilon, dual.sides, np.float64)
+
     def update_kkt(self) -> None:
         """Bring the violation and the rest up to date with β and the gradient."""
+        if self.sides == 2:
+            self.epsilon = balancing_epsilon(self.gradient, self.box, self.epsilon)
         self.violation, self.intercept, self.free, self.beta_squared = kkt_state(
             self.gradient, self.box, self.epsilon, self.violations
         )
@@ -46,4 +52,4 @@ class ActiveSet:
         # Only differences between gradients matter, and small values round less in float32.
         gradient = self.gradient[kept] - self.intercept
         box = Box(*(values[kept] for values in self.box))
-        return ActiveSet(self.members[kept], box, gradient, self.epsilon, dtype)
+        return ActiveSet(self.members[kept], box, gradient, self.epsilon, self.sides, dtype)

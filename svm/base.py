@@ -1,4 +1,4 @@
-"""What SVC and SVR share: checking input, solving the duals, and scikit-learn's attributes."""
+"""What all estimators share: checking input, solving the duals, and scikit-learn's attributes."""
 
 import warnings
 from collections.abc import Callable
@@ -6,16 +6,24 @@ from functools import partial
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, OutlierMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from svm.arrays import Floats, Indices, Matrix, as_matrix
+from svm.arrays import Floats, Matrix, as_matrix
 from svm.compiled.kernels import KERNELS
 from svm.dual import Dual, Machine
 from svm.expansion import Expansion, Group
-from svm.gram import PointGram, StoredGram
-from svm.inputs import check_gram, check_parameters, check_weights, is_clean, resolve_gamma
+from svm.gram import Gram, PointGram, StoredGram
+from svm.inputs import (
+    can_warm_start,
+    check_gram,
+    check_parameters,
+    check_weights,
+    is_clean,
+    resolve_gamma,
+)
 from svm.kernel_source import KernelSource
 from svm.linear import LinearSource
 from svm.runner import Progress, Runner
@@ -29,7 +37,7 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
     kernel: str | Callable[[Any, Any], Any]
     shrinking: bool
     verbose: bool
-    C: float
+    C: float  # where the estimator has one
     gamma: float | str
     degree: int
     coef0: float
@@ -38,13 +46,23 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
     max_iter: int
     time_limit: float | None
     n_jobs: int | None
+    n_iter_: int | NDArray[np.int32]
 
     def _duals(self, y: Any, weights: Floats) -> list[Dual]:
         raise NotImplementedError
 
     def _set_support(self, machines: tuple[Machine, ...], count: int) -> tuple[Group, ...]:
         """Set `support_`, `n_support_`, `dual_coef_` and `n_iter_`; return the vectors' groups."""
-        raise NotImplementedError
+        (machine,) = machines
+        used = machine.beta != 0
+        self.support_ = machine.rows[used].astype(np.int32)
+        self.n_support_ = np.array([len(self.support_)], dtype=np.int32)
+        self.dual_coef_ = machine.beta[None, used]
+        self.n_iter_ = machine.iterations
+        return (Group(np.arange(len(self.support_)), np.arange(1), self.dual_coef_),)
+
+    def _decision(self, values: Floats) -> Floats:
+        return values[..., 0]
 
     def fit(
         self,
@@ -58,7 +76,8 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
         """Fit the model.
 
         `start` is a model fitted to the same rows, perhaps this one, whose solution is the first
-        guess. `progress` is called many times a second; an exception from it stops the fit.
+        guess, if `can_warm_start` allows it for this kernel.
+        `progress` is called many times a second; an exception from it stops the fit.
         A fit that fails or is stopped leaves the estimator as it was.
         """
         before = self.__dict__.copy()
@@ -84,6 +103,8 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
     ) -> None:
         X, duals = self._prepare(X, y, sample_weight)
         guesses = _first_guesses(start, duals)
+        if not can_warm_start(self.kernel, self.coef0):
+            guesses = [None] * len(duals)
         runner = Runner(self.n_jobs, self.time_limit, progress, len(duals))
         source = self._kernel_source(X)
         share = len(duals) > 3 or (len(duals) > 1 and X.shape[0] > 1000)
@@ -107,16 +128,18 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
             runner.each(solve_one, range(len(duals)), share)
         except OverflowError:
             raise ValueError(self._overflow_message()) from None
-        self._store_fit(X, tuple(found[index] for index in range(len(duals))))
+        self._store_fit(X, tuple(found[index] for index in range(len(duals))), source.gram)
 
     def _prepare(self, X: Any, y: Any, sample_weight: Any) -> tuple[Matrix, list[Dual]]:
         """Check everything, set `gamma_` and the like, and state the duals."""
         check_parameters(vars(self))
-        if is_clean(X) and is_clean(y, like=X):
+        has_target = not isinstance(self, OutlierMixin)
+        if is_clean(X) and (not has_target or is_clean(y, like=X)):
             self.n_features_in_ = X.shape[1]
             self.__dict__.pop("feature_names_in_", None)
         else:
-            X, y = validate_data(self, X, y, accept_sparse="csr", dtype=np.float64, order="C")
+            check = partial(validate_data, self, accept_sparse="csr", dtype=np.float64, order="C")
+            X, y = check(X, y) if has_target else (check(X), None)
             X = as_matrix(X)
         self.shape_fit_ = X.shape
         self.gamma_ = 0.0 if self.kernel == "precomputed" else resolve_gamma(self.gamma, X)
@@ -128,14 +151,13 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
         if self.kernel == "precomputed":
             return KernelSource(StoredGram(check_gram(X)))
         if self.kernel == "linear":
-            return LinearSource(X)
+            return LinearSource(X, centred=not isinstance(self, OutlierMixin))
         formula = KERNELS[self.kernel].formula(self.gamma_, self.degree, self.coef0)
         return KernelSource(PointGram(X, formula))
 
-    def _store_fit(self, X: Matrix, machines: tuple[Machine, ...]) -> None:
+    def _store_fit(self, X: Matrix, machines: tuple[Machine, ...], gram: Gram) -> None:
         w = np.array([machine.w for machine in machines]) if self.kernel == "linear" else None
         groups = self._set_support(machines, X.shape[0])
-        self.support_: Indices
         stored = self.kernel == "precomputed"
         self.support_vectors_ = np.empty((0, 0)) if stored else X[self.support_]
         intercepts = np.array([machine.intercept for machine in machines])
@@ -208,8 +230,8 @@ def _first_guesses(start: BaseSVM | None, duals: list[Dual]) -> list[Floats | No
         return [None] * len(duals)
     check_is_fitted(start)
     if len(start.machines_) != len(duals) or not all(
-        np.array_equal(machine.rows, dual.rows)
+        np.array_equal(machine.rows, dual.training_rows)
         for machine, dual in zip(start.machines_, duals, strict=False)
     ):
         raise ValueError("`start` was fitted to other rows or classes. Leave it out for new data.")
-    return [m.guess_for(dual) for m, dual in zip(start.machines_, duals, strict=True)]
+    return [dual.guess_from(m) for m, dual in zip(start.machines_, duals, strict=True)]

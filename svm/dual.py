@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -15,6 +15,7 @@ class Stop(NamedTuple):
 
     reason: str
     out_of_time: bool = False
+    collapsed: bool = False
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,10 @@ class Dual:
     upper: Floats
     epsilon: float = 0.0
     classes: tuple[int, int] | None = None
+    total: float = 0.0  # ‖β‖₁, which only the duals of nu.py fix
+
+    sides: ClassVar[int] = 1  # 2 if the positive and the negative variables each keep their sum
+    finds_margin: ClassVar[bool] = False  # is the margin at an unknown ±ρ, rather than at ±1?
 
     @classmethod
     def classification(
@@ -51,6 +56,11 @@ class Dual:
         return Dual(self.rows[kept], target, lower, upper, self.epsilon, classes)
 
     @property
+    def training_rows(self) -> Indices:
+        """The rows of its `Machine`."""
+        return self.rows
+
+    @property
     def bound(self) -> Floats:
         return np.asarray(np.maximum(self.upper, -self.lower))
 
@@ -63,6 +73,14 @@ class Dual:
         """The variables, starting from a copy of `beta` or from 0."""
         start = zeros(len(self.rows)) if beta is None else np.array(beta, np.float64)
         return Box(start, self.lower, self.upper)
+
+    def guess_from(self, machine: "Machine") -> Floats:
+        """A starting β from a fit of the same rows. If any β is at its bound, all scale with C."""
+        beta, bound = machine.beta, self.bound
+        is_held = not self.hard and (np.abs(beta) == machine.bound).any()
+        if is_held and not np.array_equal(bound, machine.bound):
+            return np.asarray(beta / machine.bound * bound)
+        return beta
 
     def machine(
         self, beta: Floats, gradient: Floats, intercept: float, iterations: int, stop: Stop | None
@@ -91,6 +109,8 @@ class Dual:
             converged=stop is None,
             stop_reason=stop.reason if stop else "",
             out_of_time=stop.out_of_time if stop else False,
+            epsilon=self.epsilon,
+            collapsed=stop.collapsed if stop else False,
         )
 
 
@@ -99,7 +119,7 @@ class Machine:
     """One fitted function f(x) = Σ βₖ K(xₖ, x) + intercept."""
 
     classes: tuple[int, int] | None
-    """Indices into `classes_` of the class where f < 0 and where f > 0. None for regression."""
+    """Indices into `classes_` of the class where f < 0 and where f > 0. Otherwise None."""
     rows: Indices
     """The training rows that took part: in order, or class by class if there are over two."""
     beta: Floats
@@ -119,12 +139,7 @@ class Machine:
     out_of_time: bool
     w: Floats | None = None
     """The weight of each feature, for the linear kernel."""
-
-    def guess_for(self, dual: Dual) -> Floats:
-        """A starting β for a dual on the same rows. If any β is at its bound, all scale with C."""
-        bound = dual.bound
-        if not dual.hard and (np.abs(self.beta) == self.bound).any():
-            return (
-                self.beta if np.array_equal(bound, self.bound) else self.beta / self.bound * bound
-            )
-        return self.beta
+    epsilon: float = 0.0
+    """Half the width of a regression's tube: as given, or as ν-SVR found it."""
+    collapsed: bool = False
+    """ν-SVC or one-class found no margin, so f means nothing."""

@@ -32,6 +32,12 @@ class Gram(Protocol):
         """weights @ K[sources, targets], in float64."""
 
 
+def diagonal(gram: Gram, rows: Indices, runner: Runner) -> Floats:
+    """K[k, k] for each of the rows."""
+    starts = range(0, len(rows), 64)
+    return np.concatenate([gram.square(rows[at : at + 64], runner).diagonal() for at in starts])
+
+
 class StoredGram:
     """A symmetric kernel matrix that is already in memory."""
 

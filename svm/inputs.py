@@ -42,6 +42,7 @@ _RULES: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "degree": ("a whole number that is 0 or more", lambda v: _whole(v) and 0 <= v < 2**31),
     "coef0": ("a finite number", _number),
     "epsilon": ("a number that is 0 or more", lambda v: _number(v) and v >= 0),
+    "nu": ("a number above 0 and at most 1", lambda v: _number(v) and 0 < v <= 1),
     "tol": _POSITIVE,
     "cache_size": _POSITIVE,
     "shrinking": _SWITCH,
@@ -67,6 +68,16 @@ def check_parameters(parameters: Mapping[str, Any]) -> None:
     for name, (wanted, holds) in _RULES.items():
         if name in parameters and not holds(parameters[name]):
             raise ValueError(f"{name} must be {wanted}, not {parameters[name]!r}.")
+
+
+def can_warm_start(kernel: Any, coef0: float) -> bool:
+    """Does every start lead to the model of a fresh fit?
+
+    Only a kernel known to be positive semi-definite promises that. Others have many KKT points.
+    """
+    return (
+        isinstance(kernel, str) and kernel in KERNELS and KERNELS[kernel].positive_definite(coef0)
+    )
 
 
 def is_clean(array: Any, like: Floats | None = None) -> bool:

@@ -35,7 +35,11 @@ class KernelSource:
             return 0.0
         count = gram.sources.points.count
         many = len(duals) > 3 and count > SMALL  # fewer rows would not repay compiling for pairs
-        if many and all(is_small(dual, gram, megabytes / 8) for dual in duals):
+        if (
+            many
+            and not duals[0].total
+            and all(is_small(dual, gram, megabytes / 8) for dual in duals)
+        ):
             # The first pairs are (0, 1), (0, 2) and so on, so they hold every class.
             others = [d.rows[d.target > 0] for d in duals if d.classes and d.classes[0] == 0]
             classes = [duals[0].rows[duals[0].target < 0], *others]
@@ -50,6 +54,8 @@ class KernelSource:
 
     def _mostly_support(self, dual: Dual, runner: Runner) -> bool:
         """In a trial on a sample of the rows, do nearly all become support vectors?"""
+        if dual.total:  # ν gives the share, and the start of such a dual needs their rows too
+            return bool(dual.total > 0.3 * dual.bound.sum() / (1 if dual.classes else dual.sides))
         if len(dual.rows) < 500 or dual.hard:
             return len(dual.rows) < 500
         count = len(dual.rows)

@@ -29,10 +29,13 @@ MAX_ROUNDS = 30
 
 
 class LinearSource(KernelSource):
-    """Solves on centred rows. Since Σβ = 0, that changes nothing but the intercept."""
+    """Solves on centred rows. Since Σβ = 0, that changes nothing but the intercept.
 
-    def __init__(self, X: Matrix) -> None:
-        self.centre = np.asarray(X.sum(axis=0)).ravel() / X.shape[0]
+    One-class has another sum, and measures from the origin, so its rows are not `centred`.
+    """
+
+    def __init__(self, X: Matrix, centred: bool) -> None:
+        self.centre = np.asarray(X.sum(axis=0)).ravel() / X.shape[0] * centred
         if is_sparse(X):  # only columns without zeros, so that it stays sparse
             self.centre[np.bincount(X.indices, minlength=X.shape[1]) < X.shape[0]] = 0
             self.X = X.copy()
@@ -46,7 +49,8 @@ class LinearSource(KernelSource):
     def solve(self, solver: Solver, dual: Dual, start: Floats | None, tol: float) -> Machine:
         if not math.isfinite(self.largest):
             raise OverflowError
-        if not self.largest or self.largest * dual.bound.sum() < MAX_MAGNITUDE * max(tol, 1e-3):
+        is_modest = self.largest * float(dual.bound.sum()) < MAX_MAGNITUDE * max(tol, 1e-3)
+        if is_modest or dual.total or not self.largest:
             return super().solve(solver, dual, start, tol)
         return self.finish(_solve_in_rounds(solver, self.X[dual.rows], dual, start, tol))
 

@@ -7,14 +7,12 @@ import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from svm.arrays import Floats, Matrix, is_sparse
-from svm.estimators import SVC, SVR
+from svm.base import BaseSVM
 from svm.expansion import Expansion
 from svm.runner import Runner
 
 
-def decision_grid(
-    model: SVC | SVR, xs: Any, ys: Any, origin: Any = None, axes: Any = None
-) -> Floats:
+def decision_grid(model: BaseSVM, xs: Any, ys: Any, origin: Any = None, axes: Any = None) -> Floats:
     """What `decision_function`, or `predict` for regression, gives on the mesh of `machine_grid`.
 
     The shape is (len(ys), len(xs)), with one more axis when there are over two classes.
@@ -22,9 +20,7 @@ def decision_grid(
     return model._decision(machine_grid(model, xs, ys, origin, axes))
 
 
-def machine_grid(
-    model: SVC | SVR, xs: Any, ys: Any, origin: Any = None, axes: Any = None
-) -> Floats:
+def machine_grid(model: BaseSVM, xs: Any, ys: Any, origin: Any = None, axes: Any = None) -> Floats:
     """f of every machine at origin + x·axes[0] + y·axes[1]; shape (len(ys), len(xs), machines).
 
     By default the origin is zero and the axes are the first two features.

@@ -50,7 +50,8 @@ def solve(
     runner = runner or Runner()
     rule, box = StoppingRule(dual, tol, max_iter, runner), dual.box(start)
     solver = _Solver(gram, dual, rule, runner, problem, shrinking, cache_size)
-    machine = solver.try_directly(box) if is_small(dual, gram, cache_size) else None
+    is_direct = not dual.total and is_small(dual, gram, cache_size)
+    machine = solver.try_directly(box) if is_direct else None
     machine = machine or solver.run(box)
     runner.record(problem, solver.iterations, solver.violation, 1.0)
     return machine
@@ -119,13 +120,14 @@ class _Solver:
     def run(self, box: Box) -> Machine:
         """Optimise and check in turn, until the stopping rule ends the fit."""
         dual, rule, count = self.dual, self.rule, len(box.beta)
-        self.whole = whole = ActiveSet(np.arange(count), box, dual.target, dual.epsilon, np.float64)
+        self.whole = whole = ActiveSet.whole(dual, box, dual.target)
         self.cache = RowCache(self.gram, dual.rows, self.cache_size, self.runner)
         self.newton_budget, self.violation = new_newton_budget(), whole.violation
         if box.beta.any():
             began = time.perf_counter()
             self.check(None)
-            if (box.beta * (dual.target + whole.gradient)).sum() < 0:  # a worse start than β = 0
+            is_worse_than_zero = (box.beta * (dual.target + whole.gradient)).sum() < 0
+            if is_worse_than_zero and not dual.total:
                 box.beta[:] = 0
                 self.check(None)
             # Otherwise a resumed fit could spend its whole time limit on checking its start.
@@ -135,12 +137,12 @@ class _Solver:
         while not (machine := rule.final_machine(whole, self.iterations)):
             before, steps = (box.beta.copy(), whole.gradient.copy()), self.iterations
             is_accurate = rule.rounding_error(whole.beta_squared) < 1e-4 * rule.tol
-            self.optimise(rule.goal, use_float32=suits_float32 and not rule.passes)
+            self.optimise(use_float32=suits_float32 and not rule.passes)
             self.check(before if is_accurate else None)
             rule.record_pass(whole, self.iterations - steps)
         return replace(machine, iterations=self.iterations)
 
-    def optimise(self, goal: float, use_float32: bool) -> None:
+    def optimise(self, use_float32: bool) -> None:
         """Run SMO until the active variables are optimal. Only large sets ever use float32."""
         whole, cache, rule = self.whole, self.cache, self.rule
         # A start with many free variables has far to go, so shrinking now would be a guess.
@@ -148,9 +150,10 @@ class _Solver:
         if use_float32 and active is whole:
             active = whole.subset(whole.members, np.float32)
         best, idle = math.inf, 0
-        while active.violation >= goal:
+        while active.violation >= rule.goal:
             cache.refill(active)
-            steps = self.run_slice(active, goal)
+            steps = self.run_slice(active)
+            rule.follow_margin(active)
             error = rule.rounding_error(active.beta_squared, active.state.itemsize)
             if self.dual.hard and rule.kernel_size < math.inf and not error < rule.target_size / 50:
                 raise ValueError(INSEPARABLE if self.dual.classes else NO_TUBE)  # β is unbounded
@@ -163,18 +166,18 @@ class _Solver:
             held_up = rule.near_rounding_error(active) or not steps
             stuck = held_up and active.violation > 0.9 * best
             best, idle = min(best, active.violation), idle + 1 if stuck else 0
-            is_close = active.violation < max(goal, 2 * error if use_float32 else 0)
+            is_close = active.violation < max(rule.goal, 2 * error if use_float32 else 0)
             if is_close or idle > 20 or rule.limit_reached(self.iterations):
                 break
             active = self.shrunk(active, use_float32)
         whole.box.beta[active.members] = active.box.beta
 
-    def run_slice(self, active: ActiveSet, goal: float) -> int:
+    def run_slice(self, active: ActiveSet) -> int:
         """One slice of SMO on the variables whose rows are cached. Returns its number of steps."""
         K, slot = self.cache.K, self.cache.slot
         # Stop at a third of the violation if other rows may then be needed or the set can shrink.
         stop_early = self.cache.used < active.count or active.count > SMALL
-        aim = max(0.99 * goal, active.violation / 3 if stop_early else 0)
+        aim = max(0.99 * self.rule.goal, active.violation / 3 if stop_early else 0)
         max_steps = min(max(1000, active.count), self.rule.max_iter - self.iterations)
         steps, self.rule.kernel_size, _ = smo(
             K, slot, active.state, active.box, active.epsilon, aim, max_steps, self.newton_budget

@@ -4,10 +4,12 @@ import math
 
 from svm.active import ActiveSet
 from svm.dual import Dual, Machine, Stop
+from svm.nu import AROUND_ORIGIN, NO_MARGIN, OneClass
 from svm.runner import Runner
 
 PRECISION = {4: 2.0**-23, 8: 2.0**-52}  # by bytes in a float
 MAX_STALLS = 4
+MIN_MARGIN = 1e4  # in rounding errors
 STALLED = Stop(
     "The fit stalled, because rounding error is larger than tol. "
     "Scale the features, or lower C, γ or the degree."
@@ -20,14 +22,29 @@ class StoppingRule:
     def __init__(self, dual: Dual, tol: float, max_iter: int, runner: Runner) -> None:
         self.dual, self.tol, self.runner, self.goal = dual, float(tol), runner, 0.9 * float(tol)
         self.max_iter = max_iter if max_iter >= 0 else max(10**7, 100 * len(dual.rows))
-        self.target_size = float(abs(dual.target).max()) if dual.classes is None else 1.0
+        has_labels = dual.classes and not dual.finds_margin
+        self.target_size = 1.0 if has_labels else float(abs(dual.target).max())
         self.kernel_size = 0.0  # the largest K[k, k] in use, which the solver keeps up to date
         self.passes, self._stalls, self._best = 0, 0, math.inf
         self._accepted: Machine | None = None
+        self._margin, self._has_collapsed = 1.0, False
+
+    def follow_margin(self, active: ActiveSet) -> None:
+        """ν-SVC divides f by its margin ρ at the end, so `tol` and the goal are shares of ρ."""
+        if self.dual.finds_margin:
+            margin = max(abs(active.epsilon), active.violation, 1e-200)
+            self.tol, self.goal = (x * (margin / self._margin) for x in (self.tol, self.goal))
+            self._margin = margin
+            self._has_collapsed = margin <= MIN_MARGIN * self.rounding_error(active.beta_squared)
 
     def final_machine(self, whole: ActiveSet, iterations: int) -> Machine | None:
         """The fit's result, given freshly checked variables, or None if another pass is due."""
-        if self.is_met(whole.violation, whole.beta_squared):
+        self.follow_margin(whole)
+        if isinstance(self.dual, OneClass):  # its gradient is −w·x, so this asks whether w is 0
+            noise = MIN_MARGIN * self.rounding_error(whole.beta_squared)
+            if abs(whole.gradient).max() <= noise:
+                return whole.machine(self.dual, iterations, AROUND_ORIGIN)
+        if self.is_met(whole.violation, whole.beta_squared) and not self._has_collapsed:
             if self._accepted is None:  # further passes only narrow the gap, so limit their work
                 self.max_iter = min(self.max_iter, 4 * iterations + 10_000)
             self._accepted = machine = whole.machine(self.dual, iterations, None)
@@ -61,12 +78,15 @@ class StoppingRule:
         The primal multiplies each violation by C, so with a large C, `tol` alone leaves it far off.
         """
         gap = machine.primal - machine.dual
-        allowed = self.tol * abs(machine.dual) * (1 if free <= 40 else 100)  # few are quick to fix
-        if gap > allowed and reached > floor:
+        share = self.tol / self._margin * (1 if free <= 40 else 100)  # few are quick to fix
+        allowed = share * abs(machine.dual)
+        if gap > allowed and reached > floor and not machine.collapsed:
             return max(floor, reached * allowed / gap / 10)
         return 0.0
 
     def limit_reached(self, iterations: int) -> Stop | None:
+        if self._has_collapsed:
+            return NO_MARGIN
         if iterations >= self.max_iter:
             return Stop(
                 f"The fit reached its limit of {self.max_iter:,} iterations. "

@@ -53,6 +53,8 @@ def trace(estimator: SVC, X: Any, y: Any) -> Iterator[Step]:
     Plain SMO can need very many steps, so take as many as you want with `itertools.islice`, or
     set `max_iter`. Whatever `fit` would refuse is refused here, before the first step.
     """
+    if not isinstance(estimator, SVC):
+        raise ValueError("Stepping through SMO needs an SVC, whose β starts at 0.")
     model = clone(estimator)
     X, duals = model._prepare(X, y, None)
     if len(duals) != 1 or X.shape[0] > MAX_ROWS:
@@ -70,7 +72,7 @@ def trace(estimator: SVC, X: Any, y: Any) -> Iterator[Step]:
 
     def steps() -> Iterator[Step]:
         box = dual.box()
-        active = ActiveSet(slot, box, dual.target, dual.epsilon, np.float64)
+        active = ActiveSet.whole(dual, box, dual.target)
         no_newton, taken = new_newton_budget(share=0.0), 0
         while (violation := active.violation) >= model.tol and taken != model.max_iter:
             moved, _, last = smo(K, slot, active.state, box, dual.epsilon, 0.0, 1, no_newton)
@@ -111,7 +113,7 @@ def model_at(estimator: SVC, X: Any, y: Any, beta: Any) -> SVC:
         raise ValueError(f"β must sum to 0, not {beta.sum():g}.")
     source = model._kernel_source(X)
     gradient = dual.target - source.gram.sums(dual.rows, beta, dual.rows, Runner(model.n_jobs))
-    whole = ActiveSet(np.arange(len(beta)), box, gradient, dual.epsilon, np.float64)
+    whole = ActiveSet.whole(dual, box, gradient)
     stop = None if whole.violation < model.tol else Stop("The given β is not the optimum.")
-    model._store_fit(X, (source.finish(whole.machine(dual, 0, stop)),))
+    model._store_fit(X, (source.finish(whole.machine(dual, 0, stop)),), source.gram)
     return model

@@ -1,4 +1,4 @@
-"""The format of a pickled `SVC` or `SVR`, and the upgrade of earlier ones.
+"""The format of a pickled estimator, and the upgrade of earlier ones.
 
 A pickle names the estimator's class, `Machine`, `Expansion`, `Group` and `check_version`, so those
 keep their names and modules. To change what they hold, raise VERSION and add a step to `upgraded`.
@@ -44,7 +44,11 @@ def upgraded(state: dict[str, Any]) -> dict[str, Any]:
             kernel = ("linear", "poly", "rbf", "sigmoid")[code]
             state["_expansion"] = Expansion(kernel, gamma, degree, coef0, **old)
             state["machines_"] = tuple(  # version 1 recorded a time-out only in its message
-                Machine(**vars(machine), out_of_time="time limit" in machine.stop_reason)
+                Machine(
+                    **vars(machine),
+                    out_of_time="time limit" in machine.stop_reason,
+                    epsilon=state.get("epsilon", 0.0),
+                )
                 for machine in state["machines_"]
             )
     return state

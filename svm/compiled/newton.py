@@ -11,7 +11,7 @@ import numpy as np
 
 from svm.arrays import Floats, Indices
 from svm.compiled.jit import compiled, inner
-from svm.compiled.optimality import Box, is_free
+from svm.compiled.optimality import Box, is_free, side_of
 from svm.compiled.simd import full, lane_numbers, lanes, load, store, total, where
 
 # A step must end in time for the next progress report.
@@ -58,7 +58,7 @@ def _factorise(U: Floats, m: int) -> bool:
     size, width = U.shape[1], lanes(U)
     for a in range(m):
         diagonal = U[a, a]
-        for at in range(a - a % width, m + 2, 2 * width):
+        for at in range(a - a % width, m + 3, 2 * width):
             left, right = load(U, a * size + at), load(U, a * size + at + width)
             for earlier in range(a):
                 left -= load(U, earlier * size + at) * U[earlier, a]
@@ -68,7 +68,7 @@ def _factorise(U: Floats, m: int) -> bool:
         if U[a, a] < -1e-3 * abs(diagonal):
             return False
         scale = 1 / math.sqrt(U[a, a]) if U[a, a] > 0 else 0.0
-        for at in range(a - a % width, m + 2, width):
+        for at in range(a - a % width, m + 3, width):
             scaled = load(U, a * size + at) * scale
             store(U, a * size + at, where(lane_numbers(U) + at > a - 1, scaled, 0.0))
     return True
@@ -82,7 +82,7 @@ def _leave_out(U: Floats, m: int, gone: int) -> None:
         if U[a, a] > 0:
             inverse = 1 / math.sqrt(U[a, a] ** 2 + U[gone, a] ** 2)
             cos, sin = U[a, a] * inverse, U[gone, a] * inverse
-            for at in range(a - a % width, m + 2, width):
+            for at in range(a - a % width, m + 3, width):
                 row, old = load(U, a * size + at), load(U, gone * size + at)
                 store(U, a * size + at, row * cos + old * sin)
                 store(U, gone * size + at, old * cos - row * sin)
@@ -91,28 +91,49 @@ def _leave_out(U: Floats, m: int, gone: int) -> None:
 
 
 @inner
-def _find_direction(U: Floats, m: int, direction: Floats) -> int:
-    """Solve A·d = g − b·1, with the b that makes Σd = 0. Returns how many variables take part."""
-    size, width = U.shape[1], lanes(U)
-    along = length = excess = 0.0
+def _remove_along(U: Floats, m: int, column: int, other: int) -> None:
+    """Make one right-hand side orthogonal to another."""
+    along = length = 0.0
     for a in range(m):
-        along += U[a, m] * U[a, m + 1]
-        length += U[a, m + 1] * U[a, m + 1]
+        along += U[a, column] * U[a, other]
+        length += U[a, other] * U[a, other]
+    for a in range(m):
+        U[a, column] -= along / length * U[a, other]
+
+
+@inner
+def _find_direction(U: Floats, m: int, side: Floats, direction: Floats) -> bool:
+    """Solve A·d = g − b·1, with the b that makes Σd = 0. Two sides have a b and a sum each.
+
+    Returns False if too few variables take part for any to move.
+    """
+    size, width = U.shape[1], lanes(U)
+    taking_part = second = 0.0
+    for a in range(m):
+        taking_part += U[a, a] > 0
+        second += side[a] * (U[a, a] > 0)
         direction[a] = 0.0
-    taking_part = 0
+    has_two_sides = 0 < second < taking_part
+    if taking_part < 2 + has_two_sides:
+        return False
+    gradient, ones, sides = m, m + 1, m + 2  # the columns of the right-hand sides
+    _remove_along(U, m, gradient, ones)
+    if has_two_sides:
+        _remove_along(U, m, sides, ones)
+        _remove_along(U, m, gradient, sides)
+    excess = second_excess = 0.0
     for a in range(m - 1, -1, -1):
         if U[a, a] > 0:
-            U[a, m] -= along / length * U[a, m + 1]
             known = full(U, 0.0)
             for at in range((m - 1) // width * width, a - width, -width):
                 known += load(U, a * size + at) * load(direction, at)
-            direction[a] = (U[a, m] - total(known)) * (1 / U[a, a])
-            excess += direction[a]
-            taking_part += 1
-    for a in range(m):  # rounding must not leak into Σβ
+            direction[a] = (U[a, gradient] - total(known)) * (1 / U[a, a])
+            excess += direction[a] * (1 - side[a])
+            second_excess += direction[a] * side[a]
+    for a in range(m):  # rounding must not leak into the sums
         if U[a, a] > 0:
-            direction[a] -= excess / taking_part
-    return taking_part
+            direction[a] -= second_excess / second if side[a] else excess / (taking_part - second)
+    return True
 
 
 @compiled
@@ -121,6 +142,7 @@ def newton_step(
     slot: Indices,
     gradient: Floats,
     box: Box,
+    sides: int,
     epsilon: float,
     precision: float,
     newton_budget: Floats,
@@ -138,22 +160,24 @@ def newton_step(
             m += 1
             shift += abs(K[slot[k], k])
 
-    # A is K on the free variables. A constant added to all of it changes nothing while Σd = 0.
+    # A is K on the free variables. A constant added within a side changes nothing while Σd = 0.
     # A tiny addition to the diagonal turns a flat direction into a long step, ended by a bound.
-    U = np.zeros((m + 2, (m + 2) // 8 * 8 + 16))  # room for two right-hand sides and whole vectors
-    direction, before = U[m], U[m + 1]
+    U = np.zeros((m + 3, (m + 3) // 8 * 8 + 16))  # room for the right-hand sides and whole vectors
+    direction, before, side = U[m], U[m + 1], U[m + 2]
+    for a in range(m):
+        side[a] = side_of(lower[free[a]], sides)
     for a in range(m):
         k = free[a]
         for b in range(a, m):
-            U[a, b] = K[slot[k], free[b]] + shift / m
+            U[a, b] = K[slot[k], free[b]] + (shift / m if side[a] == side[b] else 0.0)
         U[a, a] = U[a, a] * (1 + 8 * precision) + 1e-100
         U[a, m] = gradient[k] - math.copysign(epsilon, beta[k])
-        U[a, m + 1] = 1.0
+        U[a, m + 1], U[a, m + 2] = 1.0, side[a]
         before[a] = beta[k]
     concave = _factorise(U, m)
     cost = _fixed_cost(m, len(gradient) * K.itemsize / 4)
 
-    while concave and cost < MAX_COST and _find_direction(U, m, direction) > 1:
+    while concave and cost < MAX_COST and _find_direction(U, m, side, direction):
         cost += m * (m * 0.6 + 120)
         length, blocked, blocked_at = 1.0, -1, 0.0
         for a in range(m):

@@ -34,6 +34,12 @@ def is_free(beta: float, lower: float, upper: float) -> int:
 
 
 @inner
+def side_of(lower: float, sides: int) -> int:
+    """Where a dual has two sides, its positive variables are side 0 and its negative ones 1."""
+    return sides - 1 if lower < 0 else 0
+
+
+@inner
 def offsets(beta: float, lower: float, upper: float, epsilon: float) -> tuple[float, float]:
     """Add these to the gradient for the gain a unit from raising β and the loss from lowering it.
 
@@ -41,6 +47,31 @@ def offsets(beta: float, lower: float, upper: float, epsilon: float) -> tuple[fl
     """
     up, down = (epsilon if beta < 0 else -epsilon), (-epsilon if beta > 0 else epsilon)
     return (-np.inf if beta >= upper else up), (np.inf if beta <= lower else down)
+
+
+@inner
+def _closed(top: float, bottom: float) -> tuple[float, float]:
+    """At the largest ν no variable can rise, or none can fall. The range then has only one end."""
+    return (bottom if top == -np.inf else top), (top if bottom == np.inf else bottom)
+
+
+@compiled_with_gil
+def balancing_epsilon(gradient: Floats, box: Box, default: float) -> float:
+    """The ε that best fits a dual of two sides, whose slopes are b + ε and b − ε at the optimum.
+
+    With it, `kkt_state` gives the larger of the sides' violations. `default` is for an empty side.
+    """
+    beta, lower, upper = box
+    difference = 0.0
+    for negative in (False, True):
+        top, bottom = -np.inf, np.inf
+        for k in range(len(beta)):
+            on_side = (lower[k] < 0) == negative
+            top = max(top, gradient[k] if on_side & (beta[k] < upper[k]) else -np.inf)
+            bottom = min(bottom, gradient[k] if on_side & (beta[k] > lower[k]) else np.inf)
+        top, bottom = _closed(top, bottom)
+        difference += -(top + bottom) if negative else top + bottom
+    return difference / 4 if abs(difference) < np.inf else default
 
 
 @compiled_with_gil
@@ -63,6 +94,7 @@ def kkt_state(gradient: Floats, box: Box, epsilon: float, violations: Floats) ->
         if is_free(beta[k], lower[k], upper[k]):
             free += 1
             level += rise[k]
+    top, bottom = _closed(top, bottom)
     for k in range(len(beta)):
         rise[k], fall[k] = rise[k] - bottom, top - fall[k]
     # A free variable's slope is the intercept. With none, take the middle of the allowed range.
@@ -71,15 +103,15 @@ def kkt_state(gradient: Floats, box: Box, epsilon: float, violations: Floats) ->
 
 @compiled_with_gil
 def make_feasible(box: Box, snap_tolerance: float) -> None:
-    """Bring β inside the box and to a sum of 0.
+    """Bring β inside the box and to a sum of 0. With no negative variables, the sum is left alone.
 
     A variable within `snap_tolerance` of a bound or of zero is put exactly on it.
     """
     beta, lower, upper = box
-    positive = negative = most_room = largest = 0.0
+    positive = negative = most_room = largest = lowest = 0.0
     roomiest = 0
     for k in range(len(beta)):
-        largest = max(largest, abs(beta[k]))
+        largest, lowest = max(largest, abs(beta[k])), min(lowest, lower[k])
     snap_tolerance = min(snap_tolerance, 1e-10 * largest)
     for k in range(len(beta)):
         room = min(beta[k] - lower[k], upper[k] - beta[k], abs(beta[k]))
@@ -89,7 +121,7 @@ def make_feasible(box: Box, snap_tolerance: float) -> None:
         elif room > most_room:
             most_room, roomiest = room, k
         positive, negative = positive + max(beta[k], 0.0), negative + max(-beta[k], 0.0)
-    excess = positive - negative
+    excess = positive - negative if lowest < 0 else 0.0
     if abs(excess) < most_room:
         beta[roomiest] -= excess if abs(excess) > 1e-13 * positive else 0.0
     elif abs(excess) > 1e-11 * positive:  # scale the heavier sign down

@@ -38,6 +38,13 @@ def best_dual(K, y, bound, epsilon=None):
     return -solve_qp(K * np.outer(sign, sign), -reward, A, b, equalities=1)[1]
 
 
+def best_nu_dual(K, sign, reward, bound, total):
+    """The α ≥ 0 that is optimal when each sign's variables sum to `total`."""
+    eye, sums = sparse.eye(len(sign)), np.array([sign == side for side in np.unique(sign)], float)
+    A, b = sparse.vstack([sums, -eye, eye]), np.r_[[total] * len(sums), 0 * bound, bound]
+    return solve_qp(K * np.outer(sign, sign), -reward, A, b, equalities=len(sums))[0]
+
+
 def best_line(X, y, C):
     """The optimum of the linear primal, for y = ±1. Columns are rescaled for Clarabel's sake."""
     X = X - X.mean(axis=0)
@@ -53,7 +60,7 @@ def best_line(X, y, C):
 @pytest.fixture(scope="session")
 def oracle():
     """Clarabel, an interior-point solver that shares nothing with SMO."""
-    return SimpleNamespace(best_dual=best_dual, best_line=best_line)
+    return SimpleNamespace(best_dual=best_dual, best_nu_dual=best_nu_dual, best_line=best_line)
 
 
 @pytest.fixture(scope="session")

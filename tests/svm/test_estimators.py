@@ -1,4 +1,4 @@
-"""SVC and SVR among scikit-learn's tools, and what they say to bad input."""
+"""The estimators among scikit-learn's tools, and what they say to bad input."""
 
 import os
 import pickle
@@ -20,19 +20,37 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import svm
-from svm import SVC, SVR
+from svm import SVC, SVR, NuSVC, NuSVR, OneClassSVM
 
 
-@parametrize_with_checks([SVC(), SVR(), SVC(kernel="linear"), SVC(kernel="precomputed")])
+@parametrize_with_checks(
+    [
+        SVC(),
+        SVR(),
+        SVC(kernel="linear"),
+        SVC(kernel="precomputed"),
+        NuSVC(),
+        NuSVR(),
+        OneClassSVM(),
+    ],
+)
 def test_scikit_learn_checks(estimator, check, monkeypatch):
     monkeypatch.setenv("SCIPY_ARRAY_API", "1")  # or the array API check skips itself
     if "sample_weight_equivalence" in check.func.__name__:
         # Repeating rows changes the variance that gamma="scale" uses; weighting them does not.
         estimator = type(estimator)(kernel=estimator.kernel, tol=1e-12, gamma=0.1)
-    check(estimator)
+        estimator.set_params(**{"nu": 0.3} if isinstance(estimator, NuSVC) else {})  # feasible
+    if isinstance(estimator, NuSVC) and check.func.__name__ == "check_class_weight_classifiers":
+        with pytest.raises(AssertionError), pytest.warns(match="ignores class_weight"):
+            check(estimator)  # scikit-learn's NuSVC fails it too
+    else:
+        check(estimator)
 
 
-@pytest.mark.parametrize(("name", "own"), [("SVC", set()), ("SVR", {"scale_C"})])
+@pytest.mark.parametrize(
+    ("name", "own"),
+    [("SVC", ()), ("SVR", ["scale_C"]), ("NuSVC", ()), ("NuSVR", ["scale_C"]), ("OneClassSVM", ())],
+)
 def test_defaults_are_scikit_learns(name, own):
     ours, theirs = (getattr(module, name)().get_params() for module in (svm, libsvm))
     differing = {key for key in ours | theirs if ours.get(key, ...) != theirs.get(key, ...)}
