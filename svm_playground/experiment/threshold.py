@@ -66,7 +66,7 @@ class Ranking:
             return np.zeros(1)
         step = 0.02 * (float(np.ptp(values)) or 1.0)
         edges = np.concatenate([[values[0] - step], values, [values[-1] + step]])
-        cuts = (edges[:-1] + edges[1:]) / 2
+        cuts: Floats = (edges[:-1] + edges[1:]) / 2
         cuts[values.searchsorted(0.0, "right")] = 0.0
         return cuts
 

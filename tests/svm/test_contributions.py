@@ -61,9 +61,10 @@ def assert_exact(model, X, background, groups=None, f=None, given=lambda X: X):
 
 
 @pytest.mark.parametrize("kernel", ["rbf", "linear"])
-@pytest.mark.parametrize("name", ["SVC", "SVR"])
+@pytest.mark.parametrize("name", ["SVC", "SVR", "NuSVC", "NuSVR", "OneClassSVM"])
 def test_every_estimator_gets_exact_values(name, kernel):
     X, y = problem()
+    X += 2  # or a linear one-class model has nothing to separate from the origin
     assert_exact(getattr(svm, name)(kernel=kernel).fit(X, y), X[:3], X[10:21])
 
 
