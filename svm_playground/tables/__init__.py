@@ -22,9 +22,10 @@ from svm_playground.tables.limits import (
     listed,
     quoted,
 )
-from svm_playground.tables.plan.roles import Column, Plan, Role, Scaling, propose
+from svm_playground.tables.plan.plan import Column, Plan, Role, Scaling
+from svm_playground.tables.plan.roles import propose
 from svm_playground.tables.plan.target import Task
-from svm_playground.tables.prepare import make_preparer, output_names
+from svm_playground.tables.prepare import make_preparer, output_names, output_sources
 from svm_playground.tables.read.files import read_table
 from svm_playground.tables.source_code import Code, code_of, reading_code
 from svm_playground.tables.table import (
@@ -71,6 +72,7 @@ __all__ = [
     "make_dataset",
     "make_preparer",
     "output_names",
+    "output_sources",
     "propose",
     "quoted",
     "read_table",

@@ -12,15 +12,16 @@ from scipy.sparse import csr_matrix
 from svm_playground.tables.labels import as_labels, in_natural_order, label_text
 from svm_playground.tables.limits import DataError, Remedy, counted, listed, quoted
 from svm_playground.tables.plan.calendar import PARTS
-from svm_playground.tables.plan.roles import Column, Plan, check_kind
+from svm_playground.tables.plan.plan import NO_CATEGORY, Column, Plan
+from svm_playground.tables.plan.roles import check_kind
 from svm_playground.tables.plan.target import Task
+from svm_playground.tables.read.numbers import NO_VALUE_LABELS
 from svm_playground.tables.table import Table, fullest
 
 Features: TypeAlias = "pd.DataFrame | csr_matrix[np.float64] | NDArray[np.float64]"
 
 MAX_SPARSE_AXES = 200
 MAX_MAGNITUDE = 1e150  # beyond it, a variance overflows
-NO_CATEGORY = "(missing)"
 USUAL, ODD = "usual", "odd"  # the classes of a table without a target
 EPOCH, YEAR = "1970-01-01", "365.2425D"
 
@@ -168,7 +169,10 @@ def _features(column: Column, values: "pd.Series[Any]") -> "list[pd.Series[Any]]
     if column.role == "date":
         check_kind(column.name, values, "date")
         return [1970 + (pd.to_datetime(values) - pd.Timestamp(EPOCH)) / pd.Timedelta(YEAR)]
-    return [as_labels(values).fillna(NO_CATEGORY if column.role == "category" else "")]
+    labels = as_labels(values)
+    if column.role == "category":
+        return [labels.fillna(column.gap)]
+    return [labels.mask(labels.isin(NO_VALUE_LABELS)).fillna("")]
 
 
 def _numbers(name: str, values: "pd.Series[Any]") -> "pd.Series[float]":

@@ -1,6 +1,7 @@
 """Preprocessing made of plain scikit-learn parts, so that a saved model needs nothing from here."""
 
-from typing import Any, TypeAlias
+from collections.abc import Iterator
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -11,13 +12,12 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import MaxAbsScaler, MinMaxScaler, OneHotEncoder, StandardScaler
 
 from svm_playground.tables.dataset import Dataset
+from svm_playground.tables.plan.plan import Role, Scaling
 from svm_playground.tables.plan.profile import CJK
 from svm_playground.tables.plan.roles import (
     MAX_CATEGORIES,
     MAX_DENSE_CELLS,
     MAX_DENSE_COLUMNS,
-    Role,
-    Scaling,
 )
 
 Transformer: TypeAlias = Any  # scikit-learn ships no types
@@ -63,21 +63,37 @@ def make_preparer(dataset: Dataset, scaling: Scaling) -> Transformer:
 
 def output_names(dataset: Dataset, preparer: Transformer) -> list[str]:
     """Names for people of a fitted preparer's outputs: "Age", "Sex = male", "message: free"."""
+    return [output.name for output in _outputs(dataset, preparer)]
+
+
+def output_sources(dataset: Dataset, preparer: Transformer) -> list[tuple[str, str | None]]:
+    """For each of a fitted preparer's outputs, its feature, and its word if that is free text."""
+    return [(output.feature, output.word) for output in _outputs(dataset, preparer)]
+
+
+class _Output(NamedTuple):
+    name: str
+    feature: str
+    word: str | None = None
+
+
+def _outputs(dataset: Dataset, preparer: Transformer) -> Iterator[_Output]:
     if not isinstance(preparer, ColumnTransformer):
-        return list(dataset.features)
-    names = list(dataset.numeric)
+        yield from (_Output(name, name) for name in dataset.features)
+        return
+    yield from (_Output(name, name) for name in dataset.numeric)
     for _, part, columns in preparer.transformers_:
         if isinstance(part, OneHotEncoder):
             for name, levels, rare in zip(
                 columns, part.categories_, part.infrequent_categories_, strict=True
             ):
                 pooled = set(() if rare is None else rare)
-                names += [f"{name} = {level}" for level in levels if level not in pooled]
-                if pooled:
-                    names.append(f"{name} = (other)")
+                kept = [level for level in levels if level not in pooled]
+                for level in [*kept, "(other)"] if pooled else kept:
+                    yield _Output(f"{name} = {level}", name)
         elif isinstance(part, TfidfVectorizer):
-            names += [f"{columns}: {word or '(no words)'}" for word in part.get_feature_names_out()]
-    return names
+            for word in part.get_feature_names_out():
+                yield _Output(f"{columns}: {word or '(no words)'}", columns, word)
 
 
 def _scaler(scaling: Scaling) -> Transformer:

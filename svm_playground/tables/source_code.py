@@ -12,9 +12,10 @@ from typing import Any
 from sklearn.base import BaseEstimator
 
 from svm_playground.tables.built_in import EXAMPLES
-from svm_playground.tables.dataset import EPOCH, NO_CATEGORY, USUAL, YEAR
+from svm_playground.tables.dataset import EPOCH, USUAL, YEAR
 from svm_playground.tables.plan.calendar import PARTS
-from svm_playground.tables.plan.roles import Plan
+from svm_playground.tables.plan.plan import NO_CATEGORY, Plan
+from svm_playground.tables.read.numbers import NO_VALUE_LABELS
 from svm_playground.tables.table import Conversion, ReadSteps, Table, kind_of
 
 WIDTH = 92
@@ -206,8 +207,10 @@ def _features(table: Table, plan: Plan) -> list[str]:
                     lines.append(f"X.insert({place}, {feature!r}, {text}.fillna({NO_CATEGORY!r}))")
                 lines.append(f"del X[{name!r}]")
             elif column.role != "number" and (column.kind != "text" or table.frame[name].hasnans):
-                filler = NO_CATEGORY if column.role == "category" else ""
+                filler = column.gap if column.role == "category" else ""
                 lines.append(f"X[{name!r}] = {labels(name)}.fillna({filler!r})")
+            if column.role == "text" and table.frame[name].isin(NO_VALUE_LABELS).any():
+                lines.append(f"X[{name!r}] = X[{name!r}].replace({list(NO_VALUE_LABELS)}, '')")
     if plan.task == "outliers":
         return [*lines, f"y = pd.Series({USUAL!r}, table.index).to_numpy(object)"]
     if plan.task == "regression":

@@ -74,6 +74,7 @@ class Table:
     steps: ReadSteps | None = None
     matrix: "csr_matrix[np.float64] | None" = None
     first_index: int = 1  # the file's index for the first column of `matrix`
+    declared: Mapping[str, Literal["target", "drop"]] = field(default_factory=dict)  # by the file
 
     @classmethod
     def from_frame(cls, frame: pd.DataFrame, name: str) -> "Table":

@@ -183,3 +183,54 @@ def test_a_refusal_lists_its_remedies(data, task, remedies):
     with pytest.raises(DataError) as refusal:
         propose(read_table(data), task=task)
     assert [remedy.name for remedy in refusal.value.remedies] == remedies.split()
+
+
+def file_of(header=True, **columns):
+    return read_table(pd.DataFrame(columns).to_csv(index=False, header=header).encode())
+
+
+LEVELS = {f"m{j}": RANDOM.permutation(np.arange(N) % 16) for j in range(10)}
+LETTERS = RANDOM.choice(list("ABCDEFGH"), N)
+ANSWERS = {f"q{j}": RANDOM.choice(["y", "n"], N) for j in range(8)}
+EARLIER = RANDOM.choice(["unknown", "failure", "other", "success"], N, p=[0.7, 0.1, 0.1, 0.1])
+SPILT = [
+    f"{'spam' if k % 3 else 'ham'},this is message number {k},{'ab'[k] if k < 2 else ''},"
+    for k in range(40)
+]
+
+
+@pytest.mark.parametrize(
+    ("table", "target", "is_guess"),
+    [
+        (read_table("\n".join(["v1,v2,,", *SPILT]).encode()), "v1", False),
+        (file_of(a=X, b=CLASS, comment=["late", "lost"] + [""] * (N - 2)), "b", False),
+        (file_of(pitch=X, status=(X > 0) * 1, spread=NOISE), "status", True),
+        (file_of(letter=LETTERS, **LEVELS), "letter", True),
+        (file_of(False, letter=LETTERS, **LEVELS), "column 1", True),
+        (file_of(False, party=CLASS, **ANSWERS), "column 1", True),
+        (file_of(gender=CLASS, **ANSWERS), "q7", True),
+        (file_of(sex=CLASS, a=X, b=NOISE, rings=LEVELS["m0"] + 3), "rings", True),
+        (file_of(a=X, outcome=EARLIER, subscribed=CLASS), "subscribed", False),
+        (file_of(a=X, outcome=EARLIER, deposit=CLASS), "deposit", False),
+        (file_of(a=X, Class=LETTERS, satisfied=CLASS), "satisfied", True),
+        (file_of(False, a=(NOISE > 0) * 1, b=X, c=CLASS), "column 3", True),
+        (file_of(False, a=np.arange(N) // 40, b=X, c=LEVELS["m0"] * 50), "column 1", True),
+        (file_of(a=X, b=NOISE, kind=CLASS), "kind", False),
+        (file_of(a=X, b=NOISE, c=X * NOISE), "c", True),
+    ],
+)
+def test_the_evidence_for_a_target_is_weighed_and_a_guess_says_so(table, target, is_guess):
+    plan = propose(table)
+    assert (plan.target, plan.is_guess) == (target, is_guess)
+    again = propose(table, plan.target, plan.task, dict(plan.roles))
+    assert (again.columns, again.is_guess) == (plan.columns, False)
+
+
+def test_the_runners_up_come_likeliest_first():
+    plan = propose(file_of(a=X, sex=CLASS, b=NOISE, c=X * NOISE))
+    assert (plan.target, plan.runners_up) == ("c", ("sex", "b", "a"))
+
+
+def test_cells_that_ran_over_are_no_feature():
+    plan = propose(read_table("\n".join(["v1,v2,,", *SPILT]).encode()))
+    assert [column.name for column in plan.used] == ["v2"]

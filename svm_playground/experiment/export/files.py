@@ -21,7 +21,7 @@ from svm_playground.experiment.quality import beside, original_rows, row_facts
 from svm_playground.experiment.result import Result
 from svm_playground.experiment.split import Rows
 from svm_playground.tables import Dataset
-from svm_playground.tables.dataset import NO_CATEGORY
+from svm_playground.tables.plan.plan import NO_CATEGORY
 from svm_playground.tables.read.missing import MissingCells
 
 FORMULA = r"\s*[-=+@]"

@@ -24,7 +24,7 @@ from svm_playground.tables import (
     make_dataset,
 )
 from svm_playground.tables.limits import listed, quoted
-from svm_playground.tables.plan.roles import Column
+from svm_playground.tables.plan.plan import Column
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +61,11 @@ def template(data: Dataset) -> Table:
         return data.table
     frame = pd.DataFrame(np.asarray(data.X), columns=list(data.features))
     return Table.from_frame(frame.assign(**{data.target: data.y}), data.name)
+
+
+def check_rows(data: Dataset, table: Table) -> None:
+    """Raise the `DataError` that `predict` would, without a fit."""
+    features_of(table, data.plan or _toy_plan(data))
 
 
 def predict(result: Result, table: Table, report: Report = no_progress) -> Prediction:

@@ -18,7 +18,7 @@ from svm_playground.tables.table import Kind, kind_of
 
 ID_NAME = re.compile(
     r"(.* )?(id|uuid|guid)|id .*|(row )?(index|idx|key)|(\w+ )?(no|nr)|(\w+ ){0,2}number"
-    r"|unnamed \d+|.*(编号|序号)"  # the first is how pandas names a row index that it reads back
+    r"|unnamed \d+|index level \d+|.*(编号|序号)"  # the first two are pandas' names for a row index
 )
 NAME_WORDS = {"name", "surname", "firstname", "lastname", "email", "phone", "url", "姓名"}
 PLACEHOLDERS = (-99, -200, -999, -9999, -99999, 999, 9999, 99999)
@@ -51,6 +51,15 @@ class Profile:
     @cached_property
     def distinct(self) -> int:
         return len(pd.unique(self.present))
+
+    @property
+    def filled(self) -> float:
+        return 1 - self.missing / max(len(self.values), 1)
+
+    def is_spilt(self, has_header: bool) -> bool:
+        """Whether it is a few cells that ran over into a column which the header does not name."""
+        is_nameless = re.fullmatch(r"column \d+|Unnamed: \d+", self.name) is not None
+        return has_header and is_nameless and self.filled < 0.2
 
     @cached_property
     def is_whole(self) -> bool:

@@ -1,8 +1,8 @@
-"""The plan for a table's columns: what each is, what is done with it, and why."""
+"""`propose`: give each of a table's columns its role."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from typing import Any, Literal
+from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 import pyarrow as pa
@@ -19,13 +19,11 @@ from svm_playground.tables.limits import (
 )
 from svm_playground.tables.plan.calendar import repeating_parts
 from svm_playground.tables.plan.leaks import find_leak
+from svm_playground.tables.plan.plan import NO_CATEGORY, Column, Plan, Role, numeric_treatment
 from svm_playground.tables.plan.profile import Profile, profile_columns
 from svm_playground.tables.plan.target import Task, guess_target, guess_task
-from svm_playground.tables.read.numbers import first_non_number
+from svm_playground.tables.read.numbers import NO_VALUE_LABELS, first_non_number
 from svm_playground.tables.table import Kind, Table, kind_of
-
-Role = Literal["number", "category", "text", "date", "calendar", "drop", "target"]
-Scaling = Literal["standard", "minmax", "none"]
 
 MAX_CATEGORIES = 200  # one-hot columns for one feature; rarer values share the last
 MAX_DENSE_COLUMNS = 500
@@ -39,93 +37,63 @@ ALLOWED: dict[Kind, tuple[Role, ...]] = {
 }
 
 
-@dataclass(frozen=True)
-class Column:
-    name: str
-    kind: Kind
-    missing: int
-    role: Role
-    allowed: tuple[Role, ...]
-    treatment: str
-    reason: str
-    gives_away: bool = False
-    stray: str | None = None  # a cell among its numbers that may stand for "missing"
-    parts: tuple[str, ...] = ()  # of a date in the calendar role, such as "hour"
-
-    @property
-    def features(self) -> tuple[str, ...]:
-        """The names of the features that it becomes."""
-        return tuple(f"{self.name} ({part})" for part in self.parts) or (self.name,)
-
-    def treatment_with(self, scaling: Scaling) -> str:
-        """What is done with the column. `treatment` itself assumes that numbers are scaled."""
-        if scaling == "none" and self.role in ("number", "date"):
-            return _numeric_treatment(self.role, self.missing, "not scaled")
-        return self.treatment
-
-
-@dataclass(frozen=True)
-class Plan:
-    target: str  # "" when the task is to find outliers
-    task: Task
-    columns: tuple[Column, ...]
-    stays_sparse: bool = False  # LIBSVM data too wide to write out with its zeros
-
-    @property
-    def used(self) -> tuple[Column, ...]:
-        """The columns that become features."""
-        return tuple(column for column in self.columns if column.role not in ("drop", "target"))
-
-    @property
-    def with_stray_cells(self) -> list[str]:
-        """The columns that are left out, and would be numbers but for a few cells."""
-        return [c.name for c in self.columns if c.role == "drop" and c.kind == "text" and c.stray]
-
-
 def propose(
     table: Table,
     target: str | None = None,
     task: Task | None = None,
     roles: Mapping[str, Role] | None = None,
+    reasons: Mapping[str, str] | None = None,
 ) -> Plan:
     """Give every column a role, choosing whatever of target, task and roles is not given.
 
-    The task "outliers" has no target; one that is given is left out of the features.
+    The task "outliers" has no target; one that is given is left out of the features. `reasons`
+    explain those of `roles` that the user did not choose.
     """
-    roles = roles or {}
+    roles, has_header = (
+        {} if table.is_sparse else dict(roles or {}),
+        table.reading.header is not False,
+    )
     profiles = {profile.name: profile for profile in profile_columns(table.frame)}
-    if target is None:
-        target = next((name for name, role in roles.items() if role == "target"), None)
-    if target is None and task != "outliers":
-        free = [profile for name, profile in profiles.items() if name not in roles]
-        has_header = table.reading.header is not False
-        target = guess_target(free or list(profiles.values()), has_header=has_header).name
-    for name in (target, *(() if table.is_sparse else roles)):
-        if name is not None and name not in profiles:
+    if table.is_sparse:
+        target = target or table.columns[0]
+    settled = {**table.declared, **roles}
+    target = target or _marked_target(roles) or _marked_target(settled)
+    runners_up: tuple[str, ...] = ()
+    if not target and task != "outliers":
+        free = [profile for name, profile in profiles.items() if name not in settled]
+        guess = guess_target(free or list(profiles.values()), has_header=has_header)
+        target, runners_up = guess.name, guess.runners_up
+    for name in (target, *roles):
+        if name and name not in profiles:
             raise DataError(
                 f"There is no column {quoted(name)}. Choose from {listed([*profiles])}."
             )
-    if target is None or task == "outliers":
-        if table.is_sparse:
-            target = table.columns[0]
-        roles = {**roles, target: "drop"} if target else roles
-        predicted, task = None, "outliers"
-    else:
-        predicted = profiles[target]
+    predicted = None if task == "outliers" else profiles[target]
+    if predicted:
         task = task or guess_task(predicted, trust_name=not table.is_sparse)
-    target = predicted.name if predicted else ""
+    elif target:
+        roles[target] = "drop"
+    task = task or "outliers"
+
+    def feature(profile: Profile) -> Column:
+        usual = _usual_role(profile, table.declared.get(profile.name), has_header=has_header)
+        column = _feature_column(profile, usual, roles.get(profile.name), predicted, task)
+        return replace(column, reason=(reasons or {}).get(profile.name, column.reason))
 
     columns = {
-        name: _target_column(p, task)
-        if p is predicted
-        else _feature_column(p, roles.get(name), predicted, task)
-        for name, p in profiles.items()
+        name: _target_column(profile, task) if profile is predicted else feature(profile)
+        for name, profile in profiles.items()
     }
+    target = predicted.name if predicted else ""
     if table.matrix is not None:
         return _sparse_plan(target, columns[table.columns[0]], task, *table.matrix.shape)
     if all(column.role in ("drop", "target") for column in columns.values()):
         columns |= _fallback_features(profiles, columns, roles)
-    return Plan(target, task, tuple(columns.values()))
+    return Plan(target, task, tuple(columns.values()), runners_up=runners_up)
+
+
+def _marked_target(roles: Mapping[str, str]) -> str:
+    return next((name for name, role in roles.items() if role == "target"), "")
 
 
 def check_kind(name: str, values: "pd.Series[Any]", kind: Kind) -> None:
@@ -177,9 +145,13 @@ def _sparse_plan(target: str, label: Column, task: Task, n_rows: int, width: int
 
 
 def _feature_column(
-    feature: Profile, chosen: Role | None, target: Profile | None, task: Task
+    feature: Profile,
+    usual: tuple[Role, str],
+    chosen: Role | None,
+    target: Profile | None,
+    task: Task,
 ) -> Column:
-    role, reason = _usual_role(feature)
+    role, reason = usual
     leak = find_leak(feature, target, task) if target and role not in ("drop", "text") else None
     if leak == "copy":
         role, reason = "drop", "It is the target over again, so it gives the answer away."
@@ -200,12 +172,25 @@ def _feature_column(
         role, reason = "drop", "It has no hour, weekday or month that varies and comes round again."
     treatment = f"one-hot of its {', '.join(parts)}" if parts else _treatment(feature, role)
     use = role, allowed, treatment, reason, bool(leak), feature.stray, parts
-    return Column(feature.name, feature.kind, feature.missing, *use)
+    return Column(feature.name, feature.kind, feature.missing, *use, _gap_label(feature, role))
 
 
-def _usual_role(feature: Profile) -> tuple[Role, str]:
+def _gap_label(feature: Profile, role: Role) -> str:
+    """A column without gaps that has a category such as None keeps its absences under that name."""
+    if role == "category" and feature.kind == "text" and not feature.missing:
+        found = feature.values[feature.values.isin(NO_VALUE_LABELS)].unique()
+        if len(found) == 1:
+            return str(found[0])
+    return NO_CATEGORY
+
+
+def _usual_role(feature: Profile, declared: str | None, *, has_header: bool) -> tuple[Role, str]:
+    if declared == "drop":
+        return "drop", "The file marks it as no feature."
     if feature.distinct == 0:
         return "drop", "It is empty."
+    if feature.is_spilt(has_header):
+        return "drop", "It has no name and is nearly empty: cells have run over into it."
     if feature.distinct == 1 and not (feature.kind == "text" and feature.missing):
         return "drop", f"Its only value is {quoted(label_text(feature.present[0]))}."
     if feature.looks_like_dates:
@@ -231,7 +216,7 @@ def _usual_role(feature: Profile) -> tuple[Role, str]:
 def _treatment(feature: Profile, role: Role) -> str:
     match role:
         case "number" | "date":
-            return _numeric_treatment(role, feature.missing, "scaled")
+            return numeric_treatment(role, feature.missing, "scaled")
         case "text":
             return "TF-IDF of its words"
         case "category":
@@ -239,12 +224,6 @@ def _treatment(feature: Profile, role: Role) -> str:
             treatment = f"one-hot, {MAX_CATEGORIES} commonest values" if is_capped else "one-hot"
             return treatment + (", missing as its own value" if feature.missing else "")
     return "left out"
-
-
-def _numeric_treatment(role: Role, missing: int, scaled: str) -> str:
-    years = "counted in years, " if role == "date" else ""
-    gaps = ", gaps filled with the median" if missing else ""
-    return years + scaled + gaps
 
 
 def _fallback_features(

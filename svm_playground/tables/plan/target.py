@@ -1,6 +1,10 @@
-"""Guess which column is to be predicted, and whether it holds classes or quantities."""
+"""Guess which column is to be predicted, and whether it holds classes or quantities.
+
+Every piece of evidence for a column is a weight in `_evidence`, and the greatest sum wins.
+"""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
@@ -11,42 +15,126 @@ from svm_playground.tables.plan.profile import Profile, words_of
 Task = Literal["classification", "regression", "outliers"]
 
 CLASS_WORDS = {"class", "classes", "label", "labels", "类别", "标签"}
-TARGET_WORDS = CLASS_WORDS | {"target", "outcome", "y"}
-OUTCOME_WORDS = {"diagnosis", "species", "survived", "churn", "exited", "attrition", "purchased"}
-OUTCOME_WORDS |= {"fraud", "spam", "sentiment", "result", "response", "approved", "quality"}
-QUANTITY_WORDS = {"price", "mpg"}
+NAME_WEIGHTS = {
+    **dict.fromkeys(("target", "label", "labels", "y", "标签"), 6.0),
+    **dict.fromkeys(("diagnosis", "survived", "churn", "exited", "attrition", "purchased"), 4.6),
+    **dict.fromkeys(("fraud", "spam", "sentiment", "approved", "subscribed", "quality"), 4.6),
+    **dict.fromkeys(("price", "mpg"), 4.3),
+    # These also name features, such as a ticket's class or the outcome of an earlier call.
+    **dict.fromkeys(("class", "classes", "类别", "outcome", "result", "response", "species"), 3.2),
+    "status": 2.0,
+}
+ONLY_ALONE = {"y", "class", "classes"}  # "ticket class" and "position y" say nothing
+UNKNOWN = {"unknown", "nonexistent", "not known"}
+CLEAR_WEIGHT, CLEAR_LEAD = 4.25, 2.5  # a clear choice has both
+MAX_RUNNERS_UP = 3
 
 
-def guess_target(profiles: Sequence[Profile], *, has_header: bool) -> Profile:
-    """A column named like a target; otherwise the last, or the first if the last cannot be."""
+@dataclass(frozen=True)
+class TargetGuess:
+    name: str
+    runners_up: tuple[str, ...]  # none if the choice is clear
+
+
+def guess_target(profiles: Sequence[Profile], *, has_header: bool) -> TargetGuess:
     usable = [profile for profile in profiles if _could_be_target(profile)]
-    # A named target is taken even with one class or too many, so that the user hears of it.
-    filled = [profile for profile in profiles if profile.distinct and profile.kind != "date"]
-    has_x = any(profile.name.lower() == "x" for profile in profiles)
-    is_last_binary = bool(usable) and usable[-1].distinct == 2
-    for vocabulary, candidates, max_words in (
-        (TARGET_WORDS - ({"y"} if has_x else set()), filled, 1),
-        (OUTCOME_WORDS, filled, 1),
-        ({"target", "label", "outcome"} | OUTCOME_WORDS, usable, 9),
-        (set() if is_last_binary else QUANTITY_WORDS, usable, 2),
-    ):
-        for profile in reversed(candidates):
-            words = words_of(profile.name)
-            is_named = 0 < len(words) <= max_words and words[-1] in vocabulary
-            if is_named and not (profile.is_identifier or profile.is_free_text):
-                return profile
     if not usable:
-        return profiles[-1]
-    last = usable[-1]
-    if profiles[-1].distinct == 1 and guess_task(last) == "regression":
-        return profiles[-1]  # most likely the labels of a file that holds one class
-    if has_header:
-        return last
-    # Files without a header put the target at one end; row names or measurements take the other.
-    first = usable[0]
-    has_classes_first = first.distinct <= 30 and guess_task(first) == "classification"
-    ends_in_names = profiles[-1].kind == "text" and profiles[-1] is not last
-    return first if ends_in_names or (has_classes_first and not last.is_whole) else last
+        named = [profile for profile in profiles if _is_named(profile, profiles)]
+        return TargetGuess((named or profiles)[-1].name, ())
+    full = [p for p in usable if p.filled >= 0.5 and not p.is_spilt(has_header)] or usable
+    weights = {
+        profile: _evidence(profile, profiles, full[0], full[-1], has_header=has_header)
+        for profile in profiles
+        if _could_be_target(profile) or _is_named(profile, profiles)
+    }
+    if profiles[-1].distinct == 1 and guess_task(full[-1]) == "regression":
+        # Most likely the labels of a file that holds one class, which the user should hear of.
+        weights.setdefault(profiles[-1], 3.1)
+    best, *others = sorted(weights, key=lambda p: (weights[p], p.position), reverse=True)
+    others = [
+        profile
+        for profile in others
+        if _could_be_target(profile) and not profile.is_spilt(has_header)
+    ]
+    lead = weights[best] - weights[others[0]] if others else np.inf
+    is_clear = weights[best] >= CLEAR_WEIGHT and lead >= CLEAR_LEAD
+    return TargetGuess(
+        best.name, () if is_clear else tuple(p.name for p in others[:MAX_RUNNERS_UP])
+    )
+
+
+def _evidence(
+    column: Profile, table: Sequence[Profile], first: Profile, last: Profile, *, has_header: bool
+) -> float:
+    """How much speaks for a column. A last column of numbers, and nothing else, makes 3."""
+    weight = _name_weight(column, table)
+    has_classes = _could_be_target(column) and guess_task(column) == "classification"
+    is_end = column is first or column is last
+    # Named columns of yes and no are all alike, and the last of them is still the target.
+    is_alike = is_end and (column.distinct > 2 or not has_header) and _is_one_of_many(column, table)
+    if is_alike:
+        weight -= 1.25
+    elif has_classes:
+        weight += 1.5 if column.distinct == 2 else 1.25
+    if column is last:
+        weight += 3 if has_header or has_classes or column.is_whole else 2
+    if column is first and has_classes:
+        weight += 1
+    if column is first and not has_header:  # such files put the target at one end
+        if table[-1].kind == "text" and table[-1] is not last and table[-1].filled >= 0.5:
+            weight += 5  # row names take the other
+        if has_classes and _is_sorted(column):
+            weight += 1.5
+    if column.filled < 0.2 or column.is_spilt(has_header) or _is_mostly_unknown(column):
+        weight -= 3
+    return weight
+
+
+def _name_weight(column: Profile, table: Sequence[Profile]) -> float:
+    words = words_of(column.name)
+    if not words or words[-1] not in NAME_WEIGHTS:
+        return 0
+    if words == ["y"] and any(other.name.lower() == "x" for other in table):
+        return 0  # a coordinate
+    if len(words) == 1:
+        return NAME_WEIGHTS[words[0]]
+    return 0 if words[-1] in ONLY_ALONE else NAME_WEIGHTS[words[-1]] - 0.4
+
+
+def _is_named(column: Profile, table: Sequence[Profile]) -> bool:
+    """A named target is taken even with one class or too many, so that the user hears of it."""
+    if len(words_of(column.name)) != 1 or _name_weight(column, table) < 3:
+        return False
+    is_unfit = column.kind == "date" or column.is_identifier or column.is_free_text
+    return column.distinct > 0 and not is_unfit
+
+
+def _is_one_of_many(column: Profile, table: Sequence[Profile]) -> bool:
+    """Whether most other columns hold the same labels, or numbers of the same range."""
+
+    def is_alike(other: Profile) -> bool:
+        if other.kind != column.kind or other.is_whole != column.is_whole or not other.distinct:
+            return False
+        if column.kind == "text":
+            return set(other.present) == set(column.present)
+        ends = np.array([[p.present.min(), p.present.max()] for p in (column, other)], float)
+        with np.errstate(all="ignore"):  # infinite ends are unlike any others
+            return bool(np.abs(ends[0] - ends[1]).max() <= np.ptp(ends) / 4)
+
+    others = [other for other in table if other is not column][-50:]
+    return sum(map(is_alike, others)) >= max(4, len(others) / 2)
+
+
+def _is_sorted(column: Profile) -> bool:
+    """Whether each class is one run of rows."""
+    changes = np.count_nonzero(column.present[1:] != column.present[:-1])
+    return bool(changes < column.distinct <= len(column.present) / 5)
+
+
+def _is_mostly_unknown(column: Profile) -> bool:
+    if column.kind != "text" or column.distinct < 3:
+        return False
+    return bool(np.mean([text.lower() in UNKNOWN for text in column.present[:1_000]]) > 0.5)
 
 
 def _could_be_target(profile: Profile) -> bool:

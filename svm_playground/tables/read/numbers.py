@@ -17,7 +17,9 @@ Edits = tuple[tuple[str, str], ...]
 
 # Missing in any column: nothing, and what programs print for "no value".
 SHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!")
-BLANKS = ("", "?", "nan", "NaN", "<NA>", "NaT", r"\N", *SHEET_ERRORS)
+NOT_A_NUMBER = ("nan", "NaN", "-nan", "-NaN", "1.#IND", "-1.#IND", "1.#QNAN", "-1.#QNAN")
+BLANKS = ("", "?", "<NA>", "NaT", r"\N", "#NA", "#N/A N/A", *NOT_A_NUMBER, *SHEET_ERRORS)
+NO_VALUE_LABELS = ("NA", "N/A", "n/a", "None", "NULL", "null")  # labels here; missing to pandas
 NOT_AVAILABLE = ("NA", "N/A", "n/a", "na", "n.a.", "N.A.")
 MISSING_NUMBERS = frozenset(
     (*BLANKS, *NOT_AVAILABLE, "None", "none", "NONE", "null", "Null", "NULL", "NAN", "nil")

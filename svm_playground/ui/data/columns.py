@@ -103,15 +103,14 @@ def _offer_missing(workspace: Workspace, cell: str, key: str) -> None:
 def _use(workspace: Workspace, name: str, use: str) -> None:
     """A use that cannot work is refused with its cause, and the settings stay as they were."""
     before = workspace.settings
-    target = (
-        workspace.experiment.plan().target
-    )  # pinned, so that a new use never moves the proposal
+    plan = workspace.experiment.plan()
+    target = plan.target  # pinned, so that a new use never moves the proposal
     if use == "target":
         retarget(workspace, name)
     elif use in TARGET_USES:
         workspace.change(target=target, task=use, pair=0)
     else:
-        roles = tuple((dict(before.roles) | {name: use}).items())
+        roles = tuple((dict(plan.roles if before.only else before.roles) | {name: use}).items())
         workspace.change(target=target, roles=roles, only=())
     try:
         workspace.experiment.plan()
