@@ -2,11 +2,14 @@
 
 import math
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.frozen import FrozenEstimator
+from sklearn.model_selection import FixedThresholdClassifier
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import Pipeline
 
@@ -54,6 +57,7 @@ class Result:
     machines: tuple[MachineFacts, ...]  # none for scikit-learn's linear models
     train: Scored
     test: Scored | None
+    threshold: float = 0.0  # with two classes, the second is predicted where f(x) is above it
 
     @property
     def kind(self) -> Model:
@@ -105,9 +109,31 @@ class Result:
         return "" if finished else "It reached its limit on iterations."
 
     @property
+    def has_two_classes(self) -> bool:
+        return self.split.task == "classification" and len(self.model.classes_) == 2
+
+    @property
     def pipeline(self) -> Pipeline:
         """The fitted preparation and model, which predicts from rows in their own units."""
-        return Pipeline([("prepare", self.split.preparer), ("model", self.model)])
+        model = self.model
+        if self.threshold:
+            cut = {"threshold": float(np.nextafter(self.threshold, np.inf))}  # it tests f ≥ cut
+            model = FixedThresholdClassifier(
+                FrozenEstimator(model), response_method="decision_function", **cut
+            ).fit(None, None)
+        return Pipeline([("prepare", self.split.preparer), ("model", model)])
+
+    def predictions(self, f: Floats) -> Labels:
+        """From f(x), with a last axis of machines, to labels or numbers."""
+        return estimators.predictions(self.model, f - self.threshold)
+
+    def cut_at(self, threshold: float, settings: Settings) -> "Result":
+        cut = replace(self, threshold=threshold, settings=settings)
+        train, test = (
+            part and replace(part, predicted=cut.predictions(part.f))
+            for part in (self.train, self.test)
+        )
+        return replace(cut, train=cast(Scored, train), test=test)
 
     def machine(self, pair: int) -> MachineFacts | None:
         return self.machines[self.machine_index(pair)] if self.machines else None

@@ -1,8 +1,10 @@
 """From settings and uploads to a data set."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import cast
 
+from svm_playground.experiment.holdout.choice import split_roles
+from svm_playground.experiment.holdout.structure import Structure, structure_of
 from svm_playground.settings import Settings
 from svm_playground.tables import (
     EXAMPLES,
@@ -22,6 +24,7 @@ from svm_playground.tables.uploads import Files, Upload
 class Source:
     data: Dataset
     test: Dataset | None = None  # from a separate test file
+    structure: Structure = field(default_factory=Structure)
 
 
 def table_of(settings: Settings, files: Files) -> Table:
@@ -32,7 +35,8 @@ def table_of(settings: Settings, files: Files) -> Table:
     return files.train.table
 
 
-def plan_of(settings: Settings, table: Table) -> Plan:
+def plan_of(settings: Settings, table: Table) -> tuple[Plan, Structure]:
+    """The plan, in which the user's roles come first and then those that the split calls for."""
     example = EXAMPLES.get(settings.data)
     target = settings.target or (example.target if example else None)
     task = None if settings.task == "auto" else settings.task
@@ -40,11 +44,20 @@ def plan_of(settings: Settings, table: Table) -> Plan:
         task = task or example.task
     roles = cast(dict[str, Role], dict(settings.roles))
     plan = propose(table, target, task, roles)
+    found = structure_of(table, plan)
+    uses = split_roles(settings.split, found, table, plan.target)
+    uses = {name: use for name, use in uses.items() if roles.get(name, use[0]) == use[0]}
     if settings.only and not table.is_sparse:
         others = [name for name in table.columns if name != plan.target]
-        roles = {name: "number" if name in settings.only else "drop" for name in others}
-        plan = propose(table, plan.target, plan.task, roles)
-    return plan
+        roles, uses = {name: "number" if name in settings.only else "drop" for name in others}, {}
+    elif not any(column.name not in uses for column in plan.used) or not uses:
+        return plan, found  # without them nothing might be left to learn from
+    roles |= {name: role for name, (role, _) in uses.items()}
+    columns = tuple(
+        replace(column, reason=uses[column.name][1]) if column.name in uses else column
+        for column in propose(table, plan.target or None, plan.task, roles).columns
+    )
+    return replace(plan, columns=columns), found
 
 
 def generate(settings: Settings) -> Source:
@@ -53,5 +66,6 @@ def generate(settings: Settings) -> Source:
     return Source(Dataset.from_arrays(X, y, toy.task, name=toy.title))
 
 
-def load(table: Table, plan: Plan, test: Upload | None) -> Source:
-    return Source(make_dataset(table, plan), make_dataset(test.table, plan) if test else None)
+def load(table: Table, plan: Plan, found: Structure, test: Upload | None) -> Source:
+    held_out = make_dataset(test.table, plan) if test else None
+    return Source(make_dataset(table, plan), held_out, found)

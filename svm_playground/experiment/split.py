@@ -1,21 +1,36 @@
 """Training and held-out rows, prepared by a transformer that has seen the training rows only."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 from sklearn.compose import ColumnTransformer
 from sklearn.decomposition import PCA
-from sklearn.model_selection import train_test_split
 from sklearn.pipeline import Pipeline
 
 import svm
-from svm_playground.experiment.arrays import Estimator, Floats, Ints, Matrix, subsample
+from svm_playground.experiment.arrays import Estimator, Floats, Matrix, subsample
+from svm_playground.experiment.holdout.choice import rule_for
+from svm_playground.experiment.holdout.rule import SplitRule, divide, sample, strata_of
 from svm_playground.experiment.sources import Source
 from svm_playground.settings import Settings
 from svm_playground.tables import DataError, Dataset, Remedy, Table, Task, counted, make_preparer
+
+__all__ = [
+    "Rows",
+    "Split",
+    "dense",
+    "divide",
+    "is_large",
+    "kernel_rows",
+    "prepared",
+    "sample",
+    "split",
+    "strata_of",
+    "unfitted_preparer",
+]
 
 MAX_KERNEL_ROWS = 30_000
 MAX_KERNEL_WORK = 2e11  # rows² × features: a few seconds of kernel values
@@ -42,6 +57,7 @@ class Split:
     available: int  # training rows before any sampling
     target_scale: float  # the standard deviation that a standardised target is divided by, or 1
     reference: Rows  # the training rows before any editing: they set γ and the class weights
+    rule: SplitRule = field(default_factory=SplitRule)
 
     @property
     def task(self) -> Task:
@@ -73,8 +89,9 @@ class Split:
 
 def split(source: Source, settings: Settings) -> Split:
     train, test = source.data, source.test
+    rule = rule_for(train, source.structure, settings)
     if test is None and settings.holdout:
-        kept, held = divide(train, math.ceil(settings.holdout * len(train.y) - 1e-9), settings.seed)
+        kept, held = rule.hold_out(train, settings.holdout, settings.seed)
         train, test = train.take(kept), train.take(held) if len(held) else None
     available = len(train.y)
     most = kernel_rows(train.table) if train.table else available
@@ -82,48 +99,19 @@ def split(source: Source, settings: Settings) -> Split:
         train = sample(train, most, settings.seed)
         if test and source.test is None:
             test = test.take(subsample(len(test.y), most))
+    return replace(prepared(source, train, test, settings), available=available, rule=rule)
 
+
+def prepared(source: Source, train: Dataset, test: Dataset | None, settings: Settings) -> Split:
+    """These rows of `source`, such as the two parts of a fold, as the model sees them."""
     preparer = unfitted_preparer(train, settings)
     fitted = Rows(train, preparer.fit_transform(train.X))
     held_out = Rows(test, preparer.transform(test.X)) if test else None
     scaled = train.task == "regression" and settings.scales_target
     target_scale = svm.target_scale(train.y) if scaled else 1.0
-    unseen = [name for name in (test.classes if test else ()) if name not in source.data.classes]
-    classes = (*source.data.classes, *unseen)
-    return Split(source, fitted, held_out, preparer, classes, available, target_scale, fitted)
-
-
-def strata_of(data: Dataset) -> tuple[Ints, Ints, Ints]:
-    """The rows that may be set apart and their classes; then those that are a class on their own.
-
-    Regression has one stratum.
-    """
-    rows = np.arange(len(data.y))
-    if data.task == "regression":
-        return rows, np.zeros_like(rows), rows[:0]
-    _, codes, sizes = np.unique(data.y, return_inverse=True, return_counts=True)
-    is_lone = sizes[codes] == 1
-    return rows[~is_lone], codes[~is_lone], rows[is_lone]
-
-
-def divide(data: Dataset, n_apart: int, seed: int) -> tuple[Ints, Ints]:
-    """The rows that stay and about `n_apart` others, class by class. A class of one row stays."""
-    rows, strata, lone = strata_of(data)
-    if len(rows) < 2:
-        return np.concatenate([rows, lone]), np.arange(0)
-    least, stratify = len(np.unique(strata)), strata if data.task == "classification" else None
-    n_apart = min(max(n_apart, least), len(rows) - least)
-    stay, apart = train_test_split(rows, test_size=n_apart, random_state=seed, stratify=stratify)
-    return np.concatenate([stay, lone]), apart
-
-
-def sample(data: Dataset, n: int, seed: int) -> Dataset:
-    """About `n` rows in the classes' proportions, with no class left out."""
-    rows, _ = divide(data, len(data.y) - n, seed)
-    if data.task == "classification":
-        lost = np.flatnonzero(~np.isin(data.y, np.unique(data.y[rows])))
-        rows = np.concatenate([rows, lost[np.unique(data.y[lost], return_index=True)[1]]])
-    return data.take(rows)
+    unseen = [name for name in (test.classes if test else ()) if name not in train.classes]
+    classes = (*train.classes, *unseen)
+    return Split(source, fitted, held_out, preparer, classes, len(fitted), target_scale, fitted)
 
 
 def is_large(table: Table) -> bool:

@@ -8,13 +8,17 @@ from typing import Any, Self, TypeVar, cast
 import numpy as np
 
 from svm_playground.experiment import editing
-from svm_playground.experiment.picture import Picture, picture_of
+from svm_playground.experiment.folds import OutOfFold, out_of_fold
+from svm_playground.experiment.holdout.structure import Structure
+from svm_playground.experiment.picture import Picture, chosen_picture
 from svm_playground.experiment.plane import Plane, plane_of
 from svm_playground.experiment.result import Result, fit
 from svm_playground.experiment.sources import Source, generate, load, plan_of, table_of
 from svm_playground.experiment.split import Split, split
+from svm_playground.experiment.threshold import cut_for_costs
 from svm_playground.jobs import Report, no_progress
 from svm_playground.settings import STAGES, UPLOAD, Settings, Stage
+from svm_playground.settings.table import DECISION
 from svm_playground.tables import TOYS, Plan, Table, Task
 from svm_playground.tables.uploads import Files
 
@@ -85,15 +89,18 @@ class Experiment:
         return table_of(self.settings, self.files)
 
     def plan(self) -> Plan:
-        key = self.files, self.settings.key("data")
-        return self.cache.get("plan", key, lambda: plan_of(self.settings, self.table()))
+        return self._planned()[0]
+
+    def structure(self) -> Structure:
+        """The table's columns of groups and of times."""
+        return self._planned()[1]
 
     def source(self) -> Source:
         def compute() -> Source:
             if self.settings.is_toy:
                 return generate(self.settings)
             test = self.files.test if self.settings.data == UPLOAD else None
-            return load(self.table(), self.plan(), test)
+            return load(self.table(), *self._planned(), test)
 
         return self.cache.get("source", (self.files, self.settings.key("data")), compute)
 
@@ -111,14 +118,36 @@ class Experiment:
         return plane.covering(np.vstack([plane.place(part) for part in parts]))
 
     def result(self, report: Report = no_progress) -> Result:
-        stage = f"{self.settings.model}-{self.settings.kernel}"  # Compare fits several at once
+        """The fitted model, with its labels cut at the threshold if it has two classes."""
+        settings, fitted = self.settings, self._undecided()._fitted(report)
+        if not (settings.threshold or settings.costs) or not fitted.has_two_classes:
+            return fitted
 
         def compute() -> Result:
-            earlier = replace(self, extensions=self.extensions - 1)
-            report(0.0, "Preparing the data")
-            return self.fit(self.split(), report, self.cache.peek(stage, earlier.key("model")))
+            cut = settings.threshold
+            if settings.costs:
+                is_positive = fitted.train.y == fitted.model.classes_[1]
+                cut = cut_for_costs(self.out_of_fold(report).f, is_positive, settings.costs)
+            return fitted.cut_at(cut, settings)
 
-        return self.cache.get(stage, self.key("model"), compute)
+        return self.cache.get("threshold", self.key("model"), compute)
+
+    def out_of_fold(self, report: Report = no_progress) -> OutOfFold:
+        """Each training row as a model that has not seen it finds it."""
+        plain = self._undecided()
+        return self.cache.get(
+            "out of fold",
+            (plain.key("model"), plain.settings.folds),
+            lambda: out_of_fold(self.split(), plain.settings, report, self.time_limit),
+        )
+
+    def variant(self, name: str, **values: Any) -> Self:
+        """`changed`, with stages of its own, so that both experiments stay quick."""
+        return replace(self.changed(**values), cache=self.cache.get(name, name, StageCache))
+
+    def on_all_rows(self) -> Self:
+        """The same model with no rows held out, for use once its score is known."""
+        return self.variant("all rows", holdout=0.0) if self.settings.holdout else self
 
     def fit(self, rows: Split, report: Report = no_progress, start: Result | None = None) -> Result:
         """This experiment's model on any rows, such as a fold. `start` is a fit to go on from."""
@@ -133,7 +162,24 @@ class Experiment:
             result = self.result(report)
         except ValueError as problem:
             return Picture(self.split(), plane, problem=problem.with_traceback(None))
-        return picture_of(result, plane)
+        return chosen_picture(result, plane, self.settings)
+
+    def _planned(self) -> tuple[Plan, Structure]:
+        key = self.files, self.settings.key("data")
+        return self.cache.get("plan", key, lambda: plan_of(self.settings, self.table()))
+
+    def _undecided(self) -> Self:
+        return replace(self, settings=self.settings.without(*DECISION))
+
+    def _fitted(self, report: Report) -> Result:
+        stage = f"{self.settings.model}-{self.settings.kernel}"  # Compare fits several at once
+
+        def compute() -> Result:
+            earlier = replace(self, extensions=self.extensions - 1)
+            report(0.0, "Preparing the data")
+            return self.fit(self.split(), report, self.cache.peek(stage, earlier.key("model")))
+
+        return self.cache.get(stage, self.key("model"), compute)
 
     def _unedited(self) -> Split:
         key = self.files, self.settings.key("data", "split")

@@ -21,8 +21,8 @@ from svm_playground.settings.fields import (
 from svm_playground.settings.table import KERNEL_TITLES
 
 
-def state(default: Any, kind: Field) -> Any:
-    return field(default=default, metadata={"kind": kind, "private": False})
+def state(default: Any, kind: Field, *, private: bool = False) -> Any:
+    return field(default=default, metadata={"kind": kind, "private": private})
 
 
 @dataclass(frozen=True)
@@ -33,9 +33,12 @@ class PageState:
         low=0, high=1224, whole=True))
     panel: str = state("none", Choice(
         "Look closer", "More about this model, below the plot.",
-        options={"none": "", "quality": "How good is it?", "values": "f(x) by class",
+        options={"none": "", "quality": "How good is it?", "why": "Why?", "decide": "Decide",
+                 "odd": "Oddest rows", "values": "f(x) by class",
                  "slack": "Slack and loss", "theory": "Primal and dual",
                  "weights": "Weights", "points": "Edit as a table", "export": "Take it away"}))
+    why_column: str = state("", Field(
+        "Column", "The column whose push on f(x) is drawn."), private=True)
     slack: bool = state(False, Flag(
         "Draw slack", "Join each point that pays a penalty to the margin that it should reach."))
     present: bool = state(False, Flag(
@@ -54,6 +57,9 @@ class PageState:
         "Also show", "More models, fitted on the same rows and drawn on the same axes.",
         options={key: title for key, title in KERNEL_TITLES.items() if key not in ("linear", "rbf")}
         | {model.key: model.title for model in MODELS if model.in_compare}))
+
+    disagree: bool = state(False, Flag(
+        "Mark disagreements", "Ring the rows that the models class differently."))
 
     grid_map: str = state("", Field(
         "Map", "The coarse pass covers the ranges; the fine one looks closer at its best region."))

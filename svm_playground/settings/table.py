@@ -118,7 +118,8 @@ class Settings:
         each=Number("Each cost", low=1e-9, high=1e15), most=2))
 
     view: str = setting("view", "auto", Choice(
-        "Slice along", "The plane on which the model is drawn.",
+        "View", "The margin view is exact for any number of features; a slice shows the model "
+        "along two of them.",
         options={"auto": "Automatic", "margin": "Margin view", "features": "Features",
                  "components": "Components"}))
     x: str = setting("view", "", Field("Across", "The feature on the first axis."), private=True)
