@@ -6,7 +6,6 @@ from typing import Any
 
 from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
-from sklearn.svm import LinearSVC, LinearSVR
 
 import svm
 from svm_playground.tables import Task
@@ -20,6 +19,7 @@ class Parameters:
 
     C: float
     epsilon: float
+    nu: float
     class_weight: dict[str, float] | str | None
     one_vs_rest: bool
     target_scale: float
@@ -52,14 +52,17 @@ def _svr(given: Parameters) -> Any:
     return svm.SVR(C=given.C * given.target_scale, epsilon=given.epsilon, **given.solver)
 
 
-def _linear_svc(given: Parameters) -> Any:
-    return LinearSVC(C=given.C, class_weight=given.class_weight, dual=False)
+def _nu_svc(given: Parameters) -> Any:
+    model = svm.NuSVC(nu=given.nu, **given.solver)
+    return OneVsRestClassifier(model) if given.one_vs_rest else model
 
 
-def _linear_svr(given: Parameters) -> Any:
-    # The squared losses are the ones that LIBLINEAR can solve in the primal, which is quick.
-    loss = "squared_epsilon_insensitive"
-    return LinearSVR(C=given.C, epsilon=given.epsilon, loss=loss, dual=False)
+def _nu_svr(given: Parameters) -> Any:
+    return svm.NuSVR(C=given.C * given.target_scale, nu=given.nu, **given.solver)
+
+
+def _one_class(given: Parameters) -> Any:
+    return svm.OneClassSVM(nu=given.nu, **given.solver)
 
 
 def _logistic(given: Parameters) -> Any:
@@ -70,9 +73,9 @@ def _logistic(given: Parameters) -> Any:
 MODELS = (
     Model("c", "classification", "SVC", ("kernel", "C", "hard", "balanced", "strategy"), _svc),
     Model("c", "regression", "SVR", ("kernel", "C", "epsilon"), _svr),
-    Model("liblinear", "classification", "scikit-learn's LinearSVC", ("C", "balanced"),
-          _linear_svc),
-    Model("liblinear", "regression", "scikit-learn's LinearSVR", ("C", "epsilon"), _linear_svr),
+    Model("nu", "classification", "ν-SVC", ("kernel", "nu", "strategy"), _nu_svc),
+    Model("nu", "regression", "ν-SVR", ("kernel", "C", "nu"), _nu_svr),
+    Model("one-class", "outliers", "one-class SVM", ("kernel", "nu"), _one_class),
     Model("logistic", "classification", "Logistic regression", ("C", "balanced"), _logistic,
           in_compare=True),
 )
@@ -80,6 +83,6 @@ MODELS = (
 
 
 def model_for(key: str, task: Task) -> Model:
-    """The model of that key, or the default one if it cannot do this task."""
+    """The model of that key, or the task's first if it cannot do this task."""
     offered = {model.key: model for model in MODELS if model.task == task}
-    return offered.get(key, offered[DEFAULT])
+    return offered.get(key) or next(iter(offered.values()))

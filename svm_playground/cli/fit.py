@@ -17,6 +17,7 @@ from svm_playground.tables import features_of
 
 def run(given: Namespace) -> None:
     _check_options(given)
+    _expand_shorthands(given)
     tune.check_options(given)
     settings = inputs.settings_of(given)
     outputs.check(given)
@@ -76,10 +77,17 @@ def _check_options(given: Namespace) -> None:
         raise UsageError("--time-limit must be a number of seconds above 0.")
 
 
+def _expand_shorthands(given: Namespace) -> None:
+    if given.large == "linear":
+        if given.kernel not in (None, "linear"):
+            raise UsageError("--large linear means the linear kernel on all rows. Drop --kernel.")
+        given.kernel, given.large = "linear", "all"
+    if given.model == "one-class":
+        given.task = "outliers"
+
+
 def _check_task(given: Namespace, experiment: Experiment) -> None:
     plan, settings = experiment.plan(), experiment.settings
-    if settings.hard and settings.large == "linear":
-        raise UsageError("--large linear has no hard margin. Give --C a number.")
     for_classes = {"--probabilities": given.probabilities, "--C inf": settings.hard}
     for flag, is_given in for_classes.items():
         if is_given and plan.task == "regression":
@@ -94,5 +102,5 @@ def _idle_options(given: Namespace, result: Result) -> list[str]:
     used = result.settings.parameters(result.split.task)
     if len(result.split.classes) <= 2:
         used.discard("strategy")
-    names = ("kernel", "gamma", "degree", "coef0", "epsilon", "balanced", "strategy")
+    names = ("kernel", "gamma", "degree", "coef0", "epsilon", "nu", "balanced", "strategy")
     return [f"--{name}" for name in names if getattr(given, name) and name not in used]

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 DELIMITERS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";", "bar": "|"}
+SWITCH = {"action": "store_const", "const": "1"}
 
 
 class UsageError(Exception):
@@ -29,6 +30,9 @@ def parser() -> Parser:
         "--host",
         default="127.0.0.1",
         help="0.0.0.0 lets others on your network in (default: this computer only)",
+    )
+    top.add_argument(
+        "--hosted", action="store_true", help="behind a proxy: keep visitors' work as --host does"
     )
     commands = top.add_subparsers(dest="command", title="commands")
     for name, purpose in (
@@ -54,6 +58,12 @@ def _columns(add: Any) -> None:
     add("--target", metavar="COLUMN", help="the column to predict")
     add("--task", metavar="classification|regression")
     add(
+        "--split",
+        metavar="random|group:COLUMN|time:COLUMN",
+        help="what the model will be used on: more rows like these, new values of a column, or "
+        "later rows",
+    )
+    add(
         "--role",
         action="append",
         default=[],
@@ -63,7 +73,12 @@ def _columns(add: Any) -> None:
 
 
 def _model(add: Any) -> None:
-    switch = {"action": "store_const", "const": "1"}
+    add(
+        "--model",
+        choices=("c", "nu", "one-class"),
+        metavar="c|nu|one-class",
+        help="nu takes --nu for C or epsilon; one-class finds odd rows, without a target",
+    )
     add("--kernel", metavar="linear|rbf|poly|sigmoid", help="default: rbf")
     add("--C", "-C", help="the price of slack; inf is the hard margin (default: 1)")
     add("--gamma", help="a number, scale or auto (default: scale)")
@@ -73,9 +88,17 @@ def _model(add: Any) -> None:
         "--epsilon",
         help="errors up to this are free (default: a tenth of the target's SD)",
     )
+    add("--nu", help="the largest share of margin errors or odd rows (default: 0.5, or 0.05)")
     add("--scale", dest="scaling", metavar="standard|minmax|none", help="default: standard")
-    add("--balanced", **switch, help="give a rarer class a larger C")
+    add("--balanced", **SWITCH, help="give a rarer class a larger C")
     add("--strategy", metavar="ovo|ovr", help="for several classes (default: ovo)")
+    add("--threshold", metavar="F", help="of two classes, the second if f(x) > F (default: 0)")
+    add(
+        "--costs",
+        nargs=2,
+        metavar=("FALSE_ALARM", "MISS"),
+        help="find the threshold at which these mistakes about the rarer class cost least",
+    )
     add("--time-limit", type=float, metavar="SECONDS", help="stop a fit early (default: never)")
 
 
@@ -86,8 +109,8 @@ def _rows(add: Any) -> None:
     add(
         "--large",
         metavar="sample|all|pca|linear",
-        help="with many rows, fit a sample, or all as they are, after PCA, or with "
-        "scikit-learn's linear SVM (default: sample)",
+        help="with many rows, fit a sample, or all as they are, after PCA, or with the linear "
+        "kernel (default: sample)",
     )
 
 
@@ -98,6 +121,7 @@ def _search(add: Any) -> None:
     add("--folds", metavar="N", help="default: 5")
     add("--log2c", dest="grid_c", **ends, help="powers of two for C (default: -5 15)")
     add("--log2g", dest="grid_gamma", **ends, help="powers of two for gamma (default: -15 3)")
+    add("--full-grid", dest="grid_full", **SWITCH, help="score every cell on all training rows")
     add("--scheduler", metavar="ADDRESS", help="search on this Dask cluster")
 
 

@@ -143,7 +143,13 @@ def fit_report(result: Result, idle_options: list[str], tuning: TuningReport | N
         notes=notes,
         advice=[AdviceReport(a.evidence, _flags(a.fix, bool(tuning))) for a in advise(result)],
         tuning=tuning,
-        **(_errors(result) if split.is_regression else _by_class(result)),
+        **(
+            _errors(result)
+            if split.is_regression
+            else _by_class(result)
+            if split.task == "classification"
+            else {}
+        ),
         **(_solver_figures(result) if result.kind.has_kernel else {}),
     )
 

@@ -44,6 +44,8 @@ _RULES: list[Rule] = []
 
 def advise(result: Result) -> list[Advice]:
     """The advice that applies, most basic first."""
+    if result.split.task == "outliers":
+        return []
     return [Advice(rule.__name__, *found) for rule in _RULES if (found := rule(result))]
 
 

@@ -1,6 +1,7 @@
 """The estimator that some settings describe, and one way to read f(x) from any of them."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -10,9 +11,11 @@ from svm_playground.experiment.split import Split, dense
 from svm_playground.jobs import CACHE_MB
 from svm_playground.models import Parameters
 from svm_playground.settings import Settings
+from svm_playground.tables import ODD, USUAL
 
 TOY_TOL = 1e-5  # small problems can afford figures that are right to every digit shown
 TOL = 1e-3
+ODD_SHARE = 0.05
 
 
 def gamma_of(settings: Settings, split: Split) -> float:
@@ -28,6 +31,25 @@ def epsilon_of(settings: Settings, split: Split) -> float:
     return float(f"{0.1 * np.std(split.reference.data.y):.3g}")
 
 
+def nu_of(settings: Settings, split: Split) -> float:
+    """Left alone, ν is small for odd rows, and otherwise a half or what the classes allow."""
+    if not isinstance(settings.nu, str):
+        return settings.nu
+    if split.task == "outliers":
+        return ODD_SHARE
+    return min(0.5, float(f"{0.9 * largest_nu(settings, split):.2g}"))
+
+
+def largest_nu(settings: Settings, split: Split) -> float:
+    """Above this, some machine has too few rows of its rarer class."""
+    y = split.train.data.y
+    if split.task != "classification" or len(classes := set(y)) < 2:
+        return 1.0
+    if settings.strategy == "ovr":
+        return min(svm.largest_nu(y == label) for label in classes)
+    return svm.largest_nu(y)
+
+
 def parameters_of(settings: Settings, split: Split, time_limit: float | None = None) -> Parameters:
     """A target of spread s is standardised by multiplying C and `tol` by s.
 
@@ -36,10 +58,11 @@ def parameters_of(settings: Settings, split: Split, time_limit: float | None = N
     one_vs_rest = settings.strategy == "ovr" and len(split.classes) > 2
     class_weight: dict[str, float] | str | None = "balanced" if settings.balanced else None
     if class_weight and settings.is_edited and not one_vs_rest:
-        class_weight = _weights_before_editing(split)
+        class_weight = _frozen_weights(settings, split)
     return Parameters(
         C=math.inf if settings.is_hard(split.task) else settings.C,
         epsilon=epsilon_of(settings, split) if split.is_regression else 0.0,
+        nu=nu_of(settings, split) if "nu" in settings.parameters(split.task) else 0.0,
         class_weight=class_weight,
         one_vs_rest=one_vs_rest,
         target_scale=split.target_scale,
@@ -61,7 +84,7 @@ def estimator_of(settings: Settings, split: Split, time_limit: float | None = No
 
 def number_of(name: str, settings: Settings, split: Split) -> float:
     """A setting's value, with “scale” and “auto” worked out."""
-    resolve = {"gamma": gamma_of, "epsilon": epsilon_of}.get(name)
+    resolve = {"gamma": gamma_of, "epsilon": epsilon_of, "nu": nu_of}.get(name)
     return resolve(settings, split) if resolve else getattr(settings, name)
 
 
@@ -90,10 +113,12 @@ def class_scores(model: Estimator, f: Floats) -> Floats:
     """From `values` to one score for each class; the highest wins."""
     if f.shape[-1] == 1:
         return np.concatenate([-f, f], axis=-1)
-    return svm.vote(f, len(model.classes_)) if isinstance(model, svm.SVC) else f
+    return svm.vote(f, len(model.classes_)) if isinstance(model, svm.BaseSVM) else f
 
 
 def predictions(model: Estimator, f: Floats) -> Labels:
+    if isinstance(model, svm.OneClassSVM):
+        return np.array([USUAL, ODD], object)[(f[..., 0] < 0).astype(np.intp)]
     if not hasattr(model, "classes_"):
         return f[..., 0]
     winners: Ints = class_scores(model, f).argmax(axis=-1)
@@ -108,10 +133,19 @@ def weights_of(model: Estimator) -> Floats | None:
     rows = [each.coef_ for each in inner or [model]]
     w = np.vstack([dense(each) for each in rows])
     # scikit-learn's one-vs-one rows favour the first class of a pair; ours favour the second.
-    return -w if isinstance(model, svm.SVC) and len(w) > 1 else w
+    return -w if isinstance(model, svm.BaseSVM) and len(w) > 1 else w
 
 
-def _weights_before_editing(split: Split) -> dict[str, float]:
-    labels, sizes = np.unique(split.reference.data.y, return_counts=True)
-    frozen = dict(zip(labels, sizes.sum() / (len(labels) * sizes), strict=True))
+def balancing(settings: Settings, split: Split) -> dict[str, Any]:
+    """The change of settings that balances the classes as they now stand."""
+    y = split.train.data.y
+    sizes = tuple(float(np.sum(y == label)) for label in split.classes)
+    return {"balanced": True} | ({"balanced_for": sizes} if settings.is_edited else {})
+
+
+def _frozen_weights(settings: Settings, split: Split) -> dict[str, float]:
+    """Editing leaves the weights alone, or deleting any point would move the boundary."""
+    sizes = settings.balanced_for or [np.sum(split.reference.data.y == c) for c in split.classes]
+    counted = {label: n for label, n in zip(split.classes, sizes, strict=False) if n}
+    frozen = {label: sum(counted.values()) / (len(counted) * n) for label, n in counted.items()}
     return {label: frozen.get(label, 1.0) for label in np.unique(split.train.data.y)}

@@ -11,6 +11,7 @@ import svm
 from svm_playground.experiment.arrays import Estimator, Floats, Ints
 from svm_playground.experiment.estimators import svms_in
 from svm_playground.experiment.split import Split
+from svm_playground.tables import ODD, USUAL
 
 
 class AlphaGroup(IntEnum):
@@ -43,6 +44,16 @@ class MachineFacts:
         return self.positive is None
 
     @property
+    def margin(self) -> float:
+        """The y·f(x) that a point must reach. A one-class SVM has only its boundary."""
+        return 0.0 if isinstance(self.estimator, svm.OneClassSVM) else 1.0
+
+    @property
+    def epsilon(self) -> float:
+        """The tube's half-width, which ν-SVR finds for itself."""
+        return self.solved.epsilon
+
+    @property
     def rows(self) -> Ints:
         return self.solved.rows
 
@@ -71,8 +82,8 @@ class MachineFacts:
     def excess(self) -> Floats:
         """How far a point is past its margin or the tube's edge; negative if clear of it."""
         if self.is_regression:
-            return np.asarray(np.abs(self.y - self.f) - self.estimator.epsilon)
-        return 1 - self.y * self.f
+            return np.asarray(np.abs(self.y - self.f) - self.epsilon)
+        return self.margin - self.y * self.f
 
     @property
     def slack(self) -> Floats:
@@ -101,7 +112,8 @@ class MachineFacts:
     @property
     def width(self) -> float:
         """2/‖w‖ in the kernel's feature space, or NaN where that is undefined."""
-        if self.is_flat or not self.is_inner_product or self.solved.norm_squared <= 0:
+        is_defined = self.margin and self.is_inner_product and self.solved.norm_squared > 0
+        if self.is_flat or not is_defined:
             return math.nan
         return 2 / math.sqrt(self.solved.norm_squared)
 
@@ -124,7 +136,9 @@ def machines_of(model: Estimator, split: Split) -> tuple[MachineFacts, ...]:
     for k, estimator in enumerate(inner):
         for solved in estimator.machines_:
             y, negative, positive = labels[solved.rows], None, None
-            if len(inner) > 1:
+            if split.task == "outliers":
+                negative, positive = ODD, USUAL
+            elif len(inner) > 1:
                 positive = str(model.classes_[k])
             elif solved.classes:
                 negative, positive = (str(model.classes_[c]) for c in solved.classes)

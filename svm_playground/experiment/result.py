@@ -19,7 +19,7 @@ from svm_playground.experiment.arrays import Estimator, Floats, Ints, Labels
 from svm_playground.experiment.machines import MachineFacts, machines_of
 from svm_playground.experiment.split import Rows, Split
 from svm_playground.jobs import Report, no_progress
-from svm_playground.models import Model
+from svm_playground.models import DEFAULT, Model
 from svm_playground.settings import KERNEL_TITLES, Settings
 
 CHUNK_ROWS = 5_000  # predicted between two reports
@@ -65,7 +65,10 @@ class Result:
 
     @property
     def title(self) -> str:
-        return KERNEL_TITLES[self.settings.kernel] if self.kind.has_kernel else self.kind.title
+        if not self.kind.has_kernel:
+            return self.kind.title
+        kernel = KERNEL_TITLES[self.settings.kernel]
+        return kernel if self.kind.key == DEFAULT else f"{kernel} {self.kind.title}"
 
     @property
     def numbers(self) -> dict[str, float]:
@@ -117,10 +120,10 @@ class Result:
         """The fitted preparation and model, which predicts from rows in their own units."""
         model = self.model
         if self.threshold:
-            cut = {"threshold": float(np.nextafter(self.threshold, np.inf))}  # it tests f ≥ cut
+            cut = float(np.nextafter(self.threshold, np.inf))  # it tests f ≥ cut
             model = FixedThresholdClassifier(
-                FrozenEstimator(model), response_method="decision_function", **cut
-            ).fit(None, None)
+                FrozenEstimator(model), threshold=cut, response_method="decision_function"
+            ).fit(self.split.train.Z, self.train.y)
         return Pipeline([("prepare", self.split.preparer), ("model", model)])
 
     def predictions(self, f: Floats) -> Labels:
@@ -154,7 +157,7 @@ def fit(
     _check_points(split)
     kind = settings.model_for(split.task)
     model = estimators.estimator_of(settings, split, time_limit)
-    Z, y = split.train.Z, split.train.data.y
+    Z, y = split.train.Z, None if split.task == "outliers" else split.train.data.y
 
     def progress(state: svm.Progress) -> None:
         report(state.fraction, f"Fitting: {state.iterations:,} steps in {state.seconds:.0f} s")
@@ -166,6 +169,9 @@ def fit(
         svm.fit_one_vs_rest(model, Z, y, progress)
     else:
         model.fit(Z, y, start=start.model if start else None, progress=progress)
+    for each in estimators.svms_in(model):
+        if any(machine.collapsed for machine in each.machines_):
+            raise ValueError(each.stop_reason_)  # f is noise, so there is nothing to draw or score
     return result_of_model(model, split, settings, report)
 
 
@@ -176,8 +182,11 @@ def result_of_model(
     machines = machines_of(model, split)
 
     def scored(rows: Rows) -> Scored:
-        if rows is split.train and machines and all(len(m.rows) == len(rows) for m in machines):
-            f: Floats = np.empty((len(rows), len(machines)))
+        f: Floats
+        if rows is split.train and split.task == "outliers":
+            f = model.training_scores_[:, None].copy()  # an odd row would support itself
+        elif rows is split.train and machines and all(len(m.rows) == len(rows) for m in machines):
+            f = np.empty((len(rows), len(machines)))
             for k, machine in enumerate(machines):
                 f[machine.rows, k] = machine.f
         else:
@@ -215,7 +224,7 @@ def score_of(y: Labels, predicted: Labels) -> float:
 def _check_points(split: Split) -> None:
     y = split.train.data.y
     if not len(y):
-        kinds = "" if split.is_regression else " of two classes"
+        kinds = " of two classes" if split.task == "classification" else ""
         raise NeedsPoints(f"Click on the plot to add some points{kinds}.")
-    if not split.is_regression and (y == y[0]).all() and split.train is not split.reference:
+    if split.task == "classification" and (y == y[0]).all() and split.train is not split.reference:
         raise NeedsPoints(f"Every point is of class {y[0]}. Add one of another class.")

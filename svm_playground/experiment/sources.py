@@ -63,7 +63,7 @@ def plan_of(settings: Settings, table: Table) -> tuple[Plan, Structure]:
 def generate(settings: Settings) -> Source:
     toy = TOYS[settings.data]
     X, y = toy.generate(settings.size, settings.noise, settings.seed)
-    return Source(Dataset.from_arrays(X, y, toy.task, name=toy.title))
+    return Source(Dataset.from_arrays(X, y, settings.toy_task, name=toy.title))
 
 
 def load(table: Table, plan: Plan, found: Structure, test: Upload | None) -> Source:

@@ -77,7 +77,7 @@ class Split:
         if gaps := rows_with_gaps(data.X):
             notes.append(f"Kept: {counted(gaps, 'row')} with missing cells, which are filled in.")
         if len(self.train) < self.available:
-            kind = "random" if self.is_regression else "stratified"
+            kind = "stratified" if self.task == "classification" else "random"
             notes.append(
                 f"Fitted on a {kind} sample: {len(self.train):,} of {self.available:,} "
                 "training rows."
@@ -90,7 +90,9 @@ class Split:
 def split(source: Source, settings: Settings) -> Split:
     train, test = source.data, source.test
     rule = rule_for(train, source.structure, settings)
-    if test is None and settings.holdout:
+    if train.task == "outliers":  # there is no score, and every row is to be ranked
+        test = None
+    elif test is None and settings.holdout:
         kept, held = rule.hold_out(train, settings.holdout, settings.seed)
         train, test = train.take(kept), train.take(held) if len(held) else None
     available = len(train.y)
@@ -133,7 +135,7 @@ def unfitted_preparer(data: Dataset, settings: Settings) -> Estimator:
         has_text = data.plan and any(column.role == "text" for column in data.plan.columns)
         if has_text or sparse.issparse(data.X):
             raise DataError(
-                "PCA would make this wide, sparse data dense. Choose a sample or the linear model.",
+                "PCA would make this sparse data dense. Choose a sample or the linear kernel.",
                 Remedy.LARGE,
             )
         steps.append(("pca", PCA(0.95, svd_solver="covariance_eigh")))

@@ -21,7 +21,7 @@ def split_code(settings: Settings, split: Split) -> list[str]:
     data = split.source.data
     train = held = np.arange(len(data.y))
     lines = ["train = np.arange(len(y))"]
-    if settings.holdout and not split.source.test:
+    if split.task != "outliers" and settings.holdout and not split.source.test:
         train, held = split.rule.hold_out(data, settings.holdout, settings.seed)
         if len(held):
             lines = _held_out(settings, split, held)

@@ -14,12 +14,13 @@ from svm_playground.experiment.picture import Picture, chosen_picture
 from svm_playground.experiment.plane import Plane, plane_of
 from svm_playground.experiment.result import Result, fit
 from svm_playground.experiment.sources import Source, generate, load, plan_of, table_of
-from svm_playground.experiment.split import Split, split
+from svm_playground.experiment.split import Split, is_large, split
 from svm_playground.experiment.threshold import cut_for_costs
 from svm_playground.jobs import Report, no_progress
+from svm_playground.models import DEFAULT
 from svm_playground.settings import STAGES, UPLOAD, Settings, Stage
 from svm_playground.settings.table import DECISION
-from svm_playground.tables import TOYS, Plan, Table, Task
+from svm_playground.tables import Plan, Table, Task
 from svm_playground.tables.uploads import Files
 
 T = TypeVar("T")
@@ -69,11 +70,12 @@ class Experiment:
     def key(self, *stages: Stage) -> Hashable:
         """Identifies the training rows, and the settings of any further `stages`."""
         extensions = self.extensions if "model" in stages else 0
-        return self.files, self.settings.key("data", "split", "edit", *stages), extensions
+        values = self.settings.key("data", "split", "edit", *stages)
+        return self.files, values, self._large, extensions
 
     @property
     def task(self) -> Task:
-        return TOYS[self.settings.data].task if self.settings.is_toy else self.plan().task
+        return self.settings.toy_task if self.settings.is_toy else self.plan().task
 
     @property
     def is_small(self) -> bool:
@@ -106,12 +108,15 @@ class Experiment:
 
     def split(self) -> Split:
         return self.cache.get(
-            "edited", self.key(), lambda: editing.edited(self._unedited(), self.settings)
+            f"edited {self._large}",
+            self.key(),
+            lambda: editing.edited(self._unedited(), self.settings),
         )
 
     def plane(self) -> Plane:
         key = self.files, self.settings.key("data", "split", "view")
-        plane = self.cache.get("plane", key, lambda: plane_of(self._unedited(), self.settings))
+        stage = f"plane {self._large}"
+        plane = self.cache.get(stage, key, lambda: plane_of(self._unedited(), self.settings))
         if not self.settings.is_edited:
             return plane
         parts = [part for part in (self.split().train, self.split().test) if part is not None]
@@ -164,6 +169,16 @@ class Experiment:
             return Picture(self.split(), plane, problem=problem.with_traceback(None))
         return chosen_picture(result, plane, self.settings)
 
+    @property
+    def _large(self) -> str:
+        """The setting `large`, except that the linear SVC and SVR are never fitted to a sample."""
+        settings, upload = self.settings, self.files.train
+        if settings.large != "sample" or settings.data != UPLOAD or not upload:
+            return settings.large
+        is_linear = settings.kernel == "linear" and settings.model == DEFAULT
+        is_quick = is_linear and settings.task != "outliers"
+        return "all" if is_quick and is_large(upload.table) else "sample"
+
     def _planned(self) -> tuple[Plan, Structure]:
         key = self.files, self.settings.key("data")
         return self.cache.get("plan", key, lambda: plan_of(self.settings, self.table()))
@@ -183,4 +198,5 @@ class Experiment:
 
     def _unedited(self) -> Split:
         key = self.files, self.settings.key("data", "split")
-        return self.cache.get("split", key, lambda: split(self.source(), self.settings))
+        settings = replace(self.settings, large=self._large)
+        return self.cache.get(f"split {self._large}", key, lambda: split(self.source(), settings))

@@ -97,13 +97,17 @@ class Range(Numbers):
         return ends[0], ends[-1]
 
 
-class Pair(Numbers):
-    """Two numbers in the order given, or none."""
+@dataclass(frozen=True, kw_only=True)
+class InOrder(Numbers):
+    """From `least` to `most` numbers in the order given, or none."""
+
+    least: int
 
     def parse(self, text: str) -> tuple[float, ...]:
         parts = text.replace(",", " ").replace(";", " ").split()
-        if len(parts) not in (0, 2):
-            raise self.refusal(text, "two numbers")
+        if parts and not self.least <= len(parts) <= self.most:
+            count = " to ".join(map(str, sorted({self.least, self.most})))
+            raise self.refusal(text, f"{count} numbers")
         return tuple(float(self.each.parse(part)) for part in parts)
 
 

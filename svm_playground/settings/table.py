@@ -15,10 +15,10 @@ from svm_playground.settings.fields import (
     Field,
     Flag,
     Ids,
+    InOrder,
     Names,
     Number,
     Numbers,
-    Pair,
     Point,
     PointList,
     Range,
@@ -58,7 +58,8 @@ class Settings:
     target: str = setting("data", "", Field("Target", "The column to predict."), private=True)
     task: Task | Literal["auto"] = setting("data", "auto", Choice(
         "Task", "Classification predicts a class; regression predicts a number.",
-        options={"auto": "Automatic", "classification": "Classes", "regression": "A number"}))
+        options={"auto": "Automatic", "classification": "Classes", "regression": "A number",
+                 "outliers": "Odd rows"}))
     roles: tuple[tuple[str, str], ...] = setting("data", (), ByColumn("Roles"), private=True)
     split: str = setting("data", "auto", SplitText(
         "What will the model be used on?",
@@ -73,12 +74,16 @@ class Settings:
         options={"standard": "Standard", "minmax": "Min-max", "none": "None"}))
     only: tuple[str, ...] = setting("data", (), Names("Fitted features"), private=True)
     large: str = setting("split", "sample", Choice(
-        "Large data", "A kernel fit grows with the square of the rows; these are the ways round.",
+        "Large data", "A kernel fit grows with the square of the rows. The linear kernel does not, "
+        "and always takes them all.",
         options={"sample": "A sample of the rows", "all": "All rows",
-                 "pca": "All rows, PCA to 95%", "linear": "All rows, linear model"}))
+                 "pca": "All rows, PCA to 95%"}))
 
     removed: frozenset[int] = setting("edit", frozenset(), Ids("Removed points"))
     placed: tuple[Point, ...] = setting("edit", (), PointList("Placed points"))
+    balanced_for: tuple[float, ...] = setting("edit", (), InOrder(
+        "Class sizes", "Of the edited points, when their classes were last balanced.",
+        each=Number("Each size", low=0, high=1e6, whole=True), least=2, most=3))
 
     model: str = setting("model", models.DEFAULT, Choice(
         "Model", options={model.key: model.title for model in reversed(models.MODELS)}))
@@ -113,9 +118,9 @@ class Settings:
     threshold: float = setting("model", 0.0, Number(
         "Threshold", "With two classes, the value of f(x) at which the label changes.",
         low=-1e12, high=1e12, span=(-2, 2), step=0.01))
-    costs: tuple[float, ...] = setting("model", (), Pair(
+    costs: tuple[float, ...] = setting("model", (), InOrder(
         "Costs", "Of a false alarm and of a miss. The threshold is then the cheapest on the folds.",
-        each=Number("Each cost", low=1e-9, high=1e15), most=2))
+        each=Number("Each cost", low=1e-9, high=1e15), least=2, most=2))
 
     view: str = setting("view", "auto", Choice(
         "View", "The margin view is exact for any number of features; a slice shows the model "
@@ -176,12 +181,12 @@ class Settings:
     def using(self, key: str) -> Self:
         """These settings with the kernel, or else the model, of that key."""
         if key in KERNELS:
-            return replace(self, model=models.DEFAULT, kernel=key)
+            has_kernel = self.model_for("classification").has_kernel
+            return replace(self, model=self.model if has_kernel else models.DEFAULT, kernel=key)
         return replace(self, model=key)
 
     def model_for(self, task: Task) -> models.Model:
-        is_replaced = self.large == "linear" and self.model == models.DEFAULT
-        return models.model_for("liblinear" if is_replaced else self.model, task)
+        return models.model_for(self.model, task)
 
     def parameters(self, task: Task) -> set[str]:
         """The settings that play a part in the model."""
@@ -213,6 +218,12 @@ class Settings:
     @property
     def is_toy(self) -> bool:
         return self.data in TOYS
+
+    @property
+    def toy_task(self) -> Task:
+        """A toy's classes can be ignored, to find its odd points."""
+        own = TOYS[self.data].task
+        return "outliers" if self.task == "outliers" and own == "classification" else own
 
     @property
     def scales_target(self) -> bool:

@@ -156,10 +156,10 @@ def test_large_data_starts_on_a_labelled_stratified_sample(monkeypatch):
     assert 100 <= len(parts.train) <= 102
     assert set(parts.train.data.y) == set(labels)
     assert "stratified sample" in parts.notes[0]
-    for way in ("all", "pca", "linear"):
-        picture = replace(large, settings=replace(large.settings, large=way)).picture()
+    for way in ({"large": "all"}, {"large": "pca"}, {"kernel": "linear"}):
+        picture = large.changed(**way).picture()
         assert len(picture.result.split.train) == 800
-        assert bool(picture.result.machines) == (way != "linear")
+        assert picture.result.machines
 
 
 def test_an_unfinished_fit_goes_on_to_the_optimum():

@@ -49,6 +49,8 @@ def split_roles(
 
 def rule_for(data: Dataset, found: Structure, settings: Settings) -> SplitRule:
     """Built-in data has no copies to speak of, and links to it keep their figures."""
+    if data.task == "outliers":
+        return SplitRule()
     share, seed = settings.holdout or USUAL_SHARE, settings.seed
     rules = [
         _nearest(rule, data, share, seed)
@@ -104,7 +106,7 @@ def _harder(rules: list[SplitRule], data: Dataset, share: float, seed: int) -> S
     """The rule under which a default SVM scores lower, on rows that neither rule holds out."""
     first, second = (rule.hold_out(data, share, seed)[0] for rule in rules)
     kept = data.take(np.intersect1d(first, second))
-    if data.task == "outliers" or len(pd.unique(kept.y)) < 2:
+    if len(pd.unique(kept.y)) < 2:
         return rules[0]
     if len(kept.y) > TRIAL_ROWS:
         kept = sample(kept, TRIAL_ROWS, seed)
