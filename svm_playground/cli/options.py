@@ -132,6 +132,8 @@ def _outputs(add: Any) -> None:
     add("--predict", type=Path, metavar="NEW", help="predict this file's rows, and look for drift")
     add("--out", type=Path, metavar="FILE.csv", help="write those predictions")
     add("--probabilities", action="store_true", help="add Platt probabilities to them")
+    add("--top", type=int, metavar="N", help="rank them, and mark the N highest")
+    add("--refit", action="store_true", help="once it is scored, refit on all rows for all this")
 
 
 def _reading(add: Any) -> None:
