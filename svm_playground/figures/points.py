@@ -25,7 +25,7 @@ from svm_playground.text import markup
 
 MAX_NAMED_CLASSES = 12
 MANY_POINTS = 300  # marks shrink and pale beyond this many
-MAX_OUTLINES = 250  # more rings or boxes than this would hide the points
+MAX_OUTLINES = 80  # among that many, more rings or boxes than this would hide the points
 
 
 def mark_scale(n: int) -> float:
@@ -123,7 +123,11 @@ def held_out_points(
 def unmarked_groups(machine: MachineFacts, rows: Ints) -> list[AlphaGroup]:
     """The support vectors that are too many, among these rows, to get a ring or a box."""
     groups = machine.group[np.isin(machine.rows, rows[subsample(len(rows), MAX_POINTS)])]
-    return [g for g in (AlphaGroup.FREE, AlphaGroup.BOUND) if np.sum(groups == g) > MAX_OUTLINES]
+    return [kind for kind in (AlphaGroup.FREE, AlphaGroup.BOUND) if _is_crowded(groups, kind)]
+
+
+def _is_crowded(groups: Floats | Ints, kind: AlphaGroup) -> bool:
+    return bool(np.sum(groups >= 0) > MANY_POINTS and np.sum(groups == kind) > MAX_OUTLINES)
 
 
 def _outlines(xy: Floats, group: Floats, scale: float) -> list[Trace]:
@@ -132,7 +136,7 @@ def _outlines(xy: Floats, group: Floats, scale: float) -> list[Trace]:
         x, y = xy[group == kind].T
         sized = mark | {"size": scale * mark["size"], "line": {"width": 1.4 * scale}}
         sized["opacity"] = 0.55 if np.sum(group > AlphaGroup.ZERO) > MANY_POINTS / 3 else 1
-        if len(x) > MAX_OUTLINES:
+        if _is_crowded(group, kind):
             traces.append(marks(x[:0], y[:0], sized))
         else:
             traces.append(marks(x, y, sized, f"{kind.caption} support vector"))

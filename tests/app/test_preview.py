@@ -24,7 +24,8 @@ def workspace():
 
 
 def ask(token, *events):
-    return preview.answer(json.dumps({"workspace": token, "events": events}).encode())
+    asked = {"workspace": token, "plots": ["main-plot"], "events": events}
+    return preview.answer(json.dumps(asked).encode())
 
 
 def test_a_preview_is_the_figure_that_the_rerun_will_draw_and_changes_nothing(workspace):
@@ -33,7 +34,7 @@ def test_a_preview_is_the_figure_that_the_rerun_will_draw_and_changes_nothing(wo
     plot_tools.handle(workspace, MOVE)
     workspace.change(C=2.0)
     draw(workspace)
-    assert seen == component.encode(preview.figure_of(workspace, workspace.shown))
+    assert seen == component.encode({"main-plot": preview.figure_of(workspace, workspace.shown)})
 
 
 def test_only_the_workspaces_own_token_gets_a_preview(workspace):

@@ -7,6 +7,7 @@ import { Player } from "./player.js";
 import { Preview } from "./preview.js";
 import { outline, sketch } from "./sketch.js";
 import { paletteOf, themed } from "./theme.js";
+import { Zoom } from "./zoom.js";
 
 const PHONE_WIDTH = 640;
 const SETTLE_MS = 150; // a redraw that can wait does so until a drag has paused this long
@@ -29,15 +30,25 @@ function download(format) {
   return { name, title: `Download as ${name}`, icon: { svg }, click };
 }
 
+const charts = new Set();
+
+function resetButton() {
+  const click = (plot) => [...charts].find((chart) => chart.plot === plot).zoom.reset();
+  return { name: "reset", title: "Reset axes", icon: Plotly.Icons.home, click };
+}
+
 const CONFIG = {
   displaylogo: false,
   showSendToCloud: false,
   typesetMath: false,
   showTips: false,
-  doubleClick: "reset",
-  modeBarButtons: [["zoomIn2d", "zoomOut2d", "resetScale2d", download("png"), download("svg")]],
+  doubleClick: false, // zoom.js handles it
 };
-const CONFIG_3D = { ...CONFIG, modeBarButtons: [["resetCameraLastSave3d", download("png"), download("svg")]] };
+const DOWNLOADS = [download("png"), download("svg")];
+const configs = loaded.then(() => ({
+  flat: { ...CONFIG, modeBarButtons: [["zoomIn2d", "zoomOut2d", resetButton(), ...DOWNLOADS]] },
+  scene: { ...CONFIG, modeBarButtons: [["resetCameraLastSave3d", ...DOWNLOADS]] },
+}));
 
 // Loads plotly and draws once, unseen, while the server is still starting: the first draw is slow.
 export class Preloader {
@@ -45,7 +56,7 @@ export class Preloader {
     await loaded;
     const [plot, place] = [element("div"), { x: [0, 1], y: [0, 1] }];
     const traces = [{ ...place, mode: "markers" }, { ...place, mode: "lines", fill: "toself" }];
-    await Plotly.react(plot, traces, { xaxis: { title: { text: "x" } } }, CONFIG);
+    await Plotly.react(plot, traces, { xaxis: { title: { text: "x" } } }, (await configs).flat);
     Plotly.purge(plot);
   }
 }
@@ -60,19 +71,31 @@ export class Chart {
     this.player = new Player(() => this.show(), channel);
     host.append(element("div", { class: "chart" }, this.tools, this.plot, this.legend, this.player.bar));
     this.preview = new Preview(() => this.show());
-    this.gestures = new Gestures(this.plot, channel, this.preview, () => this.figure.data);
+    this.zoom = new Zoom(this);
+    this.gestures = new Gestures(this);
     this.keys = new Keys(this.gestures);
     this.sizes = new ResizeObserver(() => this.message && this.drawnSize !== this.size && this.schedule());
     this.sizes.observe(this.plot);
     // A change of theme reaches the component only as new CSS variables; this makes it an event.
     this.plot.addEventListener("transitionend", (event) => event.target === this.plot && this.schedule());
+    charts.add(this);
+  }
+
+  // The other charts of this one's group.
+  get others() {
+    const { group } = this.message;
+    return [...charts].filter((each) => each !== this && group && each.message?.group === group);
   }
 
   update(message) {
     const was = this.message;
     this.message = message;
     if (was?.height !== message.height) this.plot.style.height = message.height;
+    if (was?.revision !== message.revision) {
+      this.zoom.ranges = this.others.find((each) => each.message.revision === message.revision)?.zoom.ranges ?? null;
+    }
     this.plot.setAttribute("aria-label", message.alt);
+    this.gestures.tool ??= this.others[0]?.gestures.tool;
     if (message.tools.length && !message.figure.layout.scene) this.plot.tabIndex = 0;
     else this.plot.removeAttribute("tabindex");
     this.plot.classList.toggle("stale", message.stale);
@@ -80,7 +103,7 @@ export class Chart {
     this.drawTools();
     const { frames, layout } = message.figure;
     this.player.load(frames && { ...layout.meta, frames });
-    this.preview.workspace = message.preview;
+    Object.assign(this.preview, { workspace: message.preview, key: message.key });
     this.preview.dropIfSettled();
     if (!this.preview.figure) this.show(message.lazy && was);
   }
@@ -90,7 +113,7 @@ export class Chart {
     this.host.dataset.drawing = "";
     clearTimeout(this.timer);
     const { figure } = this;
-    const sketched = this.outline && this.outline === outline(figure) && this.zoom === this.message.zoom && sketch(this.plot, figure.data);
+    const sketched = this.outline && this.outline === outline(figure) && this.scale === this.message.scale && sketch(this.plot, figure.data);
     if (!sketched && !lazy) return this.schedule();
     if (this.preview.figure) return; // the page's own figure is on its way
     this.due = sketched ? undefined : (this.due ?? performance.now() + LATEST_MS);
@@ -99,7 +122,7 @@ export class Chart {
   }
 
   drawTools() {
-    const { tools, actions } = this.message;
+    const { tools, actions, toolbar } = this.message;
     const current = tools.find(({ id }) => id === this.gestures.tool?.id) ?? tools[0];
     this.gestures.tool = current;
     const button = ({ label, help, colour }, attributes) => {
@@ -107,8 +130,10 @@ export class Chart {
       return element("button", { type: "button", title: help, ...attributes }, ...face);
     };
     const pick = (tool) => () => {
-      this.gestures.tool = tool;
-      this.drawTools();
+      for (const chart of [this, ...this.others]) {
+        chart.gestures.tool = tool;
+        chart.drawTools();
+      }
     };
     const act = ({ id }) => () => this.channel.send({ kind: id });
     const shown = tools.filter(({ label }) => label);
@@ -116,7 +141,7 @@ export class Chart {
       element("div", {}, ...shown.map((tool) => button(tool, { "data-tool": tool.id, onclick: pick(tool) }))),
       element("div", {}, ...actions.map((action) => button(action, { onclick: act(action) }))),
     ]);
-    this.tools.hidden = !shown.length && !actions.length;
+    this.tools.hidden = !toolbar || (!shown.length && !actions.length);
     for (const each of this.tools.querySelectorAll("[data-tool]")) {
       each.setAttribute("aria-pressed", each.dataset.tool === current.id);
     }
@@ -147,30 +172,37 @@ export class Chart {
   }
 
   async draw() {
-    const { zoom, revision } = this.message;
+    const { scale, revision, threshold } = this.message;
     const palette = paletteOf(this.host);
     const { figure } = this;
-    const { data, layout } = themed(figure, palette, innerWidth < PHONE_WIDTH ? 0.85 : zoom);
-    [this.outline, this.zoom] = [null, zoom];
+    const { data, layout } = themed(figure, palette, innerWidth < PHONE_WIDTH ? 0.85 : scale);
+    [this.outline, this.scale] = [null, scale];
     drawLegend(this.legend, data);
     this.drawnSize = this.size;
     layout.font.family = palette.font;
     Object.assign(layout, {
       width: this.plot.clientWidth,
       height: this.plot.clientHeight,
-      uirevision: revision,
+      uirevision: layout.scene && revision, // which keeps the camera
       datarevision: performance.now(), // a sketch may have moved things behind plotly's back
       showlegend: false,
       modebar: { bgcolor: palette.fade, color: palette.muted, activecolor: palette.ink },
     });
     if (!layout.scene && matchMedia("(pointer: coarse)").matches) layout.dragmode = false; // scroll instead
-    await Plotly.react(this.plot, { data, layout, config: layout.scene ? CONFIG_3D : CONFIG });
+    this.zoom.applyTo(layout);
+    const isFirst = !this.plot.on;
+    await Plotly.react(this.plot, { data, layout, config: (await configs)[layout.scene ? "scene" : "flat"] });
+    if (isFirst) this.zoom.listen();
     this.outline = outline(figure);
+    this.gestures.threshold.show(threshold);
+    this.gestures.label();
   }
 
   remove() {
     this.sizes.disconnect();
     this.player.remove();
+    this.preview.remove();
+    charts.delete(this);
     window.Plotly?.purge(this.plot);
   }
 }

@@ -1,23 +1,24 @@
 // Turns mouse and touch on a flat plot into events: {kind, x, y, id}. The server gives them meaning.
 // A tap sends the current tool's id. A tool that `drags` also sends moves, numbered by their drag.
 import { element } from "./dom.js";
+import { Threshold } from "./threshold.js";
 
 const REACH = { mouse: 11, touch: 22, pen: 14 }; // pixels within which a point is hit
 const TAP = { mouse: 3, touch: 8, pen: 5 }; // and within which a press is still a tap
+const DOUBLE_MS = 300; // between the two taps of a double click
 
 export class Gestures {
-  constructor(plot, channel, preview, traces) {
-    this.preview = preview;
-    this.traces = traces;
-    this.plot = plot;
-    this.channel = channel;
+  constructor(chart) {
+    const { plot, channel, preview, zoom } = chart;
+    Object.assign(this, { plot, channel, preview, zoom, traces: () => chart.figure.data });
+    this.threshold = new Threshold(this);
     plot.addEventListener("pointerdown", (event) => this.press(event), true);
     plot.addEventListener("pointermove", (event) => this.hover(event), true);
     // Keep plotly's zoom, and the page's scrolling, away from a gesture that is ours.
     const claim = (event) => {
       if (!this.claimed) return;
       event.stopPropagation();
-      if (this.claimed === "drag" || event.type === "mousedown") event.preventDefault();
+      if (this.claimed !== "tap" || event.type === "mousedown") event.preventDefault();
     };
     for (const type of ["mousedown", "touchstart"]) plot.addEventListener(type, claim, { capture: true, passive: false });
     plot.addEventListener("mousemove", (event) => event.buttons && claim(event), true);
@@ -68,6 +69,30 @@ export class Gestures {
     this.channel.send({ kind: this.tool.id, id, ...this.place(at) });
   }
 
+  // With a tool that claims taps, plotly never sees a double click. In a zoomed plot, a tap
+  // therefore waits to see whether a second follows and makes it a request to zoom out.
+  tapOnce(id, at, { timeStamp, pointerType }) {
+    const { last } = this;
+    const event = { kind: this.tool.id, id, ...this.place(at) };
+    this.last = { at, timeStamp };
+    if (last && timeStamp - last.timeStamp < DOUBLE_MS && Math.hypot(at[0] - last.at[0], at[1] - last.at[1]) <= TAP[pointerType]) {
+      clearTimeout(last.timer);
+      this.zoom.reset();
+    } else if (this.zoom.ranges) this.last.timer = setTimeout(() => this.channel.send(event), DOUBLE_MS);
+    else this.channel.send(event);
+  }
+
+  // A finger cannot hover, so the point that it last tapped keeps its label.
+  label() {
+    if (this.touched === undefined) return;
+    const points = this.traces().flatMap(({ meta, customdata }, curveNumber) => {
+      const pointNumber = meta === "points" ? customdata.findIndex(([id]) => id === this.touched) : -1;
+      return pointNumber < 0 ? [] : [{ curveNumber, pointNumber }];
+    });
+    Plotly.Fx.unhover(this.plot);
+    if (points.length) Plotly.Fx.hover(this.plot, points);
+  }
+
   // `since` is when the drag began, which identifies it.
   drag(id, since, to) {
     this.channel.send({ kind: "move", id, drag: since, ...this.place(to) }, since, this.preview);
@@ -75,8 +100,9 @@ export class Gestures {
 
   hover(event) {
     if (!this.axes || event.buttons) return;
-    const onPoint = this.nearest(this.pixels(event).at, REACH.mouse) !== null;
-    this.plot.dataset.cursor = onPoint ? (this.tool.drags ? "grab" : "pointer") : "";
+    const { at } = this.pixels(event);
+    const onPoint = this.nearest(at, REACH.mouse) !== null;
+    this.plot.dataset.cursor = this.threshold.isUnder(event, at) ? "sideways" : onPoint ? (this.tool.drags ? "grab" : "pointer") : "";
   }
 
   press(down) {
@@ -86,7 +112,9 @@ export class Gestures {
     if (outside) return;
     const { tool } = this;
     const id = this.nearest(at, REACH[down.pointerType]);
-    this.claimed = tool.drags && id !== null ? "drag" : tool.zooms ? null : "tap";
+    if (this.threshold.isUnder(down, at)) this.claimed = "threshold";
+    else this.claimed = tool.drags && id !== null ? "drag" : tool.zooms ? null : "tap";
+    this.touched = undefined;
 
     let moved = false;
     const handle = element("div", { class: "handle" });
@@ -97,6 +125,9 @@ export class Gestures {
         this.drag(id, down.timeStamp, to);
         handle.style.translate = this.translation(to);
         if (!moved) this.plot.append(handle);
+      } else if (this.claimed === "threshold") {
+        this.threshold.held = true;
+        this.threshold.moveTo(this.pixels(event).at[0], down.timeStamp);
       }
       moved = true;
     };
@@ -104,8 +135,12 @@ export class Gestures {
     const release = (event) => {
       listening.abort();
       handle.remove();
-      const tapped = event.type === "pointerup" && (!moved || this.claimed === "tap");
-      if (tapped) this.tap(id, at);
+      this.threshold.held = false;
+      if (event.type !== "pointerup" || down.target === this.threshold.grip) return;
+      if (this.claimed === "tap") return this.tapOnce(id, at, event);
+      if (moved) return;
+      if (down.pointerType !== "mouse") this.touched = id;
+      this.tap(id, at);
     };
     const options = { signal: listening.signal, capture: true };
     addEventListener("pointermove", move, options);

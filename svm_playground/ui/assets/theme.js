@@ -17,17 +17,17 @@ function blend(front, back, share) {
   return `rgb(${[1, 3, 5].map((at) => Math.round(share * channel(front, at) + (1 - share) * channel(back, at)))})`;
 }
 
-export function themed(value, palette, zoom, key = "", parent = "") {
+export function themed(value, palette, scale, key = "", parent = "") {
   if (typeof value === "string") return (key.endsWith("color") && palette[ROLES[value]]) || value;
   if (typeof value === "number") {
     const grows = key === "size" || (key === "width" && parent === "line") || parent === "margin";
-    return grows ? value * zoom : value;
+    return grows ? value * scale : value;
   }
   if (!value || typeof value !== "object" || ArrayBuffer.isView(value) || key === "customdata" || key === "hovertext") {
     return value;
   }
-  if (Array.isArray(value)) return value.map((each) => themed(each, palette, zoom, key, parent));
+  if (Array.isArray(value)) return value.map((each) => themed(each, palette, scale, key, parent));
   const copy = {};
-  for (const name in value) copy[name] = themed(value[name], palette, zoom, name, key);
+  for (const name in value) copy[name] = themed(value[name], palette, scale, name, key);
   return copy;
 }

@@ -29,13 +29,14 @@ def current_picture(workspace: Workspace) -> Picture | None:
 def main_plot(
     workspace: Workspace, picture: Picture, *, reserved: int, with_tools: bool = True
 ) -> None:
-    """The plot fills the window's height, less `reserved` pixels."""
+    """The plot fills the window's height, less `reserved` pixels, but stays wider than high."""
     editable = with_tools and plot_tools.can_edit(workspace, picture)
+    tallest = "69cqw + 14px" if picture.plane.equal_scale and picture.view == "plane" else "80cqw"
     chart(
         preview.figure_of(workspace, picture),
         workspace.plot_key,
         "The model and its points",
-        height=f"max(300px, 100vh - {reserved}px)",
+        height=f"max(300px, min(100vh - {reserved}px, {tallest}))",
         on_event=partial(plot_tools.handle, workspace),
         tools=plot_tools.tools(workspace, picture) if with_tools else [SELECT],
         tool="add0" if editable and not len(picture.xy) else "",

@@ -2,11 +2,16 @@
 
 import streamlit as st
 
+from svm_playground.experiment import Picture
 from svm_playground.ui.model import main_plot, panels
 from svm_playground.ui.model.slices import slice_controls
 from svm_playground.ui.state.workspace import Workspace
 from svm_playground.ui.widgets import controls
 from svm_playground.ui.widgets.fragment import page_fragment
+
+# Pixels of the window's height that are not the plot's, without and with presentation mode.
+RESERVED = (215, 100)
+RESERVED_FOR_CAPTION = 18
 
 
 @page_fragment
@@ -14,28 +19,36 @@ def model_screen(workspace: Workspace) -> None:
     top, problems = st.container(), st.container(key="problems")
     with problems:
         picture = main_plot.current_picture(workspace)
-    with top:
+    with st.container(horizontal=True, key="screen"):
+        left, right = st.container(key="picture"), st.container(key="beside")
+    with right if workspace.page.present else top:
         controls.model_row(workspace, picture.split if picture else None)
     if picture is None:
         return
 
-    settings = workspace.settings
-    has_slices = picture.plane.is_slice or bool(settings.only) or picture.view != "plane"
-    left, right = st.columns([2.05, 1], gap="medium")
+    # A toy has its toolbar where other data has the choice of view.
+    view_on_top = picture.plane.is_slice or not workspace.settings.is_toy
     with left:
-        reserved = (375 if has_slices else 275) - 15 * workspace.page.present
-        main_plot.main_plot(workspace, picture, reserved=reserved)
-        if caption := main_plot.captions(picture, pair=workspace.page.pair):
-            st.caption(caption)
-        if has_slices:
-            slice_controls(workspace, picture)
+        _picture(workspace, picture, view_on_top)
     with right:
         with st.container(key="remarks"):
             main_plot.remarks(workspace, picture)
-        if picture.result:
-            main_plot.side_panel(workspace, picture, picture.result)
+        with st.container():
+            if picture.result:
+                main_plot.side_panel(workspace, picture, picture.result)
+        if picture.result and not view_on_top:
+            slice_controls(workspace, picture)
     with st.container(key="details"):
         with st.container():
             if picture.result:
                 panels.advice(workspace, picture.result)
         panels.closer_look(workspace, picture)
+
+
+def _picture(workspace: Workspace, picture: Picture, view_on_top: bool) -> None:
+    if view_on_top:
+        slice_controls(workspace, picture)
+    reserved = RESERVED[workspace.page.present] + (RESERVED_FOR_CAPTION if view_on_top else 0)
+    main_plot.main_plot(workspace, picture, reserved=reserved)
+    if caption := main_plot.captions(picture, pair=workspace.page.pair):
+        st.caption(caption)

@@ -1,4 +1,4 @@
-"""The main plot as it will be once the browser's pending events have been applied.
+"""A workspace's plots as they will be once the browser's pending events have been applied.
 
 A Streamlit rerun makes the browser re-render the whole page, which takes several times as long as
 the fit. So during a drag the browser asks here. The events are tried on a copy of the workspace:
@@ -6,8 +6,9 @@ only the rerun that follows changes anything.
 """
 
 import json
+from collections.abc import Callable
 from dataclasses import replace
-from weakref import WeakValueDictionary
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from svm_playground.experiment import Picture
 from svm_playground.figures.plot import Overlay, plot
@@ -19,7 +20,10 @@ from svm_playground.ui.model import plot_tools
 from svm_playground.ui.state.workspace import PICTURE, Workspace
 from svm_playground.ui.widgets import component
 
+Draw = Callable[[Workspace, Report], Figure]
+
 _workspaces: WeakValueDictionary[str, Workspace] = WeakValueDictionary()
+_plots: WeakKeyDictionary[Workspace, dict[str, Draw]] = WeakKeyDictionary()
 
 
 def figure_of(workspace: Workspace, picture: Picture) -> Figure:
@@ -28,8 +32,11 @@ def figure_of(workspace: Workspace, picture: Picture) -> Figure:
     return plot(picture, Overlay(*shown, cells=not workspace.settings.is_toy))
 
 
-def offer(workspace: Workspace, picture: Picture) -> str:
-    """The token with which to ask for previews, or nothing if they would not be quick."""
+def offer(workspace: Workspace, picture: Picture, key: str = "", draw: Draw | None = None) -> str:
+    """The token with which to ask for previews, or nothing if they would not be quick.
+
+    They are of the main plot, or of the chart `key`, which `draw` makes from a changed workspace.
+    """
     if (
         picture.is_surface
         or not workspace.experiment.is_small
@@ -37,19 +44,25 @@ def offer(workspace: Workspace, picture: Picture) -> str:
     ):
         return ""
     _workspaces[workspace.token] = workspace
+    _plots.setdefault(workspace, {})[key or workspace.plot_key] = draw or _main_plot
     return workspace.token
 
 
 def answer(request: bytes) -> bytes:
-    """The encoded figure; empty if there is none to be had at once, whatever the reason."""
+    """The encoded figures by key; empty if they cannot be had at once, for any reason."""
     job = Job(_tried, request)
     job.attempt(QUICK_SECONDS)
     return job.value or b""
 
 
+def _main_plot(workspace: Workspace, report: Report) -> Figure:
+    return figure_of(workspace, workspace.experiment.picture(report))
+
+
 def _tried(request: bytes, report: Report) -> bytes:
     asked = json.loads(request)
-    workspace = replace(_workspaces[asked["workspace"]], input_errors={})
+    original = _workspaces[asked["workspace"]]
+    workspace = replace(original, input_errors={})
     if not workspace.experiment.is_small or workspace.jobs.is_running(PICTURE):
         return b""
     for event in asked["events"]:
@@ -59,4 +72,5 @@ def _tried(request: bytes, report: Report) -> bytes:
             plot_tools.handle(workspace, event)
         else:
             return b""
-    return component.encode(figure_of(workspace, workspace.experiment.picture(report)))
+    plots = [(key, draw) for key, draw in _plots[original].items() if key in asked["plots"]]
+    return component.encode({key: draw(workspace, report) for key, draw in plots})

@@ -24,7 +24,7 @@ def view_switch(workspace: Workspace, picture: Picture) -> None:
     plane, is_regression = picture.plane, picture.split.is_regression
     titles = {"margin": "Predicted against actual" if is_regression else "Margin view"}
     if not plane.is_slice:
-        titles = {"features": "Features"} | titles
+        titles = {"features": "Plane"} | titles
     elif plane.features:
         titles |= {"features": "Slice", "components": "Components"}
     else:
@@ -39,9 +39,9 @@ def view_switch(workspace: Workspace, picture: Picture) -> None:
 def slice_controls(workspace: Workspace, picture: Picture) -> None:
     """The view and, for a slice, its axes."""
     plane, names = picture.plane, _axis_names(workspace, picture)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(horizontal=True, vertical_alignment="center", key="view-controls"):
         view_switch(workspace, picture)
-        if picture.view != "plane":
+        if picture.view != "plane" or not (plane.is_slice or workspace.settings.only):
             return
         if not plane.is_components:
             for k, title in enumerate(plane.titles):

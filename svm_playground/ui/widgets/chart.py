@@ -7,7 +7,7 @@ from svm_playground.figures.style import Figure
 from svm_playground.ui.state.session import session
 from svm_playground.ui.widgets import component
 
-PRESENTATION_ZOOM = 1.35
+PRESENTATION_SCALE = 1.35
 
 
 @dataclass(frozen=True)
@@ -38,12 +38,18 @@ def chart(
     lazy: bool = False,
     stale: bool = False,
     preview: str = "",
+    group: str = "",
+    toolbar: bool = True,
+    threshold: float | None = None,
 ) -> None:
     """Draw `figure`, described by `alt` for those who cannot see it.
 
     The zoom is kept until the axes' titles or ranges change. A change of `tool` picks that tool.
     A `lazy` chart skips frames during a drag; a `stale` one is dimmed. `preview` is the
     token of the workspace whose plot this is, if that can be redrawn at once.
+
+    Charts of one `group` share their tool, and their zoom if they have the same axes. A `threshold`
+    on the first axis gets a grip, which sends the event {kind: "threshold", x} as it is dragged.
     """
     layout = figure["layout"]
     axes = [layout.get(name, {}) for name in ("xaxis", "yaxis")]
@@ -52,12 +58,16 @@ def chart(
         "alt": alt,
         "height": f"{height}px" if isinstance(height, int) else height,
         "revision": repr([(axis.get("title"), axis.get("range")) for axis in axes]),
-        "zoom": PRESENTATION_ZOOM if session().workspace.page.present else 1,
+        "key": key,
+        "scale": PRESENTATION_SCALE if session().workspace.page.present else 1,
         "tools": [vars(each) for each in tools] if on_event else [],
         "tool": tool,
         "actions": [vars(each) for each in actions],
         "lazy": lazy,
         "stale": stale,
         "preview": preview,
+        "group": group,
+        "toolbar": toolbar,
+        "threshold": threshold,
     }
     component.mount("chart", key, data, on_event)
