@@ -9,10 +9,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from svm_playground.experiment.arrays import Ints, Labels
+from svm_playground.experiment.plane import spread_out
+from svm_playground.experiment.sources import generate
 from svm_playground.experiment.split import Rows, Split
 from svm_playground.settings import Settings
 from svm_playground.settings.fields import MAX_PLACED, Point
-from svm_playground.tables import Dataset
+from svm_playground.tables import USUAL, Dataset
 
 CLASSES = ("0", "1", "2")
 
@@ -49,6 +52,8 @@ def points(settings: Settings, generated: Dataset) -> dict[int, Point]:
     X = np.asarray(generated.X)
     if generated.task == "regression":
         ys, labels = generated.y, np.zeros(len(generated.y), int)
+    elif generated.task == "outliers":  # a point keeps its class for when classes come back
+        ys, labels = X[:, 1], generate(replace(settings, task="auto")).data.y.astype(int)
     else:
         ys, labels = X[:, 1], generated.y.astype(int)
     rows = enumerate(zip(X[:, 0].tolist(), ys.tolist(), labels.tolist(), strict=True))
@@ -64,10 +69,24 @@ def edited(split: Split, settings: Settings) -> Split:
     classes = CLASSES[: max(len(split.classes), labels.max(initial=0) + 1)]
     if split.is_regression:
         X, y, classes = table[:, 1:2], table[:, 2], ()
+    elif split.task == "outliers":
+        X, y, classes = table[:, 1:3], np.full(len(ids), USUAL, object), split.classes
     else:
         X, y = table[:, 1:3], np.array(CLASSES)[labels]
     data = replace(split.source.data, X=X, y=y, rows=ids, classes=classes)
     Z = split.preparer.transform(X) if len(X) else X
-    held = np.isin(ids, split.test.data.rows if split.test else ())
+    held = _held_out(split, settings, ids, labels)
     train, test = (Rows(data.take(np.flatnonzero(part)), Z[part]) for part in (~held, held))
     return replace(split, train=train, test=test or None, classes=classes, available=len(train))
+
+
+def _held_out(split: Split, settings: Settings, ids: Ints, labels: Ints) -> Labels:
+    """Points added to generated ones are there to be fitted. A whole drawing is split instead.
+
+    That goes by a point's number, so that an edit moves no other point across.
+    """
+    if split.test is None or (ids < settings.size).any():
+        return np.isin(ids, split.test.data.rows if split.test else ())
+    held = spread_out(ids) < settings.holdout
+    held[np.unique(labels, return_index=True)[1]] = False  # every class keeps a point to fit
+    return held

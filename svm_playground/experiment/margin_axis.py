@@ -9,7 +9,6 @@ import math
 from collections.abc import Callable
 
 import numpy as np
-from scipy import sparse
 from scipy.sparse.linalg import eigsh
 
 from svm_playground.experiment.arrays import Floats, Matrix
@@ -38,7 +37,7 @@ def among_features(Z: Matrix, w: Floats) -> Heights | None:
     """The same for the linear kernel, whose axis is a plain vector of the features."""
     unit = w / (np.linalg.norm(w) or 1.0)
     # Without centring, a column of timestamps would leave no digits for the others.
-    near = Z if sparse.issparse(Z) else Z - Z.mean(axis=0)
+    near = Z - Z.mean(axis=0) if isinstance(Z, np.ndarray) else Z
     along = near @ unit
     if (weights := _main_direction(dense(near @ near.T), along)) is None:
         return None

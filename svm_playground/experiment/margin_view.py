@@ -1,7 +1,6 @@
-"""Rows as the model sees them: pictures that are exact whatever the number of features.
+"""Rows as the model sees them, whatever the number of features.
 
-For a classifier, f(x) runs across and the main remaining direction of the kernel's feature space
-runs up. For a regression, the actual value is drawn against the predicted one, or over time.
+f(x) runs across, and the main remaining direction of the kernel's feature space runs up.
 """
 
 import math
@@ -12,7 +11,6 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from scipy import sparse
 
 import svm
 from svm_playground.experiment import estimators, margin_axis
@@ -53,17 +51,14 @@ class MarginView:
     titles: tuple[str, str]  # the second is empty if rows are only spread out to be seen
     place: Callable[[Rows, Scored, Ints], Floats]  # any other rows
     sides: tuple[str | None, str | None] = (None, None)  # the classes of f < 0 and f > 0
+    heights: margin_axis.Heights | None = None  # of any place in the model's space
 
     def place_of(self, result: Result, row_number: int | None) -> Floats:
         """Where the table's row is, drawn or not: one place, or none if it is of another class."""
-        split = result.split
-        held_out = split.test if split.source.test is None else None  # a test file has own numbers
-        for part, scored in ((split.train, result.train), (held_out, result.test)):
-            if part and scored and row_number is not None:
-                rows = np.flatnonzero(part.data.rows == row_number)
-                if len(rows := rows[_of_sides(scored.y[rows], self.sides)]):
-                    return self.place(part, scored, rows)
-        return np.empty((0, 2))
+        if (found := find_row(result, row_number)) is None:
+            return np.empty((0, 2))
+        part, scored, row = found
+        return self.place(part, scored, row + _of_sides(scored.y[[row]], self.sides))
 
     @property
     def beyond(self) -> int:
@@ -83,9 +78,11 @@ def margin_view(result: Result, pair: int) -> MarginView:
         f = scored.f[rows, column]
         if heights is None or not len(rows):
             return np.column_stack([f, spread_out(part.data.rows[rows])])
-        return np.column_stack([f, sign * heights(part.Z[rows], f)])
+        whole = _whole_f(result, column)[rows] if part is split.train else f
+        return np.column_stack([f, sign * heights(part.Z[rows], whole)])
 
-    rows = seen[_drawn(result.train.y[seen] == sides[1], MAX_POINTS)]
+    labels = result.train.predicted if split.task == "outliers" else result.train.y
+    rows = seen[_drawn(labels[seen] == sides[1], MAX_POINTS)]
     xy = place(split.train, result.train, rows)
     if heights:
         key = result.title, sides
@@ -96,20 +93,23 @@ def margin_view(result: Result, pair: int) -> MarginView:
         rows = rows[subsample(len(rows), MAX_HELD_OUT)]
         test = Placed(rows, place(split.test, result.test, rows))
     across, up = np.vstack([train.xy, test.xy]).T
-    extent = round_span(across, including=(-1.2, 1.2)), round_span(up)
-    return MarginView(train, test, len(seen), extent, ("f(x)", title), place, sides)
+    # The farthest odd rows are the ones to look at, so none is left beyond the edge.
+    span = round_span(across, (0.0, across.min()) if split.task == "outliers" else (-1.2, 1.2))
+    if not span[0] <= result.threshold <= span[1]:
+        span = round_span(np.array([*span, result.threshold]))
+    steady = heights and (lambda Z, f: sign * heights(Z, f))
+    extent = span, round_span(up)
+    return MarginView(train, test, len(seen), extent, ("f(x)", title), place, sides, steady)
 
 
-def regression_view(result: Result) -> MarginView:
-    """Each row's actual value against its predicted one, on equal axes."""
-
-    def place(part: Rows, scored: Scored, rows: Ints) -> Floats:
-        return np.column_stack([scored.predicted[rows], scored.y[rows]])
-
-    train, test = _sampled(result, place)
-    span, target = round_span(np.append(train.xy, test.xy)), result.split.train.data.target
-    titles = f"predicted {target}", f"actual {target}"
-    return MarginView(train, test, len(result.train.y), (span, span), titles, place)
+def find_row(result: Result, row_number: int | None) -> tuple[Rows, Scored, int] | None:
+    """The part of the split that holds this row of the table, and its position there."""
+    split = result.split
+    held_out = split.test if split.source.test is None else None  # a test file has its own numbers
+    for part, scored in ((split.train, result.train), (held_out, result.test)):
+        if part and scored and len(rows := np.flatnonzero(part.data.rows == row_number)):
+            return part, scored, int(rows[0])
+    return None
 
 
 def sides_of(result: Result, pair: int) -> tuple[str | None, str | None]:
@@ -137,17 +137,6 @@ def _ends(values: Floats) -> Span:
     return float(values.min()), float(values.max())
 
 
-def _sampled(
-    result: Result, place: Callable[[Rows, Scored, Ints], Floats]
-) -> tuple[Placed, Placed]:
-    split, rows = result.split, subsample(len(result.train.y), MAX_POINTS)
-    train = Placed(rows, place(split.train, result.train, rows))
-    if not (split.test and result.test):
-        return train, Placed(np.arange(0), np.empty((0, 2)))
-    rows = subsample(len(split.test), MAX_HELD_OUT)
-    return train, Placed(rows, place(split.test, result.test, rows))
-
-
 def _of_sides(labels: Labels, sides: tuple[str | None, str | None]) -> Ints:
     if sides[0] is None:
         return np.arange(len(labels))
@@ -164,7 +153,7 @@ def _drawn(is_positive: Labels, most: int) -> Ints:
 def _second_axis(result: Result, pair: int, seen: Ints) -> tuple[margin_axis.Heights | None, str]:
     Z, machine, column = result.split.train.Z, result.machine(pair), result.machine_index(pair)
     rows = seen[subsample(len(seen), _axis_rows(Z))]
-    Z, f = Z[rows], result.train.f[rows, column]
+    Z, f = Z[rows], _whole_f(result, column)[rows]
     is_flat, title = bool(machine and machine.is_flat), IN_FEATURE_SPACE
     if (w := estimators.weights_of(result.model)) is not None:
         heights = margin_axis.among_features(Z, 0 * w[column] if is_flat else w[column])
@@ -179,8 +168,13 @@ def _second_axis(result: Result, pair: int, seen: Ints) -> tuple[margin_axis.Hei
     return heights, title if heights else ""
 
 
+def _whole_f(result: Result, column: int) -> Floats:
+    """f at the training rows. For odd rows, `result.train.f` lacks each row's own term."""
+    return result.machines[0].f if result.split.task == "outliers" else result.train.f[:, column]
+
+
 def _axis_rows(Z: Matrix) -> int:
-    width = Z.nnz / Z.shape[0] if sparse.issparse(Z) else Z.shape[1]
+    width = Z.size / Z.shape[0]  # of a sparse matrix, the entries that are stored
     return int(np.clip(AXIS_CELLS / max(width, 1), AXIS_ROWS // 10, AXIS_ROWS))
 
 

@@ -10,8 +10,9 @@ from scipy.ndimage import map_coordinates
 
 from svm_playground.experiment import estimators
 from svm_playground.experiment.arrays import Floats, subsample
-from svm_playground.experiment.margin_view import MarginView, margin_view, regression_view
+from svm_playground.experiment.margin_view import MarginView, margin_view
 from svm_playground.experiment.plane import Plane, names_a_slice
+from svm_playground.experiment.regression_view import regression_view, time_view
 from svm_playground.experiment.result import Result, without_noise
 from svm_playground.experiment.split import Split
 from svm_playground.settings import Settings
@@ -47,7 +48,7 @@ class Picture:
     result: Result | None = None
     mesh: Mesh | None = None
     problem: ValueError | None = None
-    view: Literal["plane", "margin"] = "plane"  # only the plane has a mesh
+    view: Literal["plane", "margin", "time"] = "plane"  # only the plane has a mesh
     _views: dict[int, MarginView] = field(default_factory=dict, init=False, repr=False)
 
     def margin_view(self, pair: int = 0) -> MarginView | None:
@@ -55,10 +56,10 @@ class Picture:
         if self.view == "plane" or (result := self.result) is None:
             return None
         if (pair := result.machine_index(pair)) not in self._views:
-            is_regression = self.split.is_regression
-            self._views[pair] = (
-                regression_view(result) if is_regression else margin_view(result, pair)
-            )
+            if self.split.is_regression:
+                self._views[pair] = (time_view if self.view == "time" else regression_view)(result)
+            else:
+                self._views[pair] = margin_view(result, pair)
         return self._views[pair]
 
     @cached_property
@@ -87,20 +88,25 @@ class Picture:
         if self.result is None or self.mesh is None:
             return math.nan
         some = subsample(len(self.xy), AGREEMENT_ROWS)
-        drawn = estimators.predictions(self.result.model, self.mesh.at(self.xy[some]))
+        drawn = self.result.predictions(self.mesh.at(self.xy[some]))
         real = self.result.train.predicted[some]
         if self.split.is_regression:
-            return float(np.mean(np.abs(drawn - real) <= self.result.model.epsilon))
+            return float(np.mean(np.abs(drawn - real) <= self.result.machines[0].epsilon))
         return float(np.mean(drawn == real))
+
+
+def can_show_time(split: Split) -> bool:
+    return split.is_regression and split.rule.kind == "time"
 
 
 def chosen_picture(
     result: Result, plane: Plane, settings: Settings, columns: int = MESH_COLUMNS
 ) -> Picture:
     """The view that `settings` ask for. By default that is the plane, unless it is only a slice."""
-    if names_a_slice(settings) or (settings.view == "auto" and not plane.is_slice):
+    is_timed = settings.view == "auto" and can_show_time(result.split)
+    if names_a_slice(settings) or (settings.view == "auto" and not (plane.is_slice or is_timed)):
         return picture_of(result, plane, columns)
-    picture = Picture(result.split, plane, result, view="margin")
+    picture = Picture(result.split, plane, result, view="time" if is_timed else "margin")
     picture.margin_view()  # now, as part of the job, rather than when a page draws it
     return picture
 

@@ -80,7 +80,7 @@ class Plane:
         across, up = (
             (low, high)
             if low <= column.min(initial=low) and column.max(initial=high) <= high
-            else _padded(np.append(column, [low, high]))
+            else padded(np.append(column, [low, high]))
             for (low, high), column in zip(self.extent, xy.T, strict=True)
         )
         return replace(self, extent=(across, up))
@@ -126,12 +126,12 @@ def plane_of(split: Split, settings: Settings) -> Plane:
     if not planes or (settings.view == "auto" and planes[0].is_slice):
         planes.append(Plane(*_along_components(rows.Z, wanted)))
     plane = planes[-1]
-    if len(planes) > 1 and width <= MAX_NAMED_WIDTH:
+    if len(planes) > 1 and width <= MAX_NAMED_WIDTH and split.task != "outliers":
         named, components = _faithfulness(planes, rows)
         plane = planes[int(components > named + NAMED_AXES_BONUS)]
 
     xy = np.vstack([plane.place(part) for part in (split.reference, split.test) if part])
-    across, up = _padded(xy[:, 0]), _padded(xy[:, 1])
+    across, up = padded(xy[:, 0]), padded(xy[:, 1])
     if equal := settings.is_toy and not split.is_regression:
         height = max(up[1] - up[0], (across[1] - across[0]) / ASPECT)
         across, up = _widened(across, height * ASPECT), _widened(up, height)
@@ -162,8 +162,8 @@ def _typical_values(data: Dataset) -> dict[str, float | str]:
 
 def _ranked(data: Dataset, settings: Settings) -> tuple[str, ...]:
     """The numeric features, by how much each says about the target. Two keep their own order."""
-    if settings.only or len(data.numeric) <= 2:
-        return settings.only or tuple(data.numeric)
+    if settings.only or len(data.numeric) <= 2 or data.task == "outliers":
+        return settings.only or tuple(data.numeric[:MAX_AXES])
     X = np.column_stack([data.column(name) for name in data.numeric])
     with warnings.catch_warnings(action="ignore"):  # a constant feature scores NaN and comes last
         X = np.where(np.isnan(X), np.nan_to_num(np.nanmedian(X, axis=0)), X)
@@ -220,9 +220,9 @@ def _along_components(Z: Matrix, wanted: int) -> tuple[tuple[str, ...], Floats, 
     return tuple(f"Component {k} ({s:.0%} of variance)" for k, s in shares), mean, pca.components_
 
 
-def _padded(values: Floats) -> Span:
+def padded(values: Floats, share: float = 0.08) -> Span:
     low, high = float(values.min()), float(values.max())
-    pad = 0.08 * (high - low) or 0.5 * abs(high) or 1.0
+    pad = share * (high - low) or 0.5 * abs(high) or 1.0
     return low - pad, high + pad
 
 

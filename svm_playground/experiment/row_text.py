@@ -19,7 +19,7 @@ _hover_texts: WeakKeyDictionary[Dataset, dict[int, str]] = WeakKeyDictionary()
 def cells_of(data: Dataset, row: int, most: int) -> list[tuple[str, str]]:
     """Up to `most` of a row's cells by column, its identifier first."""
     frame = _frame(data, np.array([row]), most)
-    return [(str(name), _text(values.iloc[0])) for name, values in frame.items()]
+    return [(str(name), cell_text(values.iloc[0])) for name, values in frame.items()]
 
 
 def hover_texts(data: Dataset, rows: Ints) -> list[str]:
@@ -53,12 +53,12 @@ def _names_rows(data: Dataset, name: str) -> bool:
 
 def _lines(name: str, values: "pd.Series[Any]") -> list[str]:
     codes, levels = pd.factorize(values)
-    label = markup(_shortened(name))
-    lines = [f"{label}: {markup(_shortened(_text(level)))}" for level in levels]
+    label = markup(shortened(name))
+    lines = [f"{label}: {markup(shortened(cell_text(level)))}" for level in levels]
     return [lines[code] if code >= 0 else f"{label}: (empty)" for code in codes.tolist()]
 
 
-def _text(value: Any) -> str:
+def cell_text(value: Any) -> str:
     if pd.isna(value):
         return "(empty)"
     if isinstance(value, pd.Timestamp):
@@ -66,5 +66,5 @@ def _text(value: Any) -> str:
     return f"{value:.12g}" if isinstance(value, float) else " ".join(str(value).split())
 
 
-def _shortened(text: str) -> str:
+def shortened(text: str) -> str:
     return text if len(text) <= HOVER_CHARACTERS else text[: HOVER_CHARACTERS - 1] + "…"

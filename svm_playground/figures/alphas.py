@@ -2,6 +2,7 @@
 
 import numpy as np
 
+import svm
 from svm_playground.experiment import AlphaGroup, MachineFacts, Split
 from svm_playground.figures.points import training_points
 from svm_playground.figures.style import GRID, MUTED, Figure, axis, figure, rule, style_of
@@ -49,6 +50,10 @@ def _limits(split: Split, machine: MachineFacts) -> list[tuple[float, str, str]]
         return []
     if machine.is_regression:
         return [(C, f"C = {number(C)}", MUTED), (-C, "−C", MUTED)]
+    if not machine.margin:
+        return [(C, "α ≤ 1", MUTED)]
+    if isinstance(machine.estimator, svm.NuSVC):
+        return [(C, f"as at C = {number(C)}", MUTED)]
     if machine.bound.min() == C:
         return [(C, f"C = {number(C)}", MUTED)]
     limits = []

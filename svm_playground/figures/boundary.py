@@ -6,9 +6,11 @@ from scipy.spatial import KDTree
 from svm_playground.experiment import Picture, Result
 from svm_playground.experiment.arrays import Floats
 from svm_playground.experiment.estimators import class_scores
+from svm_playground.experiment.margin_view import sides_of
 from svm_playground.experiment.picture import Mesh
 from svm_playground.figures.contours import Contours, Path
 from svm_playground.figures.style import (
+    ACCENT,
     FADE,
     INK,
     MARGIN_LINE,
@@ -24,19 +26,32 @@ from svm_playground.figures.style import (
 
 def regions(result: Result, mesh: Mesh, pair: int) -> list[Trace]:
     """Always the same traces for the same classes, so that frames can replace one another."""
-    leads = _leads(result, mesh)
+    leads, machine = _leads(result, mesh), result.machine(pair)
+    labels = sides_of(result, pair) if mesh.f.shape[2] == 1 else result.model.classes_
     traces = []
-    for label, lead in zip(result.model.classes_, leads, strict=True):
+    for label, lead in zip(labels, leads, strict=True):
         colour = tint(style_of(result.split, str(label)).colour, REGION_OPACITY)
         traces.append(area(*lead.between(0, np.inf), colour))
-    if result.kind.has_kernel:
-        f = leads[1] if len(leads) == 2 else Contours(mesh.xs, mesh.ys, mesh.f[..., pair])
-        flat = result.machines[pair].is_flat
+    f = Contours(mesh.xs, mesh.ys, mesh.f[..., pair])
+    if machine and machine.margin:
         nothing = Path(np.empty(0), np.empty(0))
-        traces.append(area(*nothing if flat else f.between(-1, 1), FADE))
-        margins = nothing if flat else f.at(-1, 1)
-        traces.append(line(*margins, MUTED, "margins, f = ±1", **MARGIN_LINE))
-    return [*traces, line(*_borders(leads), INK, "boundary", width=2.2)]
+        traces += margins(
+            *(nothing, nothing) if machine.is_flat else (f.between(-1, 1), f.at(-1, 1))
+        )
+    if result.threshold:
+        return [*traces, *borders(f.at(0), _borders(leads))]
+    return [*traces, *borders(_borders(leads))]
+
+
+def margins(band: Path, edges: Path) -> list[Trace]:
+    return [area(*band, FADE), line(*edges, MUTED, "margins, f = ±1", **MARGIN_LINE)]
+
+
+def borders(zero: Path, threshold: Path | None = None) -> list[Trace]:
+    """The heavy line is where the label changes."""
+    if threshold is None:
+        return [line(*zero, INK, "boundary", width=2.2)]
+    return [line(*zero, INK, "f = 0", width=1), line(*threshold, ACCENT, "threshold", width=2.6)]
 
 
 def boundary(picture: Picture) -> Path | None:
@@ -63,7 +78,8 @@ def _borders(leads: list[Contours]) -> Path:
 def _leads(result: Result, mesh: Mesh) -> list[Contours]:
     """For each class, a surface that is positive exactly where that class is predicted."""
     if mesh.f.shape[2] == 1:
-        return [Contours(mesh.xs, mesh.ys, sign * mesh.f[..., 0]) for sign in (-1, 1)]
+        f = mesh.f[..., 0] - result.threshold
+        return [Contours(mesh.xs, mesh.ys, sign * f) for sign in (-1, 1)]
     scores = class_scores(result.model, mesh.f)
     second, first = np.moveaxis(np.argsort(scores, axis=2, kind="stable")[..., -2:], 2, 0)
     lead = np.maximum(_lead_over(result, mesh, first, second), 1e-12)

@@ -4,6 +4,7 @@ import numpy as np
 
 from svm_playground.experiment import Picture, Result
 from svm_playground.experiment.margin_view import AMONG_FEATURES, MAX_POINTS, MarginView
+from svm_playground.experiment.regression_view import TimeView
 from svm_playground.figures.points import unmarked_groups
 from svm_playground.tables import counted
 
@@ -28,9 +29,13 @@ def view_notes(picture: Picture, pair: int = 0, agreement: bool = True) -> list[
 
 
 def _margin_notes(result: Result, view: MarginView) -> list[str]:
+    if isinstance(view, TimeView):
+        return ["The points are the actual values, and the dark line is what the model predicts."]
     if result.split.is_regression:
         return ["The nearer a row is to the line, the better it is predicted."]
-    if result.train.f.shape[1] > 1:
+    if result.split.task == "outliers":
+        notes = ["The farther left, the odder. A row's f(x) is shown without its own term."]
+    elif result.train.f.shape[1] > 1:
         notes = ["One two-class SVM of the model: each row lies on the side that it votes for."]
     else:
         notes = ["The rows as the model sees them: each lies on the side that it predicts."]
@@ -43,6 +48,8 @@ def _plane_notes(picture: Picture, agreement: bool) -> list[str]:
     plane = picture.plane
     if picture.result is None:
         return []
+    if not plane.is_slice and picture.split.task == "outliers":
+        return ["A point is odd if the other points' terms alone leave it outside the boundary."]
     if not plane.is_slice:
         only = picture.result.settings.only
         return [f"Fitted on {' and '.join(plane.titles)} only."] if only else []

@@ -34,7 +34,7 @@ def tube(xs: Floats, f: Floats, epsilon: float, name: str = "f(x)") -> list[Trac
 
 def surface(result: Result, mesh: Mesh) -> list[Trace]:
     """f between two fainter sheets, ε above and below it."""
-    f, epsilon = mesh.f[..., 0], result.model.epsilon
+    f, epsilon = mesh.f[..., 0], result.machines[0].epsilon
     sheet = {"type": "surface", "x": mesh.xs, "y": mesh.ys, "showscale": False, "hoverinfo": "skip"}
     plain = {"colorscale": [[0, SHEET], [1, SHEET]], "opacity": 0.18}
     return [

@@ -27,14 +27,14 @@ def loss_chart(split: Split, machine: MachineFacts, selected: int | None = None)
     """Each point on the hinge loss, or on the ε-insensitive loss."""
     if machine.is_regression:
         x, title, name = machine.y - machine.f, "y − f(x)", "ε-insensitive loss"
-        epsilon = machine.estimator.epsilon
+        epsilon = machine.epsilon
         reach = 1.1 * max(float(np.abs(x).max()), epsilon)
         corners = np.array([-reach, -epsilon, epsilon, reach])
         loss = np.maximum(np.abs(corners) - epsilon, 0)
     else:
-        x, title, name = machine.y * machine.f, "y·f(x)", "hinge loss"
-        corners = np.array([min(x.min(), 0) - 0.3, 1, max(x.max(), 1) + 0.3])
-        loss = np.maximum(1 - corners, 0)
+        x, title, name = machine.y * machine.f, "y·f(x)" if machine.margin else "f(x)", "hinge loss"
+        corners = np.array([min(x.min(), 0) - 0.3, machine.margin, max(x.max(), 1) + 0.3])
+        loss = np.maximum(machine.margin - corners, 0)
     xy = np.column_stack([x, np.maximum(machine.excess, 0)])
     points = training_points(split, machine, xy, machine.rows, selected=selected, scale=0.85)
     traces = [line(corners, loss, INK, name, width=1.5), *points]
@@ -68,7 +68,8 @@ def value_histogram(result: Result, pair: int) -> Figure:
     split, machine = result.split, result.machine(pair)
     rows = machine.rows if machine else np.arange(len(split.train))
     f = result.train.f[rows, result.machine_index(pair)]
-    edges = np.histogram_bin_edges(np.append(f, [-1.2, 1.2]), 50)
+    margin = machine.margin if machine else 0.0
+    edges = np.histogram_bin_edges(np.append(f, [-1.2 * margin, 1.2 * margin]), 50)
     traces = [
         {
             "type": "bar",
@@ -78,15 +79,16 @@ def value_histogram(result: Result, pair: int) -> Figure:
             "hovertemplate": "%{y} rows near f = %{x:.3~g}<extra></extra>",
             **named(style.name),
         }
-        for style, part in by_class(split, split.train, rows)
+        for style, part in by_class(split, split.train, rows, machine)
         if len(part)
     ]
     band = rule(x=-1, width=0) | {"type": "rect", "x1": 1, "fillcolor": GRID, "layer": "below"}
+    margins = [band, rule(x=-1), rule(x=1)] if margin else []
     return figure(
         traces,
-        xaxis=axis("f(x), with the margins at ±1"),
+        xaxis=axis("f(x), with the margins at ±1" if margin else "f(x)"),
         yaxis=axis("training rows"),
-        shapes=[band, rule(x=-1), rule(x=1), rule(x=0, color=INK, dash="solid")],
+        shapes=[*margins, rule(x=result.threshold, color=INK, dash="solid")],
         barmode="overlay",
         bargap=0.05,
     )
@@ -94,7 +96,7 @@ def value_histogram(result: Result, pair: int) -> Figure:
 
 def residual_chart(result: Result, selected: int | None = None) -> Figure:
     """Each row's error against its prediction, with the tube. Exact in any dimension."""
-    split, epsilon = result.split, result.model.epsilon
+    split, epsilon = result.split, result.machines[0].epsilon
     train, test = (
         np.column_stack([part.predicted, part.y - part.predicted]) if part else np.empty((0, 2))
         for part in (result.train, result.test)

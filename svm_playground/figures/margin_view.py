@@ -7,21 +7,17 @@ import numpy as np
 from svm_playground.experiment import MachineFacts, Result
 from svm_playground.experiment.arrays import Floats
 from svm_playground.experiment.margin_view import MarginView
-from svm_playground.figures import curve
+from svm_playground.experiment.regression_view import TimeView
+from svm_playground.figures import boundary, curve, over_time
 from svm_playground.figures.contours import Path, segments
 from svm_playground.figures.style import (
-    FADE,
     FRAME,
-    INK,
-    MARGIN_LINE,
-    MUTED,
     REGION_OPACITY,
     SPREAD_OUT,
     ClassStyle,
     Trace,
     area,
     axis,
-    line,
     style_of,
     tint,
 )
@@ -32,25 +28,25 @@ MAX_LABEL = 24
 
 
 def model_traces(result: Result, view: MarginView) -> list[Trace]:
+    if isinstance(view, TimeView):
+        return over_time.model_traces(view, result.machines[0].epsilon)
     (left, right), (low, high) = _painted(view)
     if result.split.is_regression:
         ends = np.array([left, right])
-        return curve.tube(ends, ends, result.model.epsilon, "predicted = actual")
+        return curve.tube(ends, ends, result.machines[0].epsilon, "predicted = actual")
 
-    def band(start: float, end: float, colour: str) -> Trace:
-        return area(np.array([start, end, end, start]), np.array([low, low, high, high]), colour)
+    def band(start: float, end: float) -> Path:
+        return Path(np.array([start, end, end, start]), np.array([low, low, high, high]))
 
     def upright(*places: float) -> Path:
         return segments(*(np.array([(x, y) for x in places]) for y in (low, high)))
 
+    cut = result.threshold
     negative, positive = (tint(side.colour, REGION_OPACITY) for side in _sides(result, view))
-    traces = [band(left, 0, negative), band(0, right, positive)]
-    if result.kind.has_kernel:
-        traces += [
-            band(-1, 1, FADE),
-            line(*upright(-1, 1), MUTED, "margins, f = ±1", **MARGIN_LINE),
-        ]
-    return [*traces, line(*upright(0), INK, "boundary", width=2.2)]
+    traces = [area(*band(left, cut), negative), area(*band(cut, right), positive)]
+    if result.machines and result.machines[0].margin:
+        traces += boundary.margins(band(-1, 1), upright(-1, 1))
+    return traces + boundary.borders(upright(0), upright(cut) if cut else None)
 
 
 def layout(result: Result, view: MarginView) -> dict[str, Any]:
@@ -68,7 +64,9 @@ def layout(result: Result, view: MarginView) -> dict[str, Any]:
 def slack(result: Result, machine: MachineFacts, view: MarginView) -> tuple[Floats, Floats]:
     """From each point with slack to its own margin, or to the tube's edge."""
     way = np.zeros((len(result.train.y), 2))
-    if result.split.is_regression:
+    if result.split.task == "outliers":
+        way[:, 0] = np.maximum(-result.train.f[:, 0], 0) * (machine.slack > 0)
+    elif result.split.is_regression:
         way[machine.rows, 1] = -np.sign(machine.y - machine.f) * machine.slack
     else:
         way[machine.rows, 0] = machine.y * machine.slack

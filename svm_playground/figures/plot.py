@@ -9,7 +9,8 @@ from svm_playground.experiment import MachineFacts, Picture, Result
 from svm_playground.experiment.arrays import Floats, Ints, subsample
 from svm_playground.experiment.explain import Probe
 from svm_playground.experiment.margin_view import MAX_POINTS, MarginView
-from svm_playground.figures import boundary, curve, margin_view
+from svm_playground.experiment.regression_view import TimeView
+from svm_playground.figures import boundary, curve, margin_view, over_time
 from svm_playground.figures.contours import segments
 from svm_playground.figures.points import held_out_points, mark_scale, training_points
 from svm_playground.figures.style import (
@@ -73,7 +74,7 @@ def model_traces(picture: Picture, pair: int = 0) -> list[Trace]:
     if result is None or mesh is None:
         return []
     if picture.is_curve:
-        return curve.tube(mesh.xs, mesh.f[0, :, 0], result.model.epsilon)
+        return curve.tube(mesh.xs, mesh.f[0, :, 0], result.machines[0].epsilon)
     if picture.is_surface:
         return curve.surface(result, mesh)
     return boundary.regions(result, mesh, result.machine_index(pair))
@@ -96,10 +97,12 @@ def _in_margin_view(result: Result, view: MarginView, overlay: Overlay) -> Figur
     looks: dict[str, Any] = {"scale": overlay.scale, "cells": overlay.cells}
     *points, _ = training_points(split, machine, xy, rows, outlined=overlay.rings, **looks)
     traces += points + held_out_points(split, view.test.xy, rows=view.test.rows, **looks)
-    traces.append(marks(*view.place_of(result, overlay.selected).T, SELECTED_MARK))
+    x, y = view.place_of(result, overlay.selected).T
+    traces.append(marks(x, y, SELECTED_MARK))
     if overlay.marked is not None:
         traces.append(_marked(xy[np.isin(rows, overlay.marked)], len(rows), overlay))
-    return figure(traces, **margin_view.layout(result, view))
+    drawn = figure(traces, **margin_view.layout(result, view))
+    return over_time.finished(drawn, view) if isinstance(view, TimeView) else drawn
 
 
 def _marked(xy: Floats, among: int, overlay: Overlay) -> Trace:
@@ -164,7 +167,7 @@ def _slack(picture: Picture, machine: MachineFacts, pair: int) -> tuple[Floats, 
         column = picture.result.machine_index(pair)
         for side in (-1, 1):
             own = machine.y[paying] == side
-            end[own] = boundary.nearest(picture.mesh, column, side, start[own])
+            end[own] = boundary.nearest(picture.mesh, column, side * machine.margin, start[own])
     return start, end
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from svm_playground.experiment import AlphaGroup, MachineFacts, Split
 from svm_playground.experiment.arrays import Floats, Ints, subsample
+from svm_playground.experiment.estimators import predictions
 from svm_playground.experiment.margin_view import MAX_HELD_OUT, MAX_POINTS
 from svm_playground.experiment.row_text import hover_texts
 from svm_playground.experiment.split import Rows
@@ -25,18 +26,25 @@ from svm_playground.text import markup
 
 MAX_NAMED_CLASSES = 12
 MANY_POINTS = 300  # marks shrink and pale beyond this many
-MAX_OUTLINES = 80  # among that many, more rings or boxes than this would hide the points
+FEW_OUTLINES = 80  # this many rings or boxes hide nothing, however many points there are
 
 
 def mark_scale(n: int) -> float:
     return float(np.clip(np.sqrt(MANY_POINTS / max(n, 1)), 0.55, 1.0))
 
 
-def by_class(split: Split, rows: Rows, among: Ints) -> Iterator[tuple[ClassStyle, Ints]]:
-    """Each class's style, with the positions in `among` that hold its rows."""
+def by_class(
+    split: Split, rows: Rows, among: Ints, machine: MachineFacts | None = None
+) -> Iterator[tuple[ClassStyle, Ints]]:
+    """Each class's style, with the positions in `among` that hold its rows.
+
+    Rows without a target have the class that a one-class `machine` gives them.
+    """
     if split.is_regression:
         yield style_of(split, None), np.arange(len(among))
     labels = rows.data.y[among]
+    if machine and split.task == "outliers":
+        labels = predictions(machine.estimator, machine.estimator.training_scores_[among, None])
     for label in split.classes:
         yield style_of(split, label), np.flatnonzero(labels == label)
 
@@ -68,7 +76,7 @@ def training_points(
     facts, group = np.column_stack([split.train.data.rows[rows], facts[rows, :3]]), facts[rows, 3]
 
     traces = []
-    classes = list(by_class(split, split.train, rows))
+    classes = list(by_class(split, split.train, rows, machine))
     if lightness < 1:  # the rarer classes go on top
         classes.sort(key=lambda each: -len(each[1]))
     is_named = sum(len(part) > 0 for _, part in classes) <= MAX_NAMED_CLASSES
@@ -122,12 +130,14 @@ def held_out_points(
 
 def unmarked_groups(machine: MachineFacts, rows: Ints) -> list[AlphaGroup]:
     """The support vectors that are too many, among these rows, to get a ring or a box."""
-    groups = machine.group[np.isin(machine.rows, rows[subsample(len(rows), MAX_POINTS)])]
+    rows = rows[subsample(len(rows), MAX_POINTS)]
+    seen = machine.group[np.isin(machine.rows, rows)]
+    groups = np.pad(seen, (0, len(rows) - len(seen)))
     return [kind for kind in (AlphaGroup.FREE, AlphaGroup.BOUND) if _is_crowded(groups, kind)]
 
 
 def _is_crowded(groups: Floats | Ints, kind: AlphaGroup) -> bool:
-    return bool(np.sum(groups >= 0) > MANY_POINTS and np.sum(groups == kind) > MAX_OUTLINES)
+    return bool(np.sum(groups == kind) > max(FEW_OUTLINES, MANY_POINTS**2 / max(len(groups), 1)))
 
 
 def _outlines(xy: Floats, group: Floats, scale: float) -> list[Trace]:
@@ -145,6 +155,8 @@ def _outlines(xy: Floats, group: Floats, scale: float) -> list[Trace]:
 
 def _alpha_lines(split: Split) -> list[str]:
     alpha, fit = ("α − α*", "y − f(x)") if split.is_regression else ("α", "y·f(x)")
+    if split.task == "outliers":
+        fit = "f(x) with its own term"
     return [
         f"{name} = %{{customdata[{k}]:.4~g}}" for k, name in enumerate((alpha, fit, "slack"), 1)
     ]

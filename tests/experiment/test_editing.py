@@ -77,7 +77,24 @@ def test_points_past_the_limits_are_refused():
 
 @pytest.mark.parametrize("data", ["moons", "three_blobs", "parabola", "iris", "messages"])
 def test_the_pulls_at_a_probe_sum_to_f(data):
-    picture = experiment(data).picture()
+    picture = experiment(data, view="features").picture()
     mesh = picture.mesh
     found = explain.probe(picture, picture.result.machines[-1], mesh.xs[40], mesh.ys[1])
     assert found.f == pytest.approx(mesh.f[1, 40, -1], abs=1e-4)
+
+
+def test_a_drawing_has_its_share_held_out_and_an_edit_moves_no_point_across():
+    trial = drawn([(k % 7, k // 7, int(k > 37)) for k in range(40)], holdout=0.25)
+    split = trial.split()
+    assert len(split.test) == pytest.approx(10, abs=1)
+    assert set(split.train.data.y) == {"0", "1"}
+    after = Experiment(editing.remove(trial.settings, [split.train.data.rows[5]])).split()
+    assert after.test.data.rows.tolist() == split.test.data.rows.tolist()
+
+
+def test_points_can_be_edited_without_a_target_and_keep_their_classes():
+    trial = experiment(task="outliers")
+    points = editing.points(trial.settings, trial.source().data)
+    assert points == editing.points(Settings(), experiment().source().data)
+    result = Experiment(editing.add(trial.settings, 9.0, 9.0, 0)).result()
+    assert (len(result.train.y), result.train.predicted[-1]) == (201, "odd")

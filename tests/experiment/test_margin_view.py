@@ -5,17 +5,13 @@ from hypothesis import strategies as st
 from sklearn.decomposition import PCA, KernelPCA
 from sklearn.metrics.pairwise import rbf_kernel
 
-from svm_playground.experiment.picture import chosen_picture
 from svm_playground.figures.captions import view_notes
 from svm_playground.figures.plot import Overlay, plot
+from svm_playground.figures.straightening import straightening
 from svm_playground.figures.style import style_of, tint
 from tests.experiment.test_editing import drawn
 from tests.experiment.test_pictures import colours_at
 from tests.helpers import experiment, table_text, uploaded
-
-
-def picture_for(trial):
-    return chosen_picture(trial.result(), trial.plane(), trial.settings)
 
 
 def named(figure, name):
@@ -37,6 +33,7 @@ def same_but_for_sign(ours, theirs, atol=1e-5):
     [
         *(("cancer", {"kernel": kernel}, 0) for kernel in ("linear", "poly", "rbf", "sigmoid")),
         ("cancer", {"model": "logistic"}, 0),
+        ("cancer", {"model": "nu"}, 0),
         ("messages", {}, 0),
         ("messages", {"kernel": "linear"}, 0),
         ("wine", {}, 2),
@@ -45,7 +42,7 @@ def same_but_for_sign(ours, theirs, atol=1e-5):
     ],
 )
 def test_every_plotted_row_is_at_its_machines_f_on_the_colour_of_that_side(data, settings, pair):
-    picture = picture_for(experiment(data, **settings))
+    picture = experiment(data, **settings).picture()
     result, figure = picture.result, plot(picture, Overlay(pair))
     whole = result.split.source.data
     f = result.pipeline.decision_function(whole.X)
@@ -65,7 +62,7 @@ def test_every_plotted_row_is_at_its_machines_f_on_the_colour_of_that_side(data,
 
 
 def test_the_height_is_the_first_principal_component_at_right_angles_to_w():
-    picture = picture_for(experiment("cancer", kernel="linear"))
+    picture = experiment("cancer", kernel="linear").picture()
     split, view, w = picture.split, picture.margin_view(), picture.result.model.coef_[0]
     rest = np.eye(len(w)) - np.outer(w, w) / (w @ w)
     pca = PCA(1).fit(split.train.Z @ rest)
@@ -74,7 +71,7 @@ def test_the_height_is_the_first_principal_component_at_right_angles_to_w():
 
 
 def test_the_height_is_kernel_pca_of_what_w_leaves():
-    picture = picture_for(experiment("cancer"))
+    picture = experiment("cancer").picture()
     split, view, model = picture.split, picture.margin_view(), picture.result.model
     K = rbf_kernel(np.vstack([split.train.Z, split.test.Z]), split.train.Z, model.gamma_)
     beta, n = model.dual_coef_[0], len(split.train)
@@ -96,7 +93,7 @@ def test_no_two_rows_are_drawn_farther_apart_than_they_are(seed, rows, width, ke
     X = np.random.default_rng(seed).normal(size=(rows, width))
     text = table_text([*"abcde"[:width], "y"], [[*x, "pq"[k % 2]] for k, x in enumerate(X)])
     trial = uploaded(text, target="y", holdout=0, view="margin", kernel=kernel, C=C)
-    picture = picture_for(trial)
+    picture = trial.picture()
     view, model, Z = picture.margin_view(), picture.result.model, picture.split.train.Z
     K = {"linear": Z @ Z.T, "poly": (model.gamma_ * Z @ Z.T + 1) ** 3}.get(kernel)
     K = rbf_kernel(Z, gamma=model.gamma_) if K is None else K
@@ -109,7 +106,7 @@ def test_no_two_rows_are_drawn_farther_apart_than_they_are(seed, rows, width, ke
 def test_one_feature_leaves_a_linear_model_no_second_direction():
     text = table_text("xy", [(k * 0.37 % 5, "ab"[k * 0.37 % 5 > 2]) for k in range(30)])
     line, curved = (
-        picture_for(uploaded(text, view="margin", kernel=kernel)) for kernel in ("linear", "rbf")
+        uploaded(text, view="margin", kernel=kernel).picture() for kernel in ("linear", "rbf")
     )
     assert plot(line)["layout"]["yaxis"]["title"]["text"] == "(spread out to be seen)"
     assert len(np.unique(line.margin_view().train.xy[:, 1])) == 24
@@ -118,14 +115,14 @@ def test_one_feature_leaves_a_linear_model_no_second_direction():
 
 def test_without_a_w_the_rows_stand_in_one_line():
     xor = [(0.1, 0.3, 0), (1.1, 1.3, 0), (0.1, 1.3, 1), (1.1, 0.3, 1)]
-    x, y = picture_for(drawn(xor, kernel="linear", view="margin")).margin_view().train.xy.T
+    x, y = drawn(xor, kernel="linear", view="margin").picture().margin_view().train.xy.T
     assert np.ptp(x) == 0 < np.ptp(y)
 
 
 def test_the_picture_never_turns_over_between_fits():
     trial = experiment("moons", view="margin", gamma=0.3)
     heights = [
-        picture_for(trial.changed(C=C)).margin_view().train.xy[:, 1]
+        trial.changed(C=C).picture().margin_view().train.xy[:, 1]
         for C in np.geomspace(0.01, 1000, 25)
     ]
     assert min(np.diag(np.corrcoef(heights), 1)) > 0.5
@@ -145,11 +142,11 @@ def test_the_picture_never_turns_over_between_fits():
     ],
 )
 def test_it_replaces_a_slice_unless_the_settings_name_one(data, settings, view):
-    assert picture_for(experiment(data, **settings)).view == view
+    assert experiment(data, **settings).picture().view == view
 
 
 def test_a_regression_has_its_free_support_vectors_on_the_edges_of_the_tube():
-    picture = picture_for(experiment("diabetes"))
+    picture = experiment("diabetes").picture()
     figure, whole = plot(picture, Overlay(slack=True)), picture.split.source.data
     epsilon = picture.result.model.epsilon
     ids, x, y = plotted(figure)
@@ -161,11 +158,11 @@ def test_a_regression_has_its_free_support_vectors_on_the_edges_of_the_tube():
 
 
 def test_thousands_of_rows_keep_their_classes_in_sight(shared_data):
-    picture = picture_for(uploaded(shared_data / "Telco-Customer-Churn.csv"))
+    picture = uploaded(shared_data / "Telco-Customer-Churn.csv").picture()
     hidden = np.setdiff1d(np.arange(len(picture.split.train)), picture.margin_view().train.rows)[0]
     figure = plot(picture, Overlay(selected=picture.split.train.data.rows[hidden], cells=True))
     assert "bound support vector" not in [trace["name"] for trace in figure["data"]]
-    assert "Bound support vectors are too many to outline." in view_notes(picture)
+    assert "Free and bound support vectors are too many to outline." in view_notes(picture)
     assert figure["data"][-1]["x"] == pytest.approx([picture.result.train.f[hidden, 0]])
 
     leavers = named(figure, "Yes")
@@ -178,6 +175,62 @@ def test_a_rare_class_is_not_sampled_away_and_cells_stay_text():
     X = np.random.default_rng(0).normal(size=(6000, 3)).round(3)
     rows = [(f"<b>{k}%{{x}}", *x, "rare" if k < 12 else "usual") for k, x in enumerate(X)]
     trial = uploaded(table_text(["id", *"abc", "y"], rows), holdout=0, kernel="linear")
-    rare = named(plot(picture_for(trial), Overlay(cells=True)), "rare")
+    rare = named(plot(trial.picture(), Overlay(cells=True)), "rare")
     assert len(rare["x"]) == 12
     assert "id: &lt;b&gt;0&#37;{x}" in rare["hovertext"][0]
+
+
+@pytest.mark.parametrize("view", ["margin", "features"])
+def test_the_painted_sides_follow_the_threshold(view):
+    picture = experiment("overlapping", view=view, threshold=0.7).picture()
+    figure, result = plot(picture), picture.result
+    _, x, y = plotted(figure)[:, np.argsort(plotted(figure)[0])]
+    colour = tint(style_of(result.split, "1").colour, 0.24)
+    painted = np.array([colours_at(figure, *at) == [colour] for at in zip(x, y, strict=True)])
+    assert np.mean(painted == (result.train.f[:, 0] > 0.7)) > 0.99
+    assert np.mean(painted == (result.train.f[:, 0] > 0)) < 0.99
+
+
+@pytest.mark.parametrize("data", ["moons", "wine"])
+def test_odd_rows_are_drawn_as_odd_on_the_odd_side(data):
+    picture = experiment(data, task="outliers", view="margin").picture()
+    figure, result = plot(picture, Overlay(slack=True)), picture.result
+    odd, usual = named(figure, "odd"), named(figure, "usual")
+    assert odd["x"].max() < 0 <= usual["x"].min()
+    assert set(odd["customdata"][:, 0]) == set(np.flatnonzero(result.train.predicted == "odd"))
+    assert "margins, f = ±1" not in [trace["name"] for trace in figure["data"]]
+
+
+def test_the_tube_is_as_wide_as_nu_makes_it():
+    figure = plot(experiment("diabetes", model="nu").picture())
+    tube, free = named(figure, "ε-tube"), named(figure, "free support vector")
+    np.testing.assert_allclose(abs(free["y"] - free["x"]), tube["y"][0] - tube["x"][0], rtol=0.02)
+
+
+@pytest.mark.parametrize("rows_a_day", [1, 3])
+def test_a_split_by_time_is_drawn_over_time(rows_a_day):
+    days = np.repeat(np.datetime64("2024-01-01") + np.arange(100), rows_a_day)
+    X = np.random.default_rng(0).normal(size=(len(days), 3)).round(3)
+    text = table_text(["day", *"abc", "y"], zip(days, *X.T, X.sum(axis=1), strict=True))
+    trial = uploaded(text, target="y", split="time:day")
+    picture, suffix = trial.picture(), ", mean by period" if rows_a_day > 1 else ""
+    figure, result = plot(picture, Overlay(slack=True)), picture.result
+    predicted = np.append(result.train.predicted, result.test.predicted)
+    drawn_line = named(figure, f"predicted{suffix}")
+    assert [x[:10] for x in drawn_line["x"]] == np.unique(days).astype(str).tolist()
+    np.testing.assert_allclose(drawn_line["y"], predicted.reshape(100, -1).mean(axis=1))
+    assert figure["layout"]["shapes"][0]["x0"].startswith("2024-03-21")
+    assert trial.changed(view="margin").picture().margin_view().titles[0] == "predicted y"
+
+
+@pytest.mark.parametrize("data", ["moons", "circles", "three_blobs"])
+def test_the_animation_starts_on_the_plane_and_ends_with_a_straight_boundary(data):
+    picture = experiment(data).picture()
+    first, *_, last = ({"data": frame["data"]} for frame in straightening(picture)["frames"])
+    own = picture.split.train.data.y == "1"
+    start, end = named(first, "class 1"), named(last, "class 1")
+    assert np.corrcoef(start["x"], picture.xy[own, 0])[0, 1] == pytest.approx(1)
+    assert np.corrcoef(end["x"], picture.result.train.f[own, 0])[0, 1] == pytest.approx(1)
+    assert (
+        np.nanstd(named(last, "boundary")["x"]) < 0.003 < np.nanstd(named(first, "boundary")["x"])
+    )

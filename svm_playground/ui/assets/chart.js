@@ -14,6 +14,7 @@ const SETTLE_MS = 150; // a redraw that can wait does so until a drag has paused
 const LATEST_MS = 700; // but a chart that shows an old figure waits no longer than this
 
 const loaded = new Promise((onload) => {
+  if (window.Plotly) return onload(); // a saved page brings its own
   document.head.append(element("script", { src: new URL("plotly.js", import.meta.url), onload }));
 });
 

@@ -53,7 +53,7 @@ export class Gestures {
     const [across, up] = this.axes;
     return this.traces()
       .filter(({ meta }) => meta === "points")
-      .flatMap(({ x, y, customdata }) => Array.from(x, (_, i) => ({ id: customdata[i][0], at: [across.c2p(x[i]), up.c2p(y[i])] })));
+      .flatMap(({ x, y, customdata }) => Array.from(x, (_, i) => ({ id: customdata[i][0], at: [across.d2p(x[i]), up.d2p(y[i])] })));
   }
 
   nearest([x, y], reach) {

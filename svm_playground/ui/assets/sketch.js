@@ -15,7 +15,7 @@ export function sketch(plot, traces) {
   const { xaxis, yaxis } = plot._fullLayout;
   return traces.every(({ x, y, mode, fill }, k) => {
     const group = plot.querySelector(`.scatterlayer .trace${plot._fullData[k].uid}`);
-    const places = Array.from(x, (_, i) => [xaxis.c2p(x[i]), yaxis.c2p(y[i])]);
+    const places = Array.from(x, (_, i) => [xaxis.d2p(x[i]), yaxis.d2p(y[i])]);
     if (!group) return !places.length;
     if (mode === "markers") return moveMarkers(group.querySelector(".points"), places);
     const paths = [".js-line", ...(fill ? [".js-fill"] : [])];

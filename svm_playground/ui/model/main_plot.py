@@ -10,10 +10,11 @@ from svm_playground.figures.captions import view_notes
 from svm_playground.figures.explain import pull_chart
 from svm_playground.tables.limits import listed
 from svm_playground.text import markdown, number
-from svm_playground.ui.model import plot_tools, preview, summary
+from svm_playground.ui.model import plot_tools, preview, selected_row, summary
 from svm_playground.ui.state.workspace import PICTURE, Workspace
 from svm_playground.ui.widgets import controls, html
 from svm_playground.ui.widgets.chart import SELECT, chart
+from svm_playground.ui.widgets.component import Handler
 from svm_playground.ui.widgets.problems import show_error, show_problem
 from svm_playground.ui.widgets.results import result_of
 
@@ -27,22 +28,31 @@ def current_picture(workspace: Workspace) -> Picture | None:
 
 
 def main_plot(
-    workspace: Workspace, picture: Picture, *, reserved: int, with_tools: bool = True
+    workspace: Workspace,
+    picture: Picture,
+    *,
+    reserved: int = 0,
+    height: str = "",
+    with_tools: bool = True,
+    on_event: Handler | None = None,
 ) -> None:
-    """The plot fills the window's height, less `reserved` pixels, but stays wider than high."""
+    """Unless it has a `height`, the plot fills the window's, less `reserved` pixels."""
     editable = with_tools and plot_tools.can_edit(workspace, picture)
+    result = picture.result
+    has_threshold = picture.view == "margin" and result and result.has_two_classes
     tallest = "69cqw + 14px" if picture.plane.equal_scale and picture.view == "plane" else "80cqw"
     chart(
         preview.figure_of(workspace, picture),
         workspace.plot_key,
         "The model and its points",
-        height=f"max(300px, min(100vh - {reserved}px, {tallest}))",
-        on_event=partial(plot_tools.handle, workspace),
+        height=height or f"max(300px, min(100vh - {reserved}px, {tallest}))",
+        on_event=on_event or partial(plot_tools.handle, workspace),
         tools=plot_tools.tools(workspace, picture) if with_tools else [SELECT],
         tool="add0" if editable and not len(picture.xy) else "",
         actions=plot_tools.ACTIONS if editable else (),
         stale=workspace.jobs.is_running(PICTURE),
         preview=preview.offer(workspace, picture),
+        threshold=result.threshold if result and with_tools and has_threshold else None,
     )
 
 
@@ -88,9 +98,9 @@ def side_panel(workspace: Workspace, picture: Picture, result: Result) -> None:
     with st.container():
         if len(result.split.classes) > 2 and machine:
             pair_picker(workspace, result)
-    if probe := workspace.probe_in(picture):
-        _probe_panel(workspace, result, probe)
-    elif machine:
+    if picture.mesh and (probe := workspace.probe_in(picture)):
+        probe_panel(workspace, result, probe)
+    elif not selected_row.show(workspace, result) and machine:
         alphas(workspace, result, machine, height=220 if len(result.machines) == 1 else 150)
         summary.group_table(result, machine)
 
@@ -114,7 +124,7 @@ def alphas(workspace: Workspace, result: Result, machine: MachineFacts, height: 
     plot_tools.side_chart(workspace, figure, f"{workspace.name}-alphas", alt, height)
 
 
-def _probe_panel(workspace: Workspace, result: Result, probe: explain.Probe) -> None:
+def probe_panel(workspace: Workspace, result: Result, probe: explain.Probe) -> None:
     up, down = probe.pulls[probe.pulls > 0].sum(), probe.pulls[probe.pulls < 0].sum()
     html.table(
         ["f(x) at the probe", "pulls up", "pulls down", "b"],

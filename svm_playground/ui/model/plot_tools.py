@@ -5,6 +5,7 @@ from functools import partial
 
 from svm_playground.experiment import Picture, editing
 from svm_playground.figures.style import Figure, nth_style
+from svm_playground.settings import KINDS
 from svm_playground.settings.fields import Point
 from svm_playground.ui.state.workspace import PICTURE, Workspace
 from svm_playground.ui.widgets.chart import Tool, chart
@@ -45,7 +46,7 @@ def tools(workspace: Workspace, picture: Picture) -> list[Tool]:
         for k, style in enumerate(styles)
     ]
     relabel = [Tool("relabel", "Relabel", "Click a point to give it the next class.")]
-    if picture.split.is_regression:
+    if picture.split.task != "classification":
         add, relabel = [Tool("add0", "Add", "Click to add a point.")], []
     return [move, *add, *relabel, Tool("delete", "Delete", "Click a point to delete it."), *probe]
 
@@ -56,6 +57,8 @@ def handle(workspace: Workspace, event: Event) -> None:
         workspace.selected, workspace.probe = None if number is None else int(number), None
     elif kind == "probe":
         workspace.probe = event["x"], event["y"]
+    elif kind == "threshold":
+        workspace.change(threshold=KINDS["threshold"].parse(str(event["x"])), costs=())
     elif kind == "undo":
         workspace.undo()
     elif workspace.settings.is_toy:
@@ -77,7 +80,7 @@ def _edit(workspace: Workspace, event: Event) -> None:
     if kind.startswith("add"):
         new = editing.add(settings, *_rounded(event), int(kind[3:]))
     elif kind == "reset":
-        new = replace(settings, removed=frozenset(), placed=())
+        new = replace(settings, removed=frozenset(), placed=(), balanced_for=())
     elif kind == "clear":
         new = editing.remove(settings, points)
     elif kind == "prune":

@@ -8,7 +8,9 @@ import pandas as pd
 import streamlit as st
 
 from svm_playground.experiment import Picture
+from svm_playground.experiment.picture import can_show_time
 from svm_playground.experiment.plane import FARTHEST
+from svm_playground.settings import Settings
 from svm_playground.settings.fields import Number
 from svm_playground.text import markdown
 from svm_playground.ui.state.workspace import Workspace
@@ -20,20 +22,26 @@ MAX_LEVELS = 50
 
 
 def view_switch(workspace: Workspace, picture: Picture) -> None:
-    """The margin view or the plane, one click apart."""
-    plane, is_regression = picture.plane, picture.split.is_regression
-    titles = {"margin": "Predicted against actual" if is_regression else "Margin view"}
+    """The exact views and the plane, one click apart."""
+    plane, split = picture.plane, picture.split
+    titles = {"auto": "Over time"} if can_show_time(split) else {}
+    titles["margin"] = "Predicted and actual" if split.is_regression else "Margin view"
     if not plane.is_slice:
-        titles = {"features": "Plane"} | titles
+        titles = {
+            "features": "Curve" if len(plane.titles) < 2 and split.is_regression else "Plane"
+        } | titles
     elif plane.features:
         titles |= {"features": "Slice", "components": "Components"}
     else:
         titles |= {"components": "Slice"}
     on_plane = "components" if plane.is_components and plane.is_slice else "features"
+    shown = {"plane": on_plane, "margin": "margin", "time": "auto"}[picture.view]
+
+    def change(view: str) -> None:
+        workspace.change(**Settings().values("view") if view == "auto" else {"view": view})
+
     with st.container(key="view-switch", width="content"):
-        controls.segments(
-            workspace, "view", titles, on_plane if picture.view == "plane" else "margin"
-        )
+        controls.segments(workspace, "view", titles, shown, change)
 
 
 def slice_controls(workspace: Workspace, picture: Picture) -> None:
