@@ -6,5 +6,6 @@ value is what it adds to that worth, averaged over every order in which the play
 """
 
 from svm.shapley.explanation import EstimateWarning, Explanation, contributions, explain
+from svm.shapley.own_term import without_own_term
 
-__all__ = ["EstimateWarning", "Explanation", "contributions", "explain"]
+__all__ = ["EstimateWarning", "Explanation", "contributions", "explain", "without_own_term"]

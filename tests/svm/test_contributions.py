@@ -15,7 +15,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import svm
-from svm.shapley import EstimateWarning, contributions, explain
+from svm.shapley import EstimateWarning, contributions, explain, without_own_term
 
 pytestmark = pytest.mark.filterwarnings("error::svm.shapley.EstimateWarning")
 
@@ -204,6 +204,17 @@ def test_every_way_to_write_groups(groups):
     with warnings.catch_warnings(action="error"):
         found = contributions(svm.SVC().fit(frame, y), frame[:2], frame, groups)
     np.testing.assert_allclose(found, expected, atol=1e-13)
+
+
+@pytest.mark.parametrize("kernel", ["rbf", "linear"])
+def test_a_row_without_its_own_term_has_its_training_score(kernel):
+    X = problem()[0] + 2
+    model = svm.OneClassSVM(kernel=kernel, nu=0.3).fit(X)
+    before = model.decision_function(X)
+    for row in range(12):
+        found = explain(without_own_term(model, row), X[[row]], X[20:30])
+        assert found.base + found.values.sum() == pytest.approx(model.training_scores_[row])
+    assert (model.decision_function(X) == before).all()
 
 
 def test_progress_can_stop_it(monkeypatch):
