@@ -1,0 +1,137 @@
+"""Contributions for a fitted result: what the players are, and what a row is compared with."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+import svm
+from svm.shapley import explain
+from svm_playground.experiment import estimators
+from svm_playground.experiment.arrays import Estimator, Floats, Ints, Matrix
+from svm_playground.experiment.result import Result
+from svm_playground.experiment.split import Rows, dense
+from svm_playground.jobs import Report
+from svm_playground.tables import ODD, USUAL, output_sources
+
+BACKGROUND_ROWS = 64
+WORK = 1e9  # of `svm.explain`: about a second
+
+
+@dataclass(frozen=True, eq=False)
+class Shares:
+    """Each player's share of f(x) − `base`. A player is a column, or one word of a text column."""
+
+    columns: "pd.Index[Any]"  # of each player; those of one column are neighbours
+    words: "pd.Index[Any]"  # of each player; missing unless it is a word
+    values: Floats  # (rows, players, machines)
+    is_present: Floats  # (rows, players): whether the row holds that word
+    base: Floats  # (machines,)
+    error: float | None  # the typical standard error of the larger values, if they are sampled
+
+    @cached_property
+    def column_names(self) -> list[str]:
+        return list(self.columns.unique())
+
+    @cached_property
+    def by_column(self) -> Floats:
+        """(rows, columns, machines), with a text column's words added up."""
+        return np.add.reduceat(self.values, np.flatnonzero(~self.columns.duplicated()), axis=1)
+
+
+@dataclass(frozen=True)
+class Explainer:
+    """Equal for the same fit whatever its threshold, so that moving that redoes nothing."""
+
+    model: Estimator
+    result: Result = field(compare=False)
+
+    @classmethod
+    def of(cls, result: Result) -> Self:
+        return cls(result.model, result)
+
+    @cached_property
+    def background(self) -> Ints:
+        """Training rows spread evenly over the model's answers, so that their mean f is typical."""
+        scored = self.result.train
+        keys: list[Any] = [scored.f[:, 0]]
+        if scored.f.shape[1] > 1:
+            keys.append(pd.factorize(scored.predicted, sort=True)[0])
+        count = min(BACKGROUND_ROWS, len(scored.f))
+        return np.lexsort(keys)[((np.arange(count) + 0.5) * len(scored.f) / count).astype(np.intp)]
+
+    @cached_property
+    def players_in_a_row(self) -> float:
+        """Twice this is about how many players two rows differ on."""
+        Z = self.result.split.train.Z
+        filled = np.inf if isinstance(Z, np.ndarray) else Z.nnz / Z.shape[0]
+        return max(1.0, min(len(self._players[0]) / 2, filled))
+
+    @property
+    def work_for_a_row(self) -> float:
+        """Of an exact explanation, in the units of `WORK`."""
+        vectors = 0 if self.result.settings.kernel == "linear" else len(self.result.support)
+        return len(self.background) * (vectors + 32) * 2 * self.players_in_a_row
+
+    def sides(self, machine: int) -> tuple[str | None, str | None]:
+        """The classes of a low and of a high f. None is all the others, or a number."""
+        result = self.result
+        if result.split.task == "outliers":
+            return ODD, USUAL
+        if result.machines:
+            return result.machines[machine].negative, result.machines[machine].positive
+        labels = [str(label) for label in self.model.classes_]
+        return (labels[0], labels[1]) if len(labels) == 2 else (None, labels[machine])
+
+    def shares(
+        self, part: Rows, rows: Ints, report: Report, budget: float, model: Estimator = None
+    ) -> Shares:
+        """Of these rows of `part`. `model` stands in for the result's own."""
+        model = self.model if model is None else model
+        train, preparer = self.result.split.train, self.result.split.preparer
+        X, background = part.Z[rows], train.Z[self.background]
+        if self.result.settings.large == "pca":  # components are not the user's columns
+            raw = part.data.take(rows).X, train.data.take(self.background).X
+            X, background = (preparer[:-1].transform(each) for each in raw)
+            model = _after(preparer[-1], model)
+
+        def progress(state: svm.Progress) -> None:
+            report(state.fraction, "Working out the contributions")
+
+        report(0.0, "Working out the contributions")
+        names, player_of = self._players
+        groups = player_of.tolist() if len(names) < len(player_of) else None
+        found = explain(model, X, background, groups, budget=budget, progress=progress)
+        for k, machine in enumerate(self.result.machines):
+            if machine.is_flat:  # what varies in its f is noise
+                found.values[..., k] = 0
+        error = None
+        if found.error is not None:
+            error = float(np.average(found.error, weights=np.abs(found.values) + 1e-300))
+        first_columns = np.unique(player_of, return_index=True)[1][found.players]
+        names = names.iloc[found.players]
+        columns, words = pd.Index(names["column"]), pd.Index(names["word"])
+        is_present = dense(X[:, first_columns]) != 0
+        return Shares(columns, words, found.values, is_present, found.base, error)
+
+    @cached_property
+    def _players(self) -> tuple[pd.DataFrame, Ints]:
+        """Each player's column and word, and each prepared column's player."""
+        settings, split = self.result.settings, self.result.split
+        data, preparer = split.train.data, split.preparer
+        if settings.only and data.table and data.table.is_sparse:
+            sources: list[tuple[str, str | None]] = [(name, None) for name in settings.only]
+        else:
+            sources = output_sources(data, preparer[0] if settings.large == "pca" else preparer)
+        names = pd.DataFrame(sources, columns=["column", "word"], dtype=object)
+        is_first = ~names.duplicated().to_numpy()
+        return names[is_first], np.cumsum(is_first) - 1
+
+
+def _after(step: Estimator, model: Estimator) -> Any:
+    def f(X: Matrix) -> Floats:
+        return estimators.values(model, step.transform(X))
+
+    return f

@@ -1,0 +1,1 @@
+"""The panels that say why a model decides as it does, and where it should draw the line."""
