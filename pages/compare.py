@@ -60,7 +60,7 @@ def model(workspace: Workspace, kernel: str, picture: Picture, stale: bool) -> N
 
 
 def verdict(workspace: Workspace, experiment: Experiment) -> None:
-    fixed = experiment.without(*comparison.UNUSED_BY_VERDICT)
+    fixed = comparison.for_verdict(experiment)
     left, right = st.columns([1.25, 1], gap="medium")
     with left:
         outcome = result_of(workspace, "verdict", comparison.verdict, fixed)
@@ -88,7 +88,7 @@ def verdict(workspace: Workspace, experiment: Experiment) -> None:
 @page_fragment
 def page(workspace: Workspace) -> None:
     top, problems = st.container(), st.container(key="problems")
-    experiment = comparison.with_kernels(workspace.experiment)
+    experiment = workspace.experiment
     extras = [key for key in workspace.page.models if key in extras_for(workspace)]
     contenders = comparison.contenders(experiment, extras)
     kernels, pictures, stale = list(contenders), {}, {}

@@ -7,7 +7,7 @@ import streamlit as st
 from svm_playground.experiment.search import sweeps
 from svm_playground.figures.sweeps import SweepFigures, swept_figures
 from svm_playground.settings import KINDS
-from svm_playground.settings.table import GRID
+from svm_playground.settings.table import DECISION, GRID
 from svm_playground.text import number
 from svm_playground.ui.search import search_controls
 from svm_playground.ui.sidebar import sidebar
@@ -59,7 +59,8 @@ def stills(workspace: Workspace, shown: SweepFigures, stale: bool) -> None:
         with left:
             check = lambda values: [kind.parse(str(value)) for value in values]  # noqa: E731
             search_controls.typed(workspace, "stills", sweep.stills, check)
-            search_controls.metric_picker(workspace)
+            if sweep.metric:
+                search_controls.metric_picker(workspace)
     with right, st.container(horizontal=True, key="stills"):
         for k, (point, figure) in enumerate(shown.stills.items()):
             alt = f"The model at {sweep.title(point)}"
@@ -70,11 +71,14 @@ def table(shown: SweepFigures) -> None:
     metric, rows = shown.sweep.metric, []
     for point in shown.stills:
         row = {shown.sweep.symbol: number(point.value)}
-        row[f"training {metric.title}"] = metric.text(point.trained)
-        if point.result.split.is_regression:
-            row["training MSE"] = number(point.result.train.mse)
-        validated = metric.text(point.validated) if math.isfinite(point.validated) else "none"
-        row[f"cross-validated {metric.title}"] = validated
+        if metric is None:
+            row["flagged as odd"] = f"{point.odd:.1%}"
+        else:
+            row[f"training {metric.title}"] = metric.text(point.trained)
+            if point.result.split.is_regression:
+                row["training MSE"] = number(point.result.train.mse)
+            validated = metric.text(point.validated) if math.isfinite(point.validated) else "none"
+            row[f"cross-validated {metric.title}"] = validated
         if shown.counts:
             row["support vectors"] = f"{point.free + point.bound:,}"
             row |= {"free": f"{point.free:,}", "bound": f"{point.bound:,}"}
@@ -86,7 +90,7 @@ def table(shown: SweepFigures) -> None:
 @page_fragment
 def page(workspace: Workspace) -> None:
     top, problems = st.container(), st.container(key="problems")
-    experiment, pair = workspace.experiment.without(*GRID), workspace.page.pair
+    experiment, pair = workspace.experiment.without(*GRID, *DECISION), workspace.page.pair
     name = sweeps.swept(workspace.settings, workspace.task or "classification")
     with problems:
         outcome = result_of(workspace, "sweep", swept_figures, experiment, pair)

@@ -6,7 +6,9 @@ import streamlit as st
 
 from svm import KERNELS
 from svm_playground.experiment.search import tuning
+from svm_playground.experiment.search.axes import Axes
 from svm_playground.experiment.search.tuning import Tuning
+from svm_playground.settings import Settings
 from svm_playground.text import markdown
 from svm_playground.ui.search import search_controls, tune_results
 from svm_playground.ui.sidebar import sidebar
@@ -17,19 +19,25 @@ from svm_playground.ui.widgets.problems import show_error
 from svm_playground.ui.widgets.results import Outcome, result_of
 
 
-def grid_controls(workspace: Workspace, found: Tuning | None) -> None:
-    kernels = tuning.kernels_of(workspace.settings, workspace.task or "classification")
+def grid_controls(workspace: Workspace, found: Tuning | None, is_waiting: bool) -> None:
+    settings, parameters = workspace.settings, workspace.model.parameters
+    kernels = tuning.kernels_of(settings, workspace.task or "classification")
+    axes, ranges = (found.coarse.grids[0].axes, found.ranges) if found else (Axes("", ()), {})
     with st.container(horizontal=True, vertical_alignment="bottom", key="search-controls"):
         if workspace.model.has_kernel:
             controls.pills(workspace, "grid_kernels")
-        search_controls.typed(workspace, "grid_c")
+        if "C" in parameters:
+            search_controls.typed(workspace, "grid_c", Settings.grid_c)
+        if "nu" in parameters:
+            search_controls.typed(workspace, "grid_nu", axes.nu[::-1])
         if any("gamma" in KERNELS[kernel].parameters for kernel in kernels):
-            search_controls.typed(workspace, "grid_gamma")
-        if workspace.task == "regression":
-            default = found.coarse.grids[0].axes.epsilon if found else ()
-            search_controls.typed(workspace, "grid_epsilon", default)
+            search_controls.typed(workspace, "grid_gamma", ranges.get("grid_gamma", ()))
+        if "epsilon" in parameters:
+            search_controls.typed(workspace, "grid_epsilon", axes.epsilon)
         controls.whole_number(workspace, "folds")
         search_controls.metric_picker(workspace)
+        if settings.grid_full or is_waiting or (found and found.coarse.sample_rows):
+            controls.toggle(workspace, "grid_full")
     used = controls.parameters(workspace, kernels)
     with st.container(key="fixed-numbers"):
         controls.numbers(workspace, "fixed", [name for name in ("degree", "coef0") if name in used])
@@ -59,17 +67,18 @@ def start_or_stop(workspace: Workspace, outcome: Outcome[Tuning] | None) -> None
 
 @page_fragment
 def page(workspace: Workspace) -> None:
+    if workspace.task == "outliers":
+        search_controls.needs_target("Sweeps shows what ν and γ do to the odd rows.")
+        return
     top, problems = st.container(), st.container(key="problems")
     with problems:
         outcome = search(workspace)
         found = outcome.value if outcome else None
     with top:
-        grid_controls(workspace, found)
+        grid_controls(workspace, found, is_waiting=outcome is None)
     if outcome is None or found is None or outcome.failed:
         if outcome is None:
-            st.caption(
-                "This much data takes a while. You can cancel, or visit other pages meanwhile."
-            )
+            st.caption("You can cancel a search, or visit other pages while it runs.")
         start_or_stop(workspace, outcome)
         return
 
@@ -98,7 +107,7 @@ def page(workspace: Workspace) -> None:
     elif best is None:
         show_error(tuning.NOTHING_CONVERGED)
     tune_results.edge_notice(workspace, found)
-    notes = [tune_results.RULE, *found.notes]
+    notes = [tune_results.rule(found), *found.notes]
     if picture:
         search_controls.caption(picture, workspace.page.pair, *notes)
     else:

@@ -1,6 +1,6 @@
 """Cross-validation over a grid of parameters, sharing every piece of work that can be shared."""
 
-from svm.search.fold import Fold, prepare_folds, suits_warm_start
+from svm.search.fold import Fold, prepare_folds, svm_in
 from svm.search.grid import grid_search, search_folds
 from svm.search.results import Search
 from svm.search.scores import score
@@ -12,5 +12,5 @@ __all__ = [
     "prepare_folds",
     "score",
     "search_folds",
-    "suits_warm_start",
+    "svm_in",
 ]

@@ -13,7 +13,7 @@ from sklearn.utils import _safe_indexing, get_tags
 
 from svm.arrays import Indices, Matrix
 from svm.base import BaseSVM
-from svm.compiled.kernels import KERNELS
+from svm.dual import Machine
 from svm.estimators import fit_one_vs_rest
 from svm.search import scores
 from svm.search.scores import Metric
@@ -48,30 +48,28 @@ class Fold:
     def fit_each(self, cells: Sequence[Params], poll: Callable[..., None]) -> list[Outcome]:
         """Fit cell after cell, each from the last solution if that gives the same model.
 
-        A fit that runs out of time ends its run of rising C, since the rest are harder still.
+        A fit that runs out of time ends its run of rising C or falling ν: the rest are harder.
         """
         outcomes, last, timed_out = [], None, None
         for cell in cells:
             poll()
             model = clone(self.model)
             svm_in(model).set_params(**cell)
-            all_but_C = {name: value for name, value in cell.items() if name != "C"}
-            start = last if suits_warm_start(vars(svm_in(model))) else None
-            if all_but_C == timed_out or not self._fit(model, start, poll):
-                outcomes.append(FAILED._replace(out_of_time=all_but_C == timed_out))
+            run = cell | {"C" if "C" in cell else "nu": None}
+            if run == timed_out or not self._fit(model, last, poll):
+                outcomes.append(FAILED._replace(out_of_time=run == timed_out))
                 continue
             parts = getattr(model, "estimators_", [model])
             support = np.unique(np.concatenate([getattr(part, "support_", []) for part in parts]))
             converged = all(map(_has_converged, parts))
-            machines = [machine for part in parts for machine in getattr(part, "machines_", ())]
-            out_of_time = any(machine.out_of_time for machine in machines)
+            out_of_time = any(machine.out_of_time for machine in _machines(model))
             outcomes.append(Outcome(self._score(model), len(support), converged, out_of_time))
             last = model if converged else None
-            timed_out = all_but_C if out_of_time else None
+            timed_out = run if out_of_time else None
         return outcomes
 
     def _fit(self, model: Any, start: Any, poll: Callable[..., None]) -> bool:
-        """False if there is no such model: the kernel overflows, or no hard margin exists."""
+        """False if there is no such model: the kernel overflows, or no margin suits C or ν."""
         inner = svm_in(model)
         if not isinstance(inner, BaseSVM):
             model.fit(self.Z, self.y)
@@ -83,9 +81,11 @@ class Fold:
                 fit_one_vs_rest(model, self.Z, self.y, poll)
         except ValueError:
             poll()  # raises again if the search was stopped
-            clone(inner)._prepare(self.Z, self.y, None)  # raises again if the input is invalid
+            feasible = {"nu": np.finfo(float).eps} if hasattr(inner, "nu") else {}
+            # This raises again if the input is invalid.
+            clone(inner).set_params(**feasible)._prepare(self.Z, self.y, None)
             return False
-        return True
+        return not any(machine.collapsed for machine in _machines(model))
 
     def _score(self, model: Any) -> float:
         if self.metric is None:
@@ -170,12 +170,6 @@ def _prepare(
     return Fold(model, Z, y[train], Z_test, y[test], metric, bound)
 
 
-def suits_warm_start(params: Params) -> bool:
-    """Whether every start leads to one model: only if the kernel is positive semi-definite."""
-    kernel = params.get("kernel")
-    return kernel in list(KERNELS) and KERNELS[kernel].positive_definite(params["coef0"])
-
-
 def last_step(estimator: Any) -> Any:
     return estimator[-1] if isinstance(estimator, Pipeline) else estimator
 
@@ -183,6 +177,11 @@ def last_step(estimator: Any) -> Any:
 def svm_in(model: Any) -> Any:
     """The estimator whose parameters are searched."""
     return model.estimator if isinstance(model, OneVsRestClassifier) else model
+
+
+def _machines(model: Any) -> list[Machine]:
+    parts = getattr(model, "estimators_", [model])
+    return [machine for part in parts for machine in getattr(part, "machines_", ())]
 
 
 def _has_converged(model: Any) -> bool:

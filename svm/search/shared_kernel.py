@@ -11,17 +11,17 @@ from scipy import sparse
 from sklearn.utils import check_array
 
 from svm.arrays import Floats, Matrix, aligned, as_matrix, is_sparse, padded
-from svm.base import BaseSVM
 from svm.compiled.kernel_tiles import gather
 from svm.compiled.kernels import KERNELS, LINEAR, Formula
 from svm.compiled.newton import new_newton_budget
 from svm.dual import Dual
+from svm.estimators import SVC, SVR
 from svm.expansion import vote
-from svm.inputs import is_clean, resolve_gamma
+from svm.inputs import can_warm_start, is_clean, resolve_gamma
 from svm.kernel_values import SourcePoints
 from svm.runner import Runner
 from svm.search import path
-from svm.search.fold import Fold, Outcome, Params, suits_warm_start, svm_in
+from svm.search.fold import Fold, Outcome, Params, svm_in
 
 SHARED = {"C", "epsilon", "gamma", "kernel", "degree", "coef0"}
 MATRICES_PER_TASK = 1.4  # a task holds one kernel matrix and a copy of part of it
@@ -31,7 +31,7 @@ MAX_SECONDS = 20.0  # seconds on one cell, after which an ordinary fit takes ove
 def can_share(model: Any, cells: Sequence[Params]) -> bool:
     """Whether these cells are all ordinary fits that differ in kernel, C and ε alone."""
     svm = svm_in(model)
-    if not isinstance(svm, BaseSVM) or svm.max_iter >= 0 or hasattr(svm, "nu"):
+    if not isinstance(svm, SVC | SVR) or svm.max_iter >= 0:
         return False
     return all(
         cell.keys() <= SHARED
@@ -78,7 +78,7 @@ class SharedKernelFold:
         tables = [_initial_table(dual) for dual in self.duals]
         for formula, run in groupby(cells, self._formula):
             same_kernel = list(run)
-            if not suits_warm_start(self.defaults | same_kernel[0]):
+            if not can_warm_start(self._value(same_kernel[0], "kernel"), formula.coef0):
                 outcomes += self.fold.fit_each(same_kernel, poll)
                 continue
             K = self._kernel(formula, poll)
@@ -165,14 +165,15 @@ class SharedKernelFold:
         poll: Callable[..., None],
     ) -> int:
         """How many of `Cs` were solved. `table` is left at the first solution, for reuse."""
-        K_beta, newton_budget, cell, since = np.zeros(K.shape[1]), new_newton_budget(), 0, None
+        K_beta, newton_budget, cell, spent = np.zeros(K.shape[1]), new_newton_budget(), 0, 0.0
         while cell < len(Cs):
-            poll()
+            poll()  # which may wait for other work, so its time does not count
+            began = time.perf_counter()
             reached = path.solve_path(
                 K, table, K_beta, Cs, cell, epsilon, self.tol, newton_budget, values, sizes
             )
-            since = since if reached == cell and since else time.perf_counter()
-            if reached == path.IMPRECISE or time.perf_counter() - since > self.max_seconds:
+            spent = spent + time.perf_counter() - began if reached == cell else 0.0
+            if reached == path.IMPRECISE or spent > self.max_seconds:
                 break
             cell = reached
         table[path.BETA], table[path.SUMMED], table[path.PRESENT_C] = table[path.FIRST], 0.0, Cs[0]

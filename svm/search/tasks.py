@@ -13,6 +13,8 @@ from svm.search.shared_kernel import MATRICES_PER_TASK, SharedKernelFold, can_sh
 
 MIN_CELLS = 8  # in a task, so that most fits have a solution to start from
 FEW_ROWS = 250  # up to here, threads cost more than they save, and tasks are five times as long
+MANY_ROWS = 1_000  # past this, a task has one kernel matrix, which a few cells do not repay
+CELLS_TO_SHARE = 4
 
 Finished = tuple[list[int], int, list[Outcome]]  # the cells, the fold, and what was found
 
@@ -21,7 +23,8 @@ def run_cells(
     folds: Sequence[Fold], cells: Mapping[int, Params], monitor: Monitor, n_jobs: int | None
 ) -> None:
     """Fit every cell on every fold. `cells` are keyed by their rows in the `monitor`."""
-    runs = _runs(cells, MIN_CELLS * (1 if len(folds[0].y) > FEW_ROWS else 5))
+    rows = len(folds[0].y)
+    runs = _runs(cells, 1 if rows > MANY_ROWS else MIN_CELLS if rows > FEW_ROWS else 5 * MIN_CELLS)
     workers, threads = _plan_workers(folds, list(cells.values()), len(runs), n_jobs)
     tasks = (
         joblib.delayed(_run_task)(fold, {k: cells[k] for k in run}, monitor, column)
@@ -62,10 +65,12 @@ def _plan_workers(
     if isinstance(svm := svm_in(model), BaseSVM):
         matrix = max(map(megabytes, folds))
         room = int(svm.cache_size / (MATRICES_PER_TASK * matrix))  # for this many tasks at a time
-        if folds[0].metric and can_share(model, params) and 4 * room > threads:
+        kernels = len(set(map(_kernel_of, params)))
+        repays = len(folds[0].y) <= MANY_ROWS or len(params) >= CELLS_TO_SHARE * kernels
+        if folds[0].metric and can_share(model, params) and repays and 4 * room > threads:
             threads = min(threads, room if wanted or len(folds[0].y) > FEW_ROWS else 1)
             spare = svm.cache_size / matrix - threads * MATRICES_PER_TASK
-            kept = spare if is_local and len(set(map(_kernel_of, params))) > 1 else 0
+            kept = spare if is_local and kernels > 1 else 0
             workers = [SharedKernelFold(f, params, k + 1 <= kept) for k, f in enumerate(folds)]
         if threads > 1:
             svm.cache_size, svm.n_jobs = svm.cache_size / threads, 1

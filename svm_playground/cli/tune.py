@@ -6,9 +6,9 @@ from dataclasses import replace
 from svm_playground.cli.options import UsageError
 from svm_playground.cli.report import CellReport, TuningReport
 from svm_playground.experiment import Experiment
-from svm_playground.experiment.search.cells import Cell
+from svm_playground.experiment.search.axes import Cell
 from svm_playground.experiment.search.tuning import Tuning, tune
-from svm_playground.experiment.search.validation import METRICS
+from svm_playground.experiment.search.validation import METRICS, NO_TARGET
 from svm_playground.jobs import Report
 
 RANGES = {"grid_c": ("C", "--log2c"), "grid_gamma": ("γ", "--log2g")}
@@ -16,6 +16,7 @@ RANGES = {"grid_c": ("C", "--log2c"), "grid_gamma": ("γ", "--log2g")}
 
 def check_options(given: Namespace) -> None:
     flags = {name: f"--{name}" for name in ("scheduler", "folds", "metric")}
+    flags["grid_full"] = "--full-grid"
     for name, flag in (flags | {name: flag for name, (_, flag) in RANGES.items()}).items():
         if getattr(given, name) and not given.tune:
             raise UsageError(f"{flag} belongs to the search. Add --tune.")
@@ -30,11 +31,15 @@ def tuned(
     given: Namespace, experiment: Experiment, report: Report
 ) -> tuple[Experiment, TuningReport]:
     """The experiment with the recommended settings, and what the search found."""
-    settings, metrics = experiment.settings, METRICS[experiment.plan().task]
-    if settings.metric not in ("auto", *metrics):
-        raise UsageError(f"For {experiment.plan().task}, --metric is one of {', '.join(metrics)}.")
-    epsilons = () if isinstance(settings.epsilon, str) else (settings.epsilon,)
-    settings = replace(settings, grid_kernels=(settings.kernel,), grid_epsilon=epsilons)
+    settings, task = experiment.settings, experiment.task
+    if task not in METRICS:
+        raise UsageError(f"{NO_TARGET} Leave --tune out.")
+    if settings.metric not in ("auto", *METRICS[task]):
+        raise UsageError(f"For {task}, --metric is one of {', '.join(METRICS[task])}.")
+    epsilons, nus = (() if isinstance(v, str) else (v,) for v in (settings.epsilon, settings.nu))
+    settings = replace(
+        settings, grid_kernels=(settings.kernel,), grid_epsilon=epsilons, grid_nu=nus
+    )
     tuning = tune(replace(experiment, settings=settings), report, given.scheduler)
     return replace(experiment, settings=tuning.tuned), _report(tuning)
 

@@ -4,7 +4,7 @@ from svm_playground.experiment import Picture
 from svm_playground.figures.plot import Overlay, plot
 from svm_playground.figures.style import PAPER, Figure
 
-HOVER = ("customdata", "hovertemplate", "meta")
+HOVER = ("customdata", "hovertemplate", "hovertext", "meta")
 
 
 def frame(picture: Picture, pair: int = 0, scale: float = 0.8) -> Figure:

@@ -1,7 +1,10 @@
-"""Maps of a grid search over C and γ. A place on them is (log₂ C, log₂ γ)."""
+"""Maps of a grid search over C and γ. A place on them is (log₂ C, log₂ γ).
+
+Where ν stands in for C, its values fall from left to right, two units apart.
+"""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +12,8 @@ import numpy as np
 
 from svm_playground.experiment import estimators
 from svm_playground.experiment.arrays import Floats
-from svm_playground.experiment.search.cells import Axes, Cell, Flags, KernelGrid, SearchPass
+from svm_playground.experiment.search.axes import Axes, Cell
+from svm_playground.experiment.search.cells import Flags, KernelGrid, SearchPass
 from svm_playground.experiment.search.tuning import Tuning
 from svm_playground.figures.contours import Path, segments
 from svm_playground.figures.small_plots import without_legend
@@ -26,22 +30,28 @@ from svm_playground.figures.style import (
     marks,
     rule,
 )
+from svm_playground.settings import KINDS
 from svm_playground.text import markup, number
 
 OUTLINE = {"line": {"color": "#000", "width": 1.2}}
 RECOMMENDED_MARK = {"symbol": "star", "size": 17, "color": HIGHLIGHT, **OUTLINE}
 PEAK_MARK = {"symbol": "triangle-up", "size": 11, "color": "#56b4e9", **OUTLINE}
 FAILED_MARK = {"symbol": "x", "size": 8, "color": "#8c8c8c"}
+SAMPLED_MARK = {
+    "symbol": "circle",
+    "size": 4,
+    "color": "#fff",
+    "line": {"color": "#555", "width": 0.7},
+}
+COLOUR_BAR = {"thickness": 9, "outlinewidth": 0, "xpad": 4, "ypad": 0, "x": 1}
 WARM = [[0, "#fbf3e4"], [0.5, "#e9a85a"], [1, "#8a3b08"]]
 
 
 def describe(cell: Cell) -> str:
     """A cell's numbers, as they go into the settings."""
-    symbols = {"C": "C", "gamma": "γ", "epsilon": "ε"}
     values = cell.values
-    return ", ".join(
-        f"{s} = {number(values[name])}" for name, s in symbols.items() if name in values
-    )
+    names = [name for name in ("C", "nu", "gamma", "epsilon") if name in values]
+    return ", ".join(f"{KINDS[name].label} = {number(values[name])}" for name in names)
 
 
 def score_map(
@@ -70,9 +80,10 @@ def score_map(
 def support_map(
     tuning: Tuning, shown: SearchPass, grid: KernelGrid, layer: int, selected: Cell | None = None
 ) -> Figure:
-    """The mean number of support vectors in a fold's model."""
-    values = np.where(np.isfinite(grid.score), grid.support, np.nan)[:, layer]
-    colours = {"colorscale": WARM}
+    """The share of a fold's training rows that are support vectors, which a sample also shows."""
+    rows = np.where(grid.sampled, shown.sample_rows, shown.validation.training_rows)
+    values = np.where(np.isfinite(grid.score), np.minimum(grid.support / rows, 1), np.nan)[:, layer]
+    colours = {"colorscale": WARM, "colorbar": COLOUR_BAR | {"tickformat": ".0%"}}
     return without_legend(_map(tuning, shown, grid, layer, selected, values, colours))
 
 
@@ -82,8 +93,8 @@ def grid_of(shown: SearchPass, cell: Cell | None) -> KernelGrid:
 
 
 def layer_of(grid: KernelGrid, cell: Cell | None) -> int:
-    epsilons = grid.axes.epsilon
-    return epsilons.index(cell.epsilon) if cell and cell.epsilon in epsilons else 0
+    layers, own = grid.axes.layers, cell.axes.layers if cell else ()
+    return layers.index(own[0]) if own and own[0] in layers else 0
 
 
 def cell_at(grid: KernelGrid, layer: int, x: float, y: float) -> Cell | None:
@@ -117,25 +128,29 @@ def _map(
         ],
         "hoverinfo": "text",
         "showscale": bool(np.isfinite(values).any()),
-        "colorbar": {"thickness": 9, "outlinewidth": 0, "xpad": 4, "ypad": 0, "x": 1},
+        "colorbar": COLOUR_BAR,
         **colours,
     }
     border = _border(shown.plateau(grid)[:, layer], across, up)
     traces = [heat, line(*border, "#fff", width=4), line(*border, HIGHLIGHT, "plateau")]
     if len(failed := np.argwhere((grid.done & ~grid.usable)[:, layer])):
         traces.append(marks(xs[failed[:, 0]], ys[failed[:, 1]], FAILED_MARK, "did not converge"))
-    epsilon = grid.axes.epsilon[layer] if grid.axes.epsilon else None
+    if len(sampled := np.argwhere((grid.usable & grid.sampled)[:, layer])):
+        name = f"on a sample of {shown.sample_rows:,} rows"
+        traces.append(marks(xs[sampled[:, 0]], ys[sampled[:, 1]], SAMPLED_MARK, name))
+    here = grid.axes.kernel, grid.axes.layers[layer : layer + 1]
     for cell, mark, name in (
         (tuning.recommended, RECOMMENDED_MARK, "recommended"),
-        (tuning.peak, PEAK_MARK, "peak"),
+        (None if shown.sample_rows else tuning.peak, PEAK_MARK, "peak"),
         (selected, SELECTED_MARK, ""),
     ):
-        if cell and (cell.kernel, cell.epsilon) == (grid.axes.kernel, epsilon):
-            traces.append(marks([cell.log_C], [cell.log_gamma or 0], mark, name))
+        if cell and (cell.kernel, cell.axes.layers) == here:
+            x = cell.log_C if grid.axes.C else xs[grid.axes.nu.index(cell.axes.nu[0])]
+            traces.append(marks([x], [cell.log_gamma or 0], mark, name))
     gamma_axis = _axis("γ", ys, up) if grid.axes.gamma else _axis("", ys[:0], up)
     return figure(
         traces,
-        xaxis=_axis("C", xs, across),
+        xaxis=_axis("C", xs, across) if grid.axes.C else _axis("ν", xs, across, grid.axes.nu),
         yaxis=gamma_axis,
         margin={"l": 50, "r": 48, "t": 4, "b": 40},
         **(_gamma_rules(shown, up) if grid.axes.gamma else {}),
@@ -143,12 +158,15 @@ def _map(
 
 
 def _ticks(axes: Axes) -> tuple[Floats, Floats]:
-    return np.array(axes.C, float), np.array(axes.gamma or [0], float)
+    across = axes.C or range(0, 2 * len(axes.nu), 2)
+    return np.array(across, float), np.array(axes.gamma or [0], float)
 
 
-def _axis(title: str, ticks: Floats, edges: Floats) -> dict[str, Any]:
-    ticks = ticks[:: -(-len(ticks) // 6) or 1]
-    labels = {"tickvals": ticks, "ticktext": [f"2<sup>{number(tick)}</sup>" for tick in ticks]}
+def _axis(title: str, ticks: Floats, edges: Floats, values: Sequence[float] = ()) -> dict[str, Any]:
+    """The ticks are exponents of two, unless they stand for `values`."""
+    texts = [*map(number, values)] or [f"2<sup>{number(tick)}</sup>" for tick in ticks]
+    every = -(-len(ticks) // 6) or 1
+    labels = {"tickvals": ticks[::every], "ticktext": texts[::every]}
     fixed = {"range": (edges[0], edges[-1]), "fixedrange": True, "showgrid": False, "mirror": True}
     return axis(title, tickangle=0, **labels, **fixed)
 
@@ -163,6 +181,8 @@ def _hover(shown: SearchPass, grid: KernelGrid, c: int, layer: int, g: int) -> s
         )
         if shown.validation.kind.has_kernel:
             lines.append(f"support vectors: {cell.support:,.0f}")
+    if cell.sampled:
+        lines.append(f"from samples of {shown.sample_rows:,} rows")
     if not cell.converged:
         lines.append("did not converge" if grid.done[c, layer, g] else "not searched yet")
     return "<br>".join(lines)

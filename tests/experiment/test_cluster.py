@@ -11,6 +11,7 @@ from distributed import Client, LocalCluster
 from sklearn.datasets import make_moons
 
 import svm
+from svm_playground.experiment.search import cluster as dask_cluster
 from svm_playground.experiment.search import tuning
 from tests.helpers import experiment
 
@@ -72,6 +73,6 @@ def test_a_scheduler_without_workers_or_no_longer_there_is_named(monkeypatch):
         address = cluster.scheduler_address
         with pytest.raises(ValueError, match="has no workers"):
             tuning.tune(trial, scheduler=address)
-    monkeypatch.setattr(tuning, "CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr(dask_cluster, "CONNECT_SECONDS", 0.2)
     with pytest.raises(ValueError, match=f"No Dask scheduler answers at {address}"):
         tuning.tune(trial, scheduler=address)

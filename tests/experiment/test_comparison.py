@@ -37,11 +37,11 @@ def test_tuning_inside_the_folds_learns_nothing_from_noise():
 def test_the_interval_allows_for_overlapping_folds():
     gains = np.array([0.0, 0.01, 0.02, 0.03, 0.04])  # mean 0.02, s² = 0.00025
     metric = Metric("accuracy", "accuracy", "accuracy")
-    found = comparison.Verdict(metric, np.zeros(5), gains, 5, ())
+    found = comparison.Verdict(metric, np.zeros(5), gains, 1 / 4, ())
     reach = 2.7764 * np.sqrt(0.00025 * (1 / 5 + 1 / 4))
     assert found.interval == pytest.approx((0.02 - reach, 0.02 + reach), abs=1e-5)
     assert found.winner is None  # the uncorrected interval starts just above 0
-    assert comparison.Verdict(metric, gains + 0.02, np.zeros(5), 5, ()).winner == "linear"
+    assert comparison.Verdict(metric, gains + 0.02, np.zeros(5), 1 / 4, ()).winner == "linear"
 
 
 def test_moving_gamma_leaves_the_linear_fit_alone():

@@ -57,6 +57,35 @@ def test_the_sigmoid_gives_a_fresh_fits_model_at_every_value(name):
         assert point.result.support.tolist() == fresh.support.tolist()
 
 
+@pytest.mark.parametrize(
+    ("data", "settings"),
+    [("moons", {}), ("three_blobs", {}), ("parabola", {}), ("moons", {"task": "outliers"})],
+)
+def test_nu_lies_between_the_shares_of_bound_and_of_all_support_vectors(data, settings):
+    sweep = sweeps.sweep(experiment(data, model="nu", sweep="nu", size=90, **settings))
+    assert len(sweep.points) > 12 and len(stills(sweep)) > 2
+    for point in sweep.points:
+        bound, support = point.shares(pair=2)
+        assert bound - 1e-9 <= point.value <= support + 1e-9
+    assert "ν" in {trace.get("name") for trace in figures_of(sweep, 2).counts["data"]}
+
+
+def test_without_a_target_a_sweep_shows_the_rows_flagged_instead_of_scores():
+    shown = figures_of(sweeps.sweep(experiment(task="outliers", size=60)))
+    assert shown.sweep.metric is None and shown.sweep.name == "gamma"
+    assert shown.scores["data"][0]["name"] == "flagged as odd"
+
+
+def test_with_many_features_a_sweep_is_in_the_margin_view_unless_a_slice_is_asked_for():
+    for data in "iris", "diabetes":
+        for view, drawn in ("auto", "margin"), ("features", "plane"):
+            sweep = sweeps.sweep(experiment(data, view=view, sweep="C", folds=2))
+            assert {(p.picture.view, p.picture.is_surface) for p in sweep.points} == {
+                (drawn, False)
+            }
+            assert len(figures_of(sweep).animation["frames"]) == len(sweep.points)
+
+
 def test_typed_values_join_the_sweep_and_widen_it():
     sweep = sweeps.sweep(experiment(size=40, sweep="C", stills=(0.0, 1e-5, 0.123), hard=True))
     assert [point.value for point in stills(sweep)] == [1e-5, 0.123]

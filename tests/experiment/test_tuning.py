@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import sklearn.svm
+from sklearn.datasets import make_moons
 from sklearn.metrics import f1_score, make_scorer
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
@@ -11,7 +12,8 @@ from sklearn.preprocessing import StandardScaler
 from svm_playground.experiment import estimators
 from svm_playground.experiment.result import NeedsPoints
 from svm_playground.experiment.search import tuning
-from svm_playground.experiment.search.cells import Axes, KernelGrid, SearchPass
+from svm_playground.experiment.search.axes import Axes
+from svm_playground.experiment.search.cells import KernelGrid, SearchPass
 from svm_playground.experiment.search.validation import validation
 from svm_playground.figures import tune_maps
 from svm_playground.jobs import Interrupted
@@ -30,7 +32,9 @@ def drawn_pass(rows, error=0.01):
     score = np.where(marks == "x", "9", marks).astype(float) / 10
     axes = Axes("rbf", tuple(range(len(rows))), tuple(range(len(rows[0]))))
     everywhere = np.ones(marks.shape)
-    grid = KernelGrid(axes, score, error * everywhere, everywhere, marks != "x", everywhere > 0)
+    grid = KernelGrid(
+        axes, score, error * everywhere, everywhere, marks != "x", everywhere > 0, everywhere < 0
+    )
     return SearchPass(None, (grid,), 1.0)
 
 
@@ -51,9 +55,10 @@ def test_the_middle_of_the_plateau_is_recommended(rows, error, peak, recommended
 
 
 def test_the_default_grid_and_a_finer_pass_around_its_choice():
-    found = tuned(experiment())
+    found = tuned(experiment(grid_gamma=()))
     (coarse,), (fine,) = found.coarse.grids, found.fine.grids
-    assert coarse.axes == Axes("rbf", tuple(range(-5, 16, 2)), tuple(range(-15, 4, 2)))
+    assert coarse.axes == Axes("rbf", tuple(range(-5, 16, 2)), tuple(range(-9, 8, 2)))
+    assert not found.edges
     centre = found.coarse.recommended
     assert tuple(range(centre.log_C - 2, centre.log_C + 3)) == fine.axes.C
     assert found.peak.score - found.peak.error <= found.recommended.score <= found.peak.score
@@ -85,7 +90,7 @@ def test_a_target_is_standardised_on_each_folds_own_training_rows(monkeypatch):
     for train, test in folds.folds:
         unit = y[train].std()
         numbers = {"C": 2.0**cell.log_C, "gamma": 2.0**cell.log_gamma, "tol": 1e-6}
-        model = sklearn.svm.SVR(epsilon=cell.epsilon / unit, **numbers)
+        model = sklearn.svm.SVR(epsilon=cell.values["epsilon"] / unit, **numbers)
         pipeline = make_pipeline(StandardScaler(), model).fit(X[train], y[train] / unit)
         errors.append(np.mean((pipeline.predict(X[test]) * unit - y[test]) ** 2))
     assert -cell.score == pytest.approx(np.mean(errors), rel=1e-5)
@@ -112,11 +117,42 @@ def test_a_peak_on_the_edge_is_reported_and_the_grid_can_grow():
     assert wider.peak.score > found.peak.score
 
 
-def test_large_data_is_sampled_for_the_coarse_pass_only(monkeypatch):
-    monkeypatch.setattr(tuning, "COARSE_ROWS", 80)
-    found = tuned(experiment(**SMALL))
-    assert [len(each.validation.data.y) for each in found.passes] == [80, 200]
-    assert "sample of 80 of the 200 rows" in found.notes[0]
+@pytest.mark.parametrize("unit", [1e-3, 1, 1e3])
+def test_the_range_of_gamma_follows_the_data(unit):
+    X, y = make_moons(80, noise=0.2, random_state=0)
+    text = table_text("uvy", [(*x, label) for x, label in zip(X * unit, y, strict=True)])
+    found = tuned(uploaded(text, scaling="none", grid_gamma=()))
+    assert found.recommended.score > 0.9 and not found.edges
+    assert 0.1 < found.tuned.gamma * unit**2 < 30
+
+
+def test_a_peak_on_the_edge_that_is_tied_with_inner_cells_is_no_cause_for_warning():
+    assert tuning.Tuning(None, drawn_pass(["0000", "0880", "0009"], 0.1)).edges == {}
+    assert tuning.Tuning(None, drawn_pass(["0000", "0008", "0009"], 0.1)).edges == {"grid_gamma": 1}
+
+
+@pytest.mark.parametrize("data", ["imbalanced", "parabola"])
+def test_a_cell_of_nu_scores_what_scikit_learn_does(data):
+    found = tuned(experiment(data, model="nu", size=120, metric="auto", **SMALL))
+    cell, folds = found.recommended, found.coarse.validation
+    numbers = {name: value for name, value in cell.values.items() if name != "hard"}
+    model = (sklearn.svm.NuSVR if "C" in numbers else sklearn.svm.NuSVC)(**numbers)
+    pipeline = make_pipeline(StandardScaler(), model)
+    expected = cross_val_score(pipeline, folds.data.X, folds.data.y, cv=folds.folds)
+    assert cell.score == pytest.approx(expected.mean(), abs=2e-3)
+    assert found.tuned.nu == numbers["nu"] <= estimators.largest_nu(found.settings, folds.split)
+    assert "recommended" in {trace.get("name") for trace in tune_maps.score_map(found)["data"]}
+
+
+def test_an_infeasible_or_collapsed_nu_is_marked_and_not_recommended():
+    trial = experiment("imbalanced", model="nu", grid_kernels=("linear",))
+    trial = trial.changed(grid_nu=(0.01, 0.17, 0.9))  # the largest feasible is 0.18
+    assert [cell.converged for cell in tuned(trial).coarse.cells()] == [False, True, False]
+
+
+def test_without_a_target_there_is_nothing_to_tune():
+    with pytest.raises(NeedsPoints, match="no target"):
+        tuned(experiment(task="outliers"))
 
 
 def test_cancelling_keeps_the_finished_cells():
@@ -128,8 +164,8 @@ def test_cancelling_keeps_the_finished_cells():
             raise Interrupted
 
     with pytest.raises(Interrupted):
-        tuned(experiment(size=1500, noise=0.4), report=report)
-    assert 0 < len(list(kept[-1].coarse.cells())) < 110
+        tuned(experiment(size=1500, noise=0.4, grid_full=True), report=report)
+    assert 0 < len(list(kept[-1].coarse.cells())) < np.prod(kept[-1].coarse.grids[0].axes.shape)
     assert not kept[-1].edges
     assert tune_maps.score_map(kept[-1])["data"][0]["showscale"]
 
@@ -160,7 +196,7 @@ def test_few_rows_get_fewer_folds_or_a_prompt():
         tuned(experiment(size=5, holdout=0.5))
 
 
-def test_the_linear_model_for_large_data_is_searched_over_c_alone():
-    found = tuned(experiment("iris", large="linear", **SMALL))
+def test_logistic_regression_is_searched_over_c_alone():
+    found = tuned(experiment("iris", model="logistic", **SMALL))
     assert found.coarse.grids[0].axes == Axes("linear", (-1, 1, 3, 5))
     assert found.recommended.score > 0.9

@@ -1,88 +1,27 @@
-"""Cross-validated scores over C × γ × ε, and the rule that picks a setting from them."""
+"""Cross-validated scores of every cell of a grid, and the rule that picks a setting from them."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, product
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import convolve
 
 import svm
+from svm.search import Fold, search_folds
 from svm_playground.experiment.arrays import Floats
-from svm_playground.experiment.search.validation import Grid, Validation, standard_error
-from svm_playground.settings import Settings
+from svm_playground.experiment.search.axes import Axes, Cell, Place
+from svm_playground.experiment.search.validation import Validation, standard_error
 
 Flags = NDArray[np.bool_]
 TIE = 1e-12  # means closer than this, relatively, differ only by the order of their sums
 
 
-class Axes(NamedTuple):
-    """One kernel's grid. C and γ are exponents of two; an axis that plays no part is empty."""
-
-    kernel: str
-    C: tuple[int, ...]
-    gamma: tuple[int, ...] = ()
-    epsilon: tuple[float, ...] = ()
-
-    @property
-    def shape(self) -> tuple[int, int, int]:
-        """In the order of scikit-learn's `ParameterGrid`, which is alphabetical."""
-        return len(self.C), len(self.epsilon) or 1, len(self.gamma) or 1
-
-    def grid(self, with_kernel: bool) -> Grid:
-        grid: dict[str, Sequence[Any]] = {
-            "C": [2.0**power for power in self.C],
-            "gamma": [2.0**power for power in self.gamma],
-            "epsilon": self.epsilon,
-            "kernel": [self.kernel] * with_kernel,
-        }
-        return {name: values for name, values in grid.items() if values}
-
-
-@dataclass(frozen=True)
-class Cell:
-    """One setting, with its means over the folds."""
-
-    kernel: str
-    log_C: int
-    log_gamma: int | None
-    epsilon: float | None
-    score: float
-    error: float  # the standard error of `score`
-    support: float
-    converged: bool
-
-    @property
-    def axes(self) -> Axes:
-        """The grid of this cell alone."""
-        gamma = () if self.log_gamma is None else (self.log_gamma,)
-        return Axes(
-            self.kernel, (self.log_C,), gamma, () if self.epsilon is None else (self.epsilon,)
-        )
-
-    @property
-    def key(self) -> str:
-        """Names the cell in a link."""
-        return "_".join(map(str, [self.kernel, *chain(*self.axes[1:])]))
-
-    @property
-    def values(self) -> dict[str, Any]:
-        """The settings that this cell stands for. Very long decimals are cut to three figures."""
-        values = {"kernel": self.kernel, "hard": False, "C": _short(2.0**self.log_C)}
-        if self.log_gamma is not None:
-            values["gamma"] = _short(2.0**self.log_gamma)
-        return values if self.epsilon is None else values | {"epsilon": self.epsilon}
-
-    def applied(self, settings: Settings) -> Settings:
-        return replace(settings, **self.values)
-
-
 @dataclass(frozen=True, eq=False)
 class KernelGrid:
-    """One kernel's results, indexed [C, ε, γ]."""
+    """One kernel's results, indexed by `Place`."""
 
     axes: Axes
     score: Floats
@@ -90,16 +29,21 @@ class KernelGrid:
     support: Floats
     converged: Flags
     done: Flags
+    sampled: Flags
+
+    @classmethod
+    def empty(cls, axes: Axes) -> "KernelGrid":
+        return cls(axes, *np.full((3, *axes.shape), np.nan), *np.zeros((3, *axes.shape), bool))
 
     @cached_property
     def usable(self) -> Flags:
         return self.converged & np.isfinite(self.score)
 
-    def cell(self, c: int, e: int, g: int) -> Cell:
-        kernel, Cs, gammas, epsilons = self.axes
-        score, error, support = (float(a[c, e, g]) for a in (self.score, self.error, self.support))
-        place = Cs[c], gammas[g] if gammas else None, epsilons[e] if epsilons else None
-        return Cell(kernel, *place, score, error, support, bool(self.usable[c, e, g]))
+    def cell(self, *place: int) -> Cell:
+        c, e, g = place
+        score, error, support = (float(a[place]) for a in (self.score, self.error, self.support))
+        flags = bool(self.usable[place]), bool(self.sampled[place])
+        return Cell(self.axes.at((c, e, g)), score, error, support, *flags)
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,11 +54,12 @@ class SearchPass:
     grids: tuple[KernelGrid, ...]
     fraction: float
     rival: Cell | None = None
+    sample_rows: int = 0  # that a sampled cell was fitted on in each fold; 0 if there are none
 
     @cached_property
     def peak(self) -> Cell | None:
         """The best cell; of several that tie, the one most surrounded by the others."""
-        top = max(grid.score[grid.usable].max(initial=-np.inf) for grid in self.grids)
+        top = max(grid.score[self._contenders(grid)].max(initial=-np.inf) for grid in self.grids)
         return self._most_central(top - TIE * abs(top))
 
     @cached_property
@@ -125,44 +70,57 @@ class SearchPass:
         return best.score - best.error - TIE * abs(best.score) if best else np.inf
 
     def plateau(self, grid: KernelGrid) -> Flags:
-        return grid.usable & (grid.score >= self.floor)
+        return self._contenders(grid) & (grid.score >= self.floor)
 
     @cached_property
     def recommended(self) -> Cell | None:
-        return self._most_central(self.floor)
+        """The middle of the plateau; or the peak, if too few cells have all rows to outline it."""
+        return self.peak if self.sample_rows else self._most_central(self.floor)
+
+    def cells(self) -> Iterator[Cell]:
+        for grid in self.grids:
+            yield from (grid.cell(*place) for place in grid.axes.places() if grid.done[place])
+
+    def _contenders(self, grid: KernelGrid) -> Flags:
+        """Scores from a sample count only until there is one from all rows."""
+        has_exact = any((each.usable & ~each.sampled).any() for each in self.grids)
+        return grid.usable & ~grid.sampled if has_exact or self.fraction == 1 else grid.usable
 
     def _most_central(self, floor: float) -> Cell | None:
         """Of the cells that reach `floor`, the one with most neighbours that do.
 
-        Ties go to the smaller C, then the smaller γ, then the wider tube.
+        Ties go to the smaller C or larger ν, then the smaller γ, then the wider tube.
         """
 
-        def ranked() -> Iterator[tuple[tuple[float, ...], KernelGrid, tuple[int, int, int]]]:
+        def ranked() -> Iterator[tuple[tuple[float, ...], KernelGrid, Place]]:
             for grid in self.grids:
-                high, axes = grid.usable & (grid.score >= floor), grid.axes
+                high, axes = self._contenders(grid) & (grid.score >= floor), grid.axes
                 around = convolve(high.astype(int), np.ones((3, 3, 3), int), mode="constant")
                 for c, e, g in np.argwhere(high).tolist():
                     gamma = axes.gamma[g] if axes.gamma else -np.inf
-                    yield (-around[c, e, g], axes.C[c], gamma, -e), grid, (c, e, g)
+                    yield (-around[c, e, g], c, gamma, -e), grid, (c, e, g)
 
         best = min(ranked(), key=lambda entry: entry[0], default=None)
         return best[1].cell(*best[2]) if best else None
 
-    def cells(self) -> Iterator[Cell]:
-        for grid in self.grids:
-            places = product(*map(range, grid.axes.shape))
-            yield from (grid.cell(*place) for place in places if grid.done[place])
+
+Progress = Callable[[SearchPass], object]
 
 
 def search(
     validation: Validation,
     searched: Sequence[Axes],
-    progress: Callable[[SearchPass], object],
+    progress: Progress,
+    folds: Sequence[Fold] | None = None,
     rival: Cell | None = None,
 ) -> SearchPass:
+    """Score every cell, on the validation's folds or on these that were made from them."""
+
     def as_pass(found: svm.Search) -> SearchPass:
-        flags = found.converged.all(axis=1), found.done.all(axis=1)
-        columns = found.mean_score, standard_error(found), found.n_support.mean(axis=1), *flags
+        done = found.done.all(axis=1)
+        flags = found.converged.all(axis=1), done, np.zeros_like(done)
+        error = standard_error(found.fold_scores)
+        columns = found.mean_score, error, found.n_support.mean(axis=1), *flags
         ends = np.cumsum([np.prod(axes.shape) for axes in searched])[:-1]
         by_kernel = zip(searched, *(np.split(column, ends) for column in columns), strict=True)
         grids = (
@@ -170,10 +128,18 @@ def search(
         )
         return SearchPass(validation, tuple(grids), float(found.done.mean()), rival)
 
-    with_kernel = validation.kind.has_kernel
-    wanted = [axes.grid(with_kernel) for axes in searched]
-    return as_pass(validation.search(wanted, lambda found: progress(as_pass(found))))
+    folds = folds or prepared_folds(validation, searched, progress)
+    wanted = [cell for axes in searched for cell in params_of(validation, axes, axes.places())]
+    return as_pass(search_folds(folds, wanted, lambda found: progress(as_pass(found))))
 
 
-def _short(value: float) -> float:
-    return value if value >= 1 or float(f"{value:.4g}") == value else float(f"{value:.3g}")
+def prepared_folds(
+    validation: Validation, searched: Sequence[Axes], progress: Progress
+) -> list[Fold]:
+    nothing_yet = SearchPass(validation, tuple(map(KernelGrid.empty, searched)), 0.0)
+    return validation.prepared(lambda: progress(nothing_yet))
+
+
+def params_of(validation: Validation, axes: Axes, places: Iterable[Place]) -> list[dict[str, Any]]:
+    kernel = {"kernel": axes.kernel} if validation.kind.has_kernel else {}
+    return [kernel | axes.params(place) for place in places]

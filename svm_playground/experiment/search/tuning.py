@@ -1,38 +1,36 @@
-"""A coarse grid search, then a finer one around its best region. Held-out rows take no part."""
+"""The search behind Tune and `fit --tune`, and what it recommends. Held-out rows take no part."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, cast
+from typing import cast
 
-import joblib
 import numpy as np
 
 from svm import KERNELS
-from svm_playground.experiment.search import cells
-from svm_playground.experiment.search.cells import Axes, Cell, SearchPass
-from svm_playground.experiment.search.validation import validation
+from svm_playground.experiment import estimators
+from svm_playground.experiment.search import cells, walk
+from svm_playground.experiment.search.axes import Axes, Cell
+from svm_playground.experiment.search.cells import KernelGrid, SearchPass
+from svm_playground.experiment.search.cluster import on_cluster
+from svm_playground.experiment.search.validation import Validation, validation
 from svm_playground.experiment.split import Split
 from svm_playground.experiment.stages import Experiment
 from svm_playground.jobs import Report, no_progress
 from svm_playground.settings import KINDS, Settings
 from svm_playground.settings.fields import Range
-from svm_playground.settings.table import SWEEP
-from svm_playground.tables import Task
+from svm_playground.settings.table import DECISION, SWEEP
+from svm_playground.tables import Task, counted
 
-COARSE_ROWS = 5_000
 STEP = 2  # between the coarse grid's exponents, so ×4
+GAMMA_REACH = 8  # of the default range, in powers of two either side of "scale"
 EPSILON_SHARES = (0.05, 0.15, 0.45)  # of the target's standard deviation
-CONNECT_SECONDS = 10
-UNUSED = (
-    "view",
-    "kernel",
-    "C",
-    "gamma",
-    "epsilon",
-    "hard",
-    *SWEEP,
-)  # settings that a search ignores
+NU_SHARES = (0.95, 0.85, 0.7, 0.55, 0.4, 0.3, 0.2, 0.1, 0.05, 0.02)  # of the largest feasible ν
+TUBE_NUS = (0.8, 0.5, 0.2)
+SMALL_WORK = 1e8  # cells × rows², up to which the full grid takes about a second
+COARSE_TIME = 0.8  # roughly the coarse pass's share of the whole time, if a fine one follows
+# The settings that a search ignores.
+UNUSED = ("view", "kernel", "C", "gamma", "epsilon", "nu", "hard", *SWEEP, *DECISION)
 NOTHING_CONVERGED = (
     "No cell of the grid converged, so there is nothing to recommend. "
     "Scale the features, or search smaller values of C and γ."
@@ -75,36 +73,50 @@ class Tuning:
 
     @property
     def edges(self) -> dict[str, int]:
-        """The ranges on whose end the coarse peak lies: −1 for the low end and 1 for the high."""
-        if (peak := self.coarse.peak) is None or self.coarse.fraction < 1:
+        """The ranges on whose end the whole plateau lies: −1 for the low end and 1 for the high."""
+        if self.coarse.fraction < 1 or not (grid := self._best_grid):
             return {}
-        axes = next(grid.axes for grid in self.coarse.grids if grid.axes.kernel == peak.kernel)
-        ranges = {"grid_c": (axes.C, peak.log_C), "grid_gamma": (axes.gamma, peak.log_gamma)}
+        across, _, up = np.nonzero(self.coarse.plateau(grid))
+        ranges = {"grid_c": (grid.axes.C, across), "grid_gamma": (grid.axes.gamma, up)}
         return {
-            name: 1 if at == powers[-1] else -1
+            name: 1 if at[0] else -1
             for name, (powers, at) in ranges.items()
-            if len(powers) > 1 and at in (powers[0], powers[-1])
+            if len(powers) > 1 and set(at.tolist()) in ({0}, {len(powers) - 1})
         }
 
     @property
     def extension(self) -> dict[str, tuple[float, float]]:
         """The ranges that reach two steps past `edges`, where there is room for that."""
-        wider = {}
+        wider: dict[str, tuple[float, float]] = {}
         for name, side in self.edges.items():
-            limits, (low, high) = cast(Range, KINDS[name]).each, getattr(self.settings, name)
+            limits, (low, high) = cast(Range, KINDS[name]).each, self.ranges[name]
             low, high = low - 2 * STEP * (side < 0), high + 2 * STEP * (side > 0)
             if limits.low <= low and high <= limits.high:
                 wider[name] = low, high
         return wider
 
     @property
+    def ranges(self) -> dict[str, tuple[float, float]]:
+        """Those of C and γ that were searched."""
+        return ranges_of(self.coarse.validation.split, self.coarse.validation.settings)
+
+    @property
     def notes(self) -> list[str]:
-        notes = list(self.coarse.validation.notes)
-        if len(self.coarse.validation.data.y) < len(self.coarse.validation.split.train):
-            notes[0] = f"Coarse pass: {notes[0][0].lower()}{notes[0][1:]} The fine pass uses all."
-        if self.settings.is_hard(self.coarse.validation.split.task):
+        coarse, notes = self.coarse, list(self.coarse.validation.notes)
+        if coarse.sample_rows:
+            exact = sum(not cell.sampled for cell in coarse.cells())
+            notes.append(
+                f"The grid was scored on samples of {coarse.sample_rows:,} rows, and the "
+                f"{counted(exact, 'most promising cell')} on all {len(coarse.validation.data.y):,}."
+            )
+        if self.settings.is_hard(coarse.validation.split.task):
             notes.append("The search is over C, so it sets the hard margin aside.")
         return notes
+
+    @property
+    def _best_grid(self) -> KernelGrid | None:
+        peak = self.coarse.peak
+        return next((g for g in self.coarse.grids if peak and g.axes.kernel == peak.kernel), None)
 
 
 def tune(
@@ -112,32 +124,44 @@ def tune(
 ) -> Tuning:
     """Search the experiment's grid, here or on the Dask cluster at `scheduler`.
 
+    Small data, or any if asked, gets the full grid and then a finer one around its choice.
     Each `report` is given the `Tuning` so far.
     """
     report(0.0, "Preparing the folds")
-    split, settings = experiment.split(), experiment.settings
-    some = validation(split, settings, COARSE_ROWS)
-    is_sampled = len(some.data.y) < len(split.train)
-    share = 0.4 if is_sampled else 0.8  # of the whole time, roughly, that the coarse pass takes
+    settings, folds = experiment.settings, validation_of(experiment)
+    wide = coarse_axes(folds.split, settings)
+    work = sum(math.prod(axes.shape) for axes in wide) * len(folds.data.y) ** 2
+    search = cells.search if settings.grid_full or work <= SMALL_WORK else walk.search
 
     def show(tuning: Tuning) -> None:
-        latest, name = tuning.passes[-1], "Fine" if tuning.fine else "Coarse"
-        done = share + (1 - share) * latest.fraction if tuning.fine else share * latest.fraction
-        report(done, f"{name} pass on {len(latest.validation.data.y):,} rows", tuning)
+        coarse, fine = tuning.coarse, tuning.fine
+        if coarse.sample_rows:
+            is_walking = coarse.fraction >= walk.SAMPLE_TIME
+            status = "The best cells, on all rows" if is_walking else "Every cell, on a sample"
+            report(coarse.fraction, status, tuning)
+        elif fine:
+            report(COARSE_TIME + (1 - COARSE_TIME) * fine.fraction, "A finer grid", tuning)
+        else:
+            report(COARSE_TIME * coarse.fraction, "Every cell, on all rows", tuning)
 
-    with _cluster(scheduler):
-        wide = coarse_axes(split, settings)
-        coarse = cells.search(some, wide, lambda so_far: show(Tuning(settings, so_far)))
-        tuning = Tuning(settings, coarse)
-        if (centre := coarse.recommended) is None:
+    with on_cluster(scheduler):
+        coarse = search(folds, wide, lambda so_far: show(Tuning(settings, so_far)))
+        tuning, centre = Tuning(settings, coarse), coarse.recommended
+        if coarse.sample_rows or centre is None or not centre.axes.C:
             return tuning
         fine = cells.search(
-            validation(split, settings) if is_sampled else some,
-            [_around(centre, settings, reach=1 if is_sampled else STEP)],
+            folds,
+            [_around(centre, tuning.ranges)],
             lambda so_far: show(replace(tuning, fine=so_far)),
-            rival=None if is_sampled else coarse.peak,
+            rival=coarse.peak,
         )
     return replace(tuning, fine=fine)
+
+
+def validation_of(experiment: Experiment) -> Validation:
+    """Only a search of the linear kernel alone gets every row of a large file."""
+    kernel = max(kernels_of(experiment.settings, experiment.task), key=lambda key: key != "linear")
+    return validation(experiment.changed(kernel=kernel).split(), experiment.settings)
 
 
 def kernels_of(settings: Settings, task: Task) -> tuple[str, ...]:
@@ -146,61 +170,63 @@ def kernels_of(settings: Settings, task: Task) -> tuple[str, ...]:
     )
 
 
-def epsilons_of(split: Split, settings: Settings) -> tuple[float, ...]:
-    if not split.is_regression:
-        return ()
-    spread = float(np.std(split.reference.data.y))
-    return settings.grid_epsilon or tuple(
-        sorted({float(f"{s * spread:.2g}") for s in EPSILON_SHARES})
-    )
+def scale_power(split: Split, settings: Settings) -> int:
+    """The power of two nearest to the γ that “scale” stands for."""
+    return round(math.log2(estimators.gamma_of(replace(settings, gamma="scale"), split)))
+
+
+def ranges_of(split: Split, settings: Settings) -> dict[str, tuple[float, float]]:
+    """The first and last exponents of C and γ. Unless it is given, γ's range suits the data."""
+    gammas = settings.grid_gamma
+    if not gammas:
+        limits = cast(Range, KINDS["grid_gamma"]).each
+        centre = max(scale_power(split, settings), limits.low + GAMMA_REACH)
+        centre = min(centre, limits.high - GAMMA_REACH)
+        gammas = centre - GAMMA_REACH, centre + GAMMA_REACH
+    Cs = settings.grid_c or Settings.grid_c
+    return {"grid_c": (Cs[0], Cs[-1]), "grid_gamma": (gammas[0], gammas[-1])}
 
 
 def coarse_axes(split: Split, settings: Settings) -> list[Axes]:
-    Cs, gammas = (
-        tuple(range(int(low), int(high) + 1, STEP))
-        for low, high in (settings.grid_c, settings.grid_gamma)
-    )
-    epsilons = epsilons_of(split, settings)
+    ranges, used = ranges_of(split, settings), settings.model_for(split.task).parameters
+    Cs, gammas = (tuple(range(int(low), int(high) + 1, STEP)) for low, high in ranges.values())
+    epsilons = _epsilons(split, settings) if "epsilon" in used else ()
+    nus = _nus(split, settings) if "nu" in used else ()
     return [
-        Axes(kernel, Cs, gammas if "gamma" in KERNELS[kernel].parameters else (), epsilons)
+        Axes(
+            kernel,
+            Cs if "C" in used else (),
+            gammas if "gamma" in KERNELS[kernel].parameters else (),
+            epsilons,
+            nus,
+        )
         for kernel in kernels_of(settings, split.task)
     ]
 
 
-def _around(centre: Cell, settings: Settings, reach: int) -> Axes:
-    """Steps of ×2 about a cell, within the ranges that were asked for."""
-
-    def near(at: int | None, ends: tuple[float, float]) -> tuple[int, ...]:
-        powers = () if at is None else range(at - reach, at + reach + 1)
-        return tuple(power for power in powers if ends[0] <= power <= ends[1])
-
-    Cs, gammas = near(centre.log_C, settings.grid_c), near(centre.log_gamma, settings.grid_gamma)
-    return centre.axes._replace(C=Cs, gamma=gammas)
+def _epsilons(split: Split, settings: Settings) -> tuple[float, ...]:
+    return settings.grid_epsilon or _shares(EPSILON_SHARES, float(np.std(split.reference.data.y)))
 
 
-@contextmanager
-def _cluster(address: str | None) -> Iterator[None]:
-    """Send joblib's tasks to the Dask scheduler at `address`, if there is one."""
-    if not address:
-        yield
-        return
-    try:
-        import distributed
-    except ImportError:
-        raise ValueError(
-            'A scheduler needs Dask. Install it with: pip install "dask[distributed]"'
-        ) from None
-    try:
-        client: Any = cast(Any, distributed).Client(address, timeout=CONNECT_SECONDS)
-    except (OSError, ValueError) as problem:
-        raise ValueError(
-            f"No Dask scheduler answers at {address} ({problem}). Start one with `dask scheduler`, "
-            "and give the address that it prints."
-        ) from None
-    with client:
-        if not client.nthreads():
-            raise ValueError(
-                f"The scheduler at {address} has no workers. Start some: `dask worker {address}`."
-            )
-        with joblib.parallel_config("dask"):
-            yield
+def _nus(split: Split, settings: Settings) -> tuple[float, ...]:
+    if settings.grid_nu:
+        return settings.grid_nu[::-1]
+    if split.is_regression:
+        return TUBE_NUS
+    return _shares(NU_SHARES, estimators.largest_nu(settings, split))[::-1]
+
+
+def _shares(shares: Sequence[float], whole: float) -> tuple[float, ...]:
+    """Rounded to two figures, and rising."""
+    return tuple(sorted({float(f"{share * whole:.2g}") for share in shares}))
+
+
+def _around(centre: Cell, ranges: dict[str, tuple[float, float]]) -> Axes:
+    """Steps of ×2 about a cell, as far as its coarse neighbours, within the ranges."""
+
+    def near(powers: tuple[int, ...], name: str) -> tuple[int, ...]:
+        around = (power + step for power in powers for step in range(-STEP, STEP + 1))
+        return tuple(power for power in around if ranges[name][0] <= power <= ranges[name][1])
+
+    axes = centre.axes
+    return axes._replace(C=near(axes.C, "grid_c"), gamma=near(axes.gamma, "grid_gamma"))

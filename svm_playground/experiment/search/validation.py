@@ -8,16 +8,17 @@ import numpy as np
 from sklearn.pipeline import Pipeline
 
 import svm
+from svm.search import Fold, prepare_folds
 from svm_playground.experiment import estimators
 from svm_playground.experiment.arrays import Floats, Ints, Labels
+from svm_playground.experiment.holdout.rule import Folds, SplitRule, sample, strata_of
 from svm_playground.experiment.result import NeedsPoints
-from svm_playground.experiment.split import Split, sample, strata_of, unfitted_preparer
+from svm_playground.experiment.split import Split, unfitted_preparer
 from svm_playground.models import Model
 from svm_playground.settings import Settings
 from svm_playground.tables import Dataset
 from svm_playground.text import number, score
 
-Folds = list[tuple[Ints, Ints]]
 Grid = Mapping[str, Sequence[Any]]
 
 METRICS = {  # by task, the first being the default: the setting's key and scikit-learn's name
@@ -33,6 +34,9 @@ TITLES = {"balanced": "balanced accuracy", "f1": "F1", "auc": "AUC", "r2": "R²"
 MIN_ROWS = 4
 MAX_INNER_FOLDS = 4
 MAX_NAMED = 3
+NO_TARGET = (
+    "With no target there are no right answers, so no setting can score better than another."
+)
 
 
 @dataclass(frozen=True)
@@ -94,13 +98,31 @@ class Validation:
     def kind(self) -> Model:
         return self.settings.model_for(self.split.task)
 
+    @property
+    def training_rows(self) -> float:
+        """The mean number that a fold trains on."""
+        return float(np.mean([len(train) for train, _ in self.folds]))
+
     def search(
         self, grids: Sequence[Grid], progress: Callable[[svm.Search], object] | None = None
     ) -> svm.Search:
-        settings = self.settings
-        if any("C" in grid for grid in grids):
-            settings = replace(settings, hard=False)
-        given = estimators.parameters_of(settings, self.split, time_limit(self.data))
+        """Every cell of these grids, which name the estimator's own parameters."""
+        pipeline = self._pipeline(hard=self.settings.hard and not any("C" in g for g in grids))
+        X, y, scoring = self.data.X, self.metric.targets(self.data.y), self.metric.scoring
+        return svm.grid_search(
+            pipeline, X, y, grids, self.folds, scoring=scoring, progress=progress
+        )
+
+    def prepared(self, poll: Callable[[], object]) -> list[Fold]:
+        """The folds as the model sees them, for several searches over C."""
+        X, y = self.data.X, self.metric.targets(self.data.y)
+        return prepare_folds(
+            self._pipeline(hard=False), X, y, self.folds, self.metric.scoring, poll
+        )
+
+    def _pipeline(self, hard: bool) -> Pipeline:
+        settings = replace(self.settings, hard=hard)
+        given = estimators.parameters_of(settings, self.split, time_limit(len(self.data.y)))
         # Class weights and the target's spread come from each fold's own rows.
         solver = given.solver | {"tol": estimators.TOL * given.target_scale}
         if self.split.is_regression:
@@ -109,11 +131,7 @@ class Validation:
         model = self.kind.build(
             replace(given, class_weight=weights, target_scale=1.0, solver=solver)
         )
-        steps = [("prepare", unfitted_preparer(self.data, settings)), ("model", model)]
-        X, y = self.data.X, self.metric.targets(self.data.y)
-        return svm.grid_search(
-            Pipeline(steps), X, y, grids, self.folds, scoring=self.metric.scoring, progress=progress
-        )
+        return Pipeline([("prepare", unfitted_preparer(self.data, settings)), ("model", model)])
 
     def within(self, rows: Ints) -> "Validation":
         """The same on some of these rows, with a few folds of their own."""
@@ -121,18 +139,19 @@ class Validation:
         return _cut(self.split, settings, self.data.take(rows), self.metric, ())
 
 
-def time_limit(data: Dataset) -> float:
+def time_limit(rows: int) -> float:
     """The seconds allowed to one fit among many: far more than a sensible setting needs."""
-    return 0.2 + len(data.y) / 500 + (len(data.y) / 3000) ** 2
+    return 0.2 + rows / 500 + (rows / 3000) ** 2
 
 
-def standard_error(found: svm.Search) -> Floats:
-    """Of each cell's mean score."""
-    folds = found.fold_scores.shape[1]
-    return np.asarray(found.fold_scores.std(axis=1, ddof=1) / np.sqrt(folds), float)
+def standard_error(fold_scores: Floats) -> Floats:
+    """Of the mean over the last axis."""
+    return np.asarray(fold_scores.std(axis=-1, ddof=1) / np.sqrt(fold_scores.shape[-1]), float)
 
 
 def validation(split: Split, settings: Settings, most_rows: int | None = None) -> Validation:
+    if split.task == "outliers":
+        raise NeedsPoints(NO_TARGET)
     data, notes = split.train.data, []
     if len(data.y) < MIN_ROWS or (not split.is_regression and (data.y == data.y[0]).all()):
         kinds = "" if split.is_regression else ", of two classes or more"
@@ -148,27 +167,38 @@ def validation(split: Split, settings: Settings, most_rows: int | None = None) -
 def _cut(
     split: Split, settings: Settings, data: Dataset, metric: Metric, sampled: Sequence[str]
 ) -> Validation:
-    rows, strata, lone = strata_of(data)
-    notes = [_lone_note(sorted(data.y[lone]))] if len(lone) else []
-    # F1 and AUC mean nothing on a fold whose test rows are all of one class.
-    most = np.sort(np.bincount(strata, minlength=2))[-2 if metric.key in ("f1", "auc") else -1]
-    most = most // 2 if split.is_regression else most  # R² needs two rows
-    if most < 2:
-        raise NeedsPoints(
+    _, strata, lone = strata_of(data)
+    rule, needs_two_classes = split.rule, metric.key in ("f1", "auc")
+    # F1 and AUC mean nothing on test rows of one class, nor R² on a single row or value.
+    most = np.sort(np.bincount(strata, minlength=2))[-2 if needs_two_classes else -1]
+    most = most // 2 if split.is_regression else most
+    folds = rule.folds(data, int(min(settings.folds, most)), settings.seed) if most > 1 else []
+    if needs_two_classes or (metric.key == "r2" and not rule.is_plain_random):
+        folds = [(train, test) for train, test in folds if (data.y[test] != data.y[test[0]]).any()]
+    if len(folds) < 2:
+        raise NeedsPoints(_shortage(rule, metric))
+    notes = [f"Cross-validated on {what}." for what in sampled]
+    if rule.kind != "random":
+        notes.append(f"Each fold is scored on {rule.new_rows}.")
+    if len(lone) and rule.kind != "time":
+        notes.append(_lone_note(sorted(data.y[lone])))
+    if len(folds) < settings.folds:
+        notes.append(f"There are rows enough for only {len(folds)} folds.")
+    return Validation(split, settings, data, metric, folds, tuple(notes))
+
+
+def _shortage(rule: SplitRule, metric: Metric) -> str:
+    if rule.kind != "random":
+        return (
+            f"There are too few values of {rule.column} to cross-validate {metric.title} on "
+            f"{rule.new_rows}. Add rows, or choose another split on the Data page."
+        )
+    if metric.key in ("f1", "auc"):
+        return (
             f"There are too few rows to cross-validate {metric.title}: it needs two in each of "
             "two classes. Add rows, or choose another metric."
-            if metric.key in ("f1", "auc")
-            else "There are too few rows to cross-validate. Add some more."
         )
-    k = int(min(settings.folds, most))
-    if k < settings.folds:
-        notes.append(f"There are rows enough for only {k} folds.")
-    # Every k-th row of an order that is shuffled within each class.
-    order = rows[np.lexsort((np.random.default_rng(settings.seed).random(len(rows)), strata))]
-    tests = [np.sort(order[first::k]) for first in range(k)]
-    folds = [(np.setdiff1d(np.append(rows, lone), test), test) for test in tests]
-    notes[:0] = [f"Cross-validated on {what}." for what in sampled]
-    return Validation(split, settings, data, metric, folds, tuple(notes))
+    return "There are too few rows to cross-validate. Add some more."
 
 
 def _lone_note(labels: list[str]) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from svm_playground.experiment import Picture
-from svm_playground.experiment.search.validation import METRICS, metric_key
+from svm_playground.experiment.search.validation import METRICS, NO_TARGET, metric_key
 from svm_playground.figures import small_plots
 from svm_playground.figures.style import Figure
 from svm_playground.settings import KINDS
@@ -22,6 +22,10 @@ def metric_picker(workspace: Workspace) -> None:
     task = workspace.task or "classification"
     titles = {key: controls.options_of("metric")[key] for key in METRICS[task]}
     controls.select(workspace, "metric", titles, metric_key(workspace.settings, task))
+
+
+def needs_target(instead: str) -> None:
+    st.info(f"{NO_TARGET} {instead}")
 
 
 def typed(
@@ -64,5 +68,8 @@ def caption(picture: Picture, pair: int, *notes: str, agreement: bool = True) ->
     if result and len(result.machines) > 1:
         title = result.machines[result.machine_index(pair)].title
         notes = (f"Margins and rings are those of {title}.", *notes)
-    if text := f"{main_plot.captions(picture, agreement)} {markdown(' '.join(notes))}".strip():
+    if (
+        text
+        := f"{main_plot.captions(picture, agreement, pair)} {markdown(' '.join(notes))}".strip()
+    ):
         st.caption(text)

@@ -1,20 +1,25 @@
 """The parts of the tuning page: the maps, the cell that is picked on them, and the final score."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import streamlit as st
 
 from svm_playground.experiment import Experiment, Picture
-from svm_playground.experiment.search.cells import Cell, KernelGrid, SearchPass
+from svm_playground.experiment.plane import without_surface
+from svm_playground.experiment.search.axes import Cell
+from svm_playground.experiment.search.cells import KernelGrid, SearchPass
 from svm_playground.experiment.search.tuning import Tuning
 from svm_playground.figures import small_plots, tune_maps
 from svm_playground.figures.explain import residual_chart
-from svm_playground.settings import KERNEL_TITLES
+from svm_playground.jobs import Report
+from svm_playground.settings import KERNEL_TITLES, KINDS
+from svm_playground.settings.table import DECISION
 from svm_playground.tables import counted
 from svm_playground.text import number
 from svm_playground.ui.model import summary
 from svm_playground.ui.model.panels import export
 from svm_playground.ui.model.panels.quality import class_report
+from svm_playground.ui.model.slices import view_switch
 from svm_playground.ui.state.workspace import Workspace
 from svm_playground.ui.widgets import controls, html
 from svm_playground.ui.widgets.chart import Tool, chart
@@ -23,15 +28,12 @@ from svm_playground.ui.widgets.problems import show_problem
 from svm_playground.ui.widgets.results import result_of
 
 HELD_OUT = 0.2
-RULE = (
-    "The plateau is within one standard error of the peak, so its cells are as good as tied; "
-    "the one with most neighbours on it is recommended."
-)
+PLATEAU = "The plateau is within one standard error of the peak, so its cells are as good as tied"
 
 
 @dataclass(frozen=True, eq=False)
 class MapChoice:
-    """One map: a pass, a kernel and, for regression, an ε."""
+    """One map: a pass, a kernel and, for regression, an ε or a ν."""
 
     found: SearchPass
     grid: KernelGrid
@@ -44,10 +46,12 @@ def views_of(tuning: Tuning) -> dict[str, MapChoice]:
     for name, found in zip(("Coarse", "Fine"), tuning.passes, strict=False):
         for grid in found.grids:
             kernel = [KERNEL_TITLES[grid.axes.kernel]] if len(found.grids) > 1 else []
-            for layer, epsilon in enumerate(grid.axes.epsilon or [None]):
-                tube = [] if epsilon is None else [f"ε = {number(epsilon)}"]
+            symbol = KINDS[grid.axes.layer_name].label
+            tubes = [[f"{symbol} = {number(value)}"] for value in grid.axes.layers]
+            for layer, tube in enumerate(tubes or [[]]):
                 key = f"coarse_{grid.axes.kernel}_{layer}" if found is tuning.coarse else "fine"
-                views[key] = MapChoice(found, grid, layer, ", ".join([name, *kernel, *tube]))
+                words = [name] if tuning.fine else []
+                views[key] = MapChoice(found, grid, layer, ", ".join([*words, *kernel, *tube]))
     return views
 
 
@@ -62,8 +66,9 @@ def view_key(workspace: Workspace, tuning: Tuning) -> str:
 
 def map_picker(workspace: Workspace, tuning: Tuning) -> None:
     titles = {key: view.title for key, view in views_of(tuning).items()}
-    pick = controls.segments if len(titles) <= 2 else controls.select
-    pick(workspace, "grid_map", titles, view_key(workspace, tuning))
+    if len(titles) > 1:
+        pick = controls.segments if len(titles) == 2 else controls.select
+        pick(workspace, "grid_map", titles, view_key(workspace, tuning))
 
 
 def selected_cell(workspace: Workspace, tuning: Tuning) -> Cell | None:
@@ -86,7 +91,7 @@ def maps_and_boundary(
 
     figures = {f"Cross-validated {view.found.validation.metric.title}": tune_maps.score_map(*drawn)}
     if workspace.model.has_kernel:
-        figures["Support vectors, mean of the folds"] = tune_maps.support_map(*drawn)
+        figures["Support vectors, share of rows"] = tune_maps.support_map(*drawn)
     height = f"max(230px, min(100vh - {470 - 50 * workspace.page.present}px, 30vw))"
     *columns, last = st.columns(len(figures) + 1)
     for column, key, (title, figure) in zip(
@@ -103,6 +108,8 @@ def maps_and_boundary(
                 small_plots.frame(picture, workspace.page.pair, scale=0.6)
             )
             chart(figure, "cell-plot", "The model of the selected cell", height=height)
+            if picture.plane.is_slice:
+                view_switch(workspace, picture)
             if picture.problem:
                 show_problem(picture.problem)
             elif picture.result and picture.result.stop_reason:
@@ -113,22 +120,26 @@ def picture_of(workspace: Workspace, cell: Cell | None, slot: str) -> Picture | 
     """The cell's model, fitted on all the training rows."""
     if cell is None:
         return None
-    experiment = workspace.experiment.without("search").changed(**cell.values, curve=True)
-    return result_of(
-        workspace, slot, Experiment.picture, experiment, small=experiment.is_small
-    ).value
+    experiment = workspace.experiment.without("search", *DECISION).changed(**cell.values)
+    return result_of(workspace, slot, _flat_picture, experiment, small=experiment.is_small).value
+
+
+def _flat_picture(experiment: Experiment, report: Report) -> Picture:
+    flat = without_surface(experiment.settings, experiment.split())
+    return replace(experiment, settings=flat).picture(report)
 
 
 def cell_table(workspace: Workspace, tuning: Tuning) -> None:
     metric = tuning.coarse.validation.metric
     cells = {
         "★\N{NO-BREAK SPACE}Recommended": tuning.recommended,
-        "▲ Peak": tuning.peak,
+        "▲ Peak": None if tuning.coarse.sample_rows else tuning.peak,
         "◯ Selected": selected_cell(workspace, tuning),
     }
 
     def row(name: str, cell: Cell) -> list[str]:
         scored = f"{metric.text(cell.score)} ± {number(cell.error, 2)}"
+        scored += ", on a sample" if cell.sampled else ""
         has_support = cell.converged and workspace.model.has_kernel
         return [
             name,
@@ -139,6 +150,12 @@ def cell_table(workspace: Workspace, tuning: Tuning) -> None:
 
     header = ["Cell", "setting", f"cross-validated {metric.title}", "support vectors"]
     html.table(header, (row(name, cell) for name, cell in cells.items() if cell))
+
+
+def rule(tuning: Tuning) -> str:
+    if tuning.coarse.sample_rows:
+        return f"{PLATEAU}. The best cell that was scored on all rows is recommended."
+    return f"{PLATEAU}; the one with most neighbours on it is recommended."
 
 
 def use_button(workspace: Workspace, cell: Cell, is_recommended: bool) -> None:
