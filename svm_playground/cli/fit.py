@@ -12,6 +12,7 @@ from svm_playground.experiment.export.script import script_of
 from svm_playground.experiment.predict.drift import drift_of
 from svm_playground.experiment.predict.prediction import chances, predict
 from svm_playground.experiment.probabilities import calibrate
+from svm_playground.settings.table import DECISION
 from svm_playground.tables import features_of
 
 
@@ -37,7 +38,7 @@ def run(given: Namespace) -> None:
         if given.tune:
             experiment, tuning = tune.tuned(given, experiment, progress)
         result = experiment.result(progress)
-        found = fit_report(result, _idle_options(given, result), tuning)
+        found = fit_report(experiment, _idle_options(given, result), tuning, progress)
         _export(given, result)
         if new:
             prediction = predict(result, new.table, progress)
@@ -73,6 +74,8 @@ def _check_options(given: Namespace) -> None:
         raise UsageError("--probabilities adds columns to the file of --predict NEW --out FILE.")
     if given.test and given.holdout:
         raise UsageError("Give --test or --holdout, not both: a test file is the held-out rows.")
+    if given.threshold and given.costs:
+        raise UsageError("Give --threshold or --costs, not both: the costs decide the threshold.")
     if given.time_limit is not None and not given.time_limit > 0:
         raise UsageError("--time-limit must be a number of seconds above 0.")
 
@@ -82,6 +85,8 @@ def _expand_shorthands(given: Namespace) -> None:
         if given.kernel not in (None, "linear"):
             raise UsageError("--large linear means the linear kernel on all rows. Drop --kernel.")
         given.kernel, given.large = "linear", "all"
+    if given.nu and not given.model:
+        given.model = "nu"
     if given.model == "one-class":
         given.task = "outliers"
 
@@ -102,5 +107,17 @@ def _idle_options(given: Namespace, result: Result) -> list[str]:
     used = result.settings.parameters(result.split.task)
     if len(result.split.classes) <= 2:
         used.discard("strategy")
-    names = ("kernel", "gamma", "degree", "coef0", "epsilon", "nu", "balanced", "strategy")
+    if result.has_two_classes:
+        used.update(DECISION)
+    names = (
+        *DECISION,
+        "kernel",
+        "gamma",
+        "degree",
+        "coef0",
+        "epsilon",
+        "nu",
+        "balanced",
+        "strategy",
+    )
     return [f"--{name}" for name in names if getattr(given, name) and name not in used]

@@ -56,7 +56,7 @@ def parser() -> Parser:
 
 def _columns(add: Any) -> None:
     add("--target", metavar="COLUMN", help="the column to predict")
-    add("--task", metavar="classification|regression")
+    add("--task", metavar="classification|regression|outliers")
     add(
         "--split",
         metavar="random|group:COLUMN|time:COLUMN",

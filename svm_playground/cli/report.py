@@ -5,12 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from svm_playground.experiment import Result, quality
-from svm_playground.experiment.advice import Fix, advise
+from svm_playground.experiment import Experiment, Result, context, quality
+from svm_playground.experiment.advice import Advice, advise
 from svm_playground.experiment.predict.drift import Drift
 from svm_playground.experiment.predict.prediction import Prediction
+from svm_playground.jobs import Report
+from svm_playground.tables import ODD
 
-LEFT_OUT_IF_NONE = ("train_mse", "classes", "confusion", "tuning", "prediction")
+LEFT_OUT_IF_NONE = ("train_mse", "classes", "confusion", "odd_rows", "tuning", "prediction")
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,20 @@ class ClassReport:
 class AdviceReport:
     evidence: str
     fix: str | None  # the options that answer it
+    gain: str = ""  # what they gained when they were tried
+
+
+@dataclass(frozen=True)
+class SplitReport:
+    kind: str
+    column: str | None
+
+
+@dataclass(frozen=True)
+class RivalReport:
+    model: str
+    test_score: float
+    auc: float | None
 
 
 @dataclass(frozen=True)
@@ -84,10 +100,21 @@ class FitReport:
     n_train: int
     n_test: int
     n_features: int
-    metric: str
-    train_score: float
+    metric: str | None
+    train_score: float | None
     test_score: float | None
-    baseline_score: float
+    baseline_score: float | None
+    split: SplitReport
+    split_note: str
+    random_split_score: float | None
+    test_interval: tuple[float, float] | None
+    test_mean_error: float | None
+    rare_recall: context.Recall | None
+    rivals: list[RivalReport]
+    rivals_note: str
+    doubts: list[str]
+    threshold: float
+    odd_rows: list[int] | None = None  # numbered from 1, the oddest first
     train_mse: float | None = None
     test_mse: float | None = None
     classes: list[ClassReport] | None = None
@@ -112,14 +139,18 @@ class FitReport:
         return {name: value for name, value in found.items() if name not in absent}
 
 
-def fit_report(result: Result, idle_options: list[str], tuning: TuningReport | None) -> FitReport:
-    split = result.split
+def fit_report(
+    experiment: Experiment, idle_options: list[str], tuning: TuningReport | None, report: Report
+) -> FitReport:
+    result = experiment.result(report)
+    split, has_target = result.split, result.split.task != "outliers"
     tables = [data.table for data in (split.source.data, split.source.test) if data and data.table]
     columns = split.train.data.plan.columns if split.train.data.plan else ()
     notes = [*(note for table in tables for note in table.notes), *split.notes]
     if len(split.train) < split.available:
         notes.append("To fit on every row, add --large all.")
-    notes += [f"{c.name}: {c.reason}" for c in columns if c.gives_away and c.role != "drop"]
+    if has_target and split.rule.kind == "random" and (hint := split.source.structure.hint):
+        notes.append(f"{hint} Add --split group:COLUMN.")
     notes += [f"{flag} has no effect on this model." for flag in idle_options]
     return FitReport(
         files=[FileReport(table.name, table.describe()) for table in tables],
@@ -134,22 +165,18 @@ def fit_report(result: Result, idle_options: list[str], tuning: TuningReport | N
         n_train=len(split.train),
         n_test=len(split.test) if split.test else 0,
         n_features=split.train.Z.shape[1],
-        metric="r2" if split.is_regression else "accuracy",
-        train_score=result.train.score,
+        metric={"regression": "r2", "classification": "accuracy"}.get(split.task),
+        train_score=result.train.score if has_target else None,
         test_score=result.test.score if result.test else None,
-        baseline_score=result.baseline_score,
+        baseline_score=result.baseline_score if has_target else None,
+        threshold=result.threshold,
         converged=not result.stop_reason,
         stop_reason=result.stop_reason,
         notes=notes,
-        advice=[AdviceReport(a.evidence, _flags(a.fix, bool(tuning))) for a in advise(result)],
+        advice=[_advice(item, bool(tuning)) for item in advise(result, report)],
         tuning=tuning,
-        **(
-            _errors(result)
-            if split.is_regression
-            else _by_class(result)
-            if split.task == "classification"
-            else {}
-        ),
+        **_context(experiment, result, report),
+        **BY_TASK[split.task](result),
         **(_solver_figures(result) if result.kind.has_kernel else {}),
     )
 
@@ -169,6 +196,30 @@ def prediction_report(prediction: Prediction, drift: Drift) -> PredictionReport:
     )
 
 
+def _context(experiment: Experiment, result: Result, report: Report) -> dict[str, Any]:
+    split = result.split
+    at_random = context.random_split_score(experiment, report)
+    rivals = context.rivals_of(split, result.settings.balanced, report)
+    doubts = context.doubts_of(split)
+    return {
+        "split": SplitReport(split.rule.kind, split.rule.column or None),
+        "split_note": context.split_sentence(result, at_random),
+        "random_split_score": at_random,
+        "test_interval": context.interval_of(result),
+        "test_mean_error": context.mean_error(result),
+        "rare_recall": context.rare_recall(result),
+        "rivals": [RivalReport(each.title, each.score, each.auc) for each in rivals],
+        "rivals_note": context.rivals_sentence(result, rivals),
+        "doubts": [f"{d.text} Use {d.option}." if d.option else d.text for d in doubts],
+    }
+
+
+def _odd_rows(result: Result) -> dict[str, Any]:
+    order = np.argsort(result.train.f[:, 0], kind="stable")
+    odd = order[result.train.predicted[order] == ODD]
+    return {"odd_rows": (result.split.train.data.rows[odd] + 1).tolist()}
+
+
 def _errors(result: Result) -> dict[str, Any]:
     return {"train_mse": result.train.mse, "test_mse": result.test.mse if result.test else None}
 
@@ -185,11 +236,14 @@ def _by_class(result: Result) -> dict[str, Any]:
     return {"classes": classes, "confusion": found.counts.tolist()}
 
 
+BY_TASK = {"regression": _errors, "classification": _by_class, "outliers": _odd_rows}
+
+
 def _solver_figures(result: Result) -> dict[str, Any]:
     machines = result.machines
     return {
         "n_support": len(result.support),
-        "margin_width": machines[0].width if len(machines) == 1 and result.split.classes else None,
+        "margin_width": machines[0].width if result.has_two_classes else None,
         "iterations": sum(int(machine.solved.iterations) for machine in machines),
         "duality_gap": float(np.max([machine.gap for machine in machines])),
     }
@@ -202,11 +256,11 @@ def _json_object(fields: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
-def _flags(fix: Fix | None, tuned: bool) -> str | None:
-    """The options that do what the page's button does. What a search has chosen is left be."""
+def _advice(item: Advice, tuned: bool) -> AdviceReport:
+    """With the options that do what the page's button does. What a search has chosen is left be."""
+    fix = item.fix
     if fix is None or (tuned and fix.changes.keys() & {"C", "gamma", "epsilon"}):
-        return None
+        return AdviceReport(item.evidence, None)
     special = {"scaling": "--scale {}", "balanced": "--balanced", "hard": "--C 1000"}
-    return " ".join(
-        special.get(name, f"--{name} {{:g}}").format(value) for name, value in fix.changes.items()
-    )
+    flags = [special.get(name, f"--{name} {{:g}}").format(v) for name, v in fix.changes.items()]
+    return AdviceReport(item.evidence, " ".join(flags), fix.gain)

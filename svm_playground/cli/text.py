@@ -2,19 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from typing import Any
 
 from svm_playground.cli.console import table
 from svm_playground.cli.report import FitReport
+from svm_playground.experiment.context import interval_text
 from svm_playground.settings import KINDS
 from svm_playground.tables import counted
 from svm_playground.tables.limits import listed
-from svm_playground.text import number, score
+from svm_playground.text import class_name, number, score
+
+MAX_ODD_ROWS = 10
 
 
 def lines(found: FitReport) -> list[str]:
     unfinished = f"UNFINISHED: this is not the optimum. {found.stop_reason}"
     advice = [
-        f"Advice: {item.evidence}" + (f" Try {item.fix}." if item.fix else "")
+        f"Advice: {item.evidence}" + (f" Try {item.fix}. {item.gain}".rstrip() if item.fix else "")
         for item in found.advice
     ]
     paragraphs = [
@@ -22,7 +26,10 @@ def lines(found: FitReport) -> list[str]:
         _tuning(found),
         [] if found.converged else [unfinished],
         table([*_model(found), *_scores(found)]),
+        [found.split_note] if found.split_note else [],
+        [f"Doubt: {doubt}" for doubt in found.doubts],
         _classes(found),
+        _rivals(found),
         advice,
         _prediction(found),
         [f"Wrote {path}" for path in found.written],
@@ -58,19 +65,29 @@ def _model(found: FitReport) -> list[tuple[str, str]]:
         left_out[reason].append(name)
     features = f"{found.n_features:,} after preparation, scaling: {found.scale}"
     return [
-        ("Target", f"{found.target} ({found.task})"),
+        ("Target", f"{found.target} ({found.task})" if found.target else "none: finding odd rows"),
         ("Features", features),
         *(("Left out", f"{listed(names)}: {reason}") for reason, names in left_out.items()),
         ("Model", f"{found.model}, {_values(found.numbers)}"),
         ("Rows", f"{found.n_train:,} training, {found.n_test:,} held out"),
+        *([("Threshold", f"f(x) = {number(found.threshold)}")] if found.threshold else []),
     ]
 
 
 def _scores(found: FitReport) -> list[tuple[str, str]]:
     metric = _metric(found)
-    entries: list[tuple[str, float | None, Callable[[float], str]]] = [
+    recall = found.rare_recall
+    entries: list[tuple[str, Any, Callable[[Any], str]]] = [
+        ("Odd rows", found.odd_rows, _odd_rows),
         (f"Training {metric}", found.train_score, lambda v: _share(found, v, found.n_train)),
         (f"Held-out {metric}", found.test_score, lambda v: _share(found, v, found.n_test)),
+        ("95% interval", found.test_interval, interval_text),
+        ("Mean error", found.test_mean_error, lambda value: number(value, 3)),
+        (
+            f"Recall of {class_name(recall.label) if recall else ''}",
+            recall,
+            lambda r: f"{r.share} ({r.found:,} of {r.of:,})",
+        ),
         (f"Baseline {metric}", found.baseline_score, score),
         ("Training MSE", found.train_mse, number),
         ("Held-out MSE", found.test_mse, number),
@@ -80,6 +97,23 @@ def _scores(found: FitReport) -> list[tuple[str, str]]:
         ("Duality gap", found.duality_gap, lambda value: number(value, 2)),
     ]
     return [(name, write(value)) for name, value, write in entries if value is not None]
+
+
+def _odd_rows(rows: list[int]) -> str:
+    first = ", ".join(map(str, rows[:MAX_ODD_ROWS]))
+    return f"{len(rows):,}; the oddest are rows {first}" if rows else "0"
+
+
+def _rivals(found: FitReport) -> list[str]:
+    if not found.rivals:
+        return []
+    has_auc = found.rivals[0].auc is not None
+    rows = [
+        [each.model, *(score(s) for s in (each.test_score, each.auc) if s is not None)]
+        for each in found.rivals
+    ]
+    header = ["Rivals on the same rows", _metric(found), *(["AUC"] if has_auc else [])]
+    return [*table([header, *rows]), *filter(None, [found.rivals_note])]
 
 
 def _classes(found: FitReport) -> list[str]:

@@ -22,6 +22,7 @@ class OutOfFold:
     fold: Ints  # −1 for a row that no fold tests
     predicted: Labels
     scores: Floats  # f(x) in one column; with several classes, a column for each, in sorted order
+    converged: bool
 
     @property
     def scored(self) -> Ints:
@@ -44,7 +45,7 @@ def out_of_fold(
 ) -> OutOfFold:
     """On the split's training rows, or `data` from among them, with the split's own folds."""
     data = data or split.train.data
-    folds = folds or split.rule.folds(data, settings.folds, settings.seed)
+    folds = split.rule.folds(data, settings.folds, settings.seed) if folds is None else folds
     if not folds:
         raise NeedsPoints(
             f"There are too few training rows to cross-validate for {split.rule.new_rows}. "
@@ -53,6 +54,7 @@ def out_of_fold(
     classes = np.unique(data.y) if split.task == "classification" else data.y[:0]
     scores = np.full((len(data.y), len(classes) if len(classes) > 2 else 1), np.nan)
     fold, predicted = np.full(len(data.y), -1), data.y.copy()
+    converged = True
     settings = replace(settings, removed=frozenset(), placed=())  # `data` holds any edits already
     for k, (train, test) in enumerate(folds):
 
@@ -63,6 +65,7 @@ def out_of_fold(
         part = prepared(split.source, data.take(train), data.take(test), settings)
         result = fit(part, settings, progress, time_limit=time_limit)
         assert result.test
+        converged &= not result.stop_reason
         fold[test], predicted[test] = k, result.test.predicted
         if scores.shape[1] == 1:
             scores[test] = result.test.f
@@ -70,4 +73,4 @@ def out_of_fold(
             known = estimators.class_scores(result.model, result.test.f)
             scores[test] = known.min()  # for any class that this fold has not seen
             scores[np.ix_(test, np.searchsorted(classes, result.model.classes_))] = known
-    return OutOfFold(data.y, fold, predicted, scores)
+    return OutOfFold(data.y, fold, predicted, scores, converged)

@@ -221,6 +221,13 @@ def score_of(y: Labels, predicted: Labels) -> float:
     return svm.r_squared(y, predicted) if y.dtype.kind == "f" else float(np.mean(y == predicted))
 
 
+def parts_of_score(y: Labels, predicted: Labels) -> Floats:
+    """A number for each row, whose mean is `score_of`. Two models' parts can be paired."""
+    if y.dtype.kind == "f":
+        return np.asarray(1 - (y - predicted) ** 2 / (y.var() or 1))
+    return np.asarray(y == predicted, float)
+
+
 def _check_points(split: Split) -> None:
     y = split.train.data.y
     if not len(y):

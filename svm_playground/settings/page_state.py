@@ -70,17 +70,24 @@ class PageState:
     four: bool = state(False, Flag(
         "Four-point example", "Small enough to check by hand. Your own scene stays as it is."))
     trick: str = state("lift", Choice(
-        "View", "Four ways to see what a kernel does.",
-        options={"lift": "Lift", "similarity": "Similarity", "surface": "Surface",
-                 "features": "Explicit features"}))
+        "View", "Five ways to see what a kernel does.",
+        options={"lift": "Lift", "straight": "Straighten", "similarity": "Similarity",
+                 "surface": "Surface", "features": "Explicit features"}))
     lifted: str = state("xor", Choice(
-        "Points to lift", "Two classic cases, or the data chosen in the sidebar.",
-        options={"xor": "XOR", "circles": "Circles", "own": "Sidebar's data"}))
+        "Points to lift", "Two classic cases, or any data set from the sidebar.",
+        options={"xor": "XOR", "circles": "Circles", "own": "Other data"}))
     lift_by: str = state("product", Choice(
         "Third feature", "Each point rises to this height, computed from its own two features.",
         options={"product": "x₁x₂", "radius": "x₁² + x₂²"}))
     lift: float = state(1.0, Number(
         "Lift", "How far the points have risen from the flat.", low=0, high=1, step=0.05))
+    straight: float = state(0.0, Number(
+        "Straighten", "How far the points have gone from the plane to the margin view.",
+        low=0, high=1, step=0.05))
+    by_hand: bool = state(False, Flag(
+        "Check it by hand", "List every number of this step. It needs 20 points or fewer."))
+    peaks: bool = state(False, Flag(
+        "Peaks of other samples", "Search fresh samples of the same data, and mark each top cell."))
     anchor: int = state(-1, Number("Chosen point", low=-1, high=10**9, whole=True))
     partner: int = state(-1, Number("Second point", low=-1, high=10**9, whole=True))
     lesson: str = state("", Field("Lesson"))

@@ -15,11 +15,12 @@ from svm_playground.ui.widgets import controls
 FIRST_DATA: dict[Task, str] = {"classification": "moons", "regression": "parabola"}
 
 
-def sidebar(task: Task | None = None) -> Workspace:
+def sidebar(task: Task | None = None, *, model: bool = True) -> Workspace:
     """Draw the sidebar and return the visitor's workspace.
 
     A page about one `task` offers only data for it, and moves to the last such data that was used.
-    It never moves away from the visitor's own file.
+    It never moves away from the visitor's own file. Without `model`, what acts only on a fit is
+    left out.
     """
     workspace = session().workspace
     titles = {key: title for key, title in DATA_TITLES.items() if task in (None, _task_of(key))}
@@ -40,7 +41,8 @@ def sidebar(task: Task | None = None) -> Workspace:
         else:
             target_picker(workspace)
         _split_options(workspace)
-        _class_options(workspace)
+        if model:
+            _class_options(workspace)
         help = f"Delimited text, Excel, LIBSVM or ARFF. {uploads.PRIVACY}"
         if file := uploads.uploader("Or use your own file", "table", help):
             uploads.open_table(workspace, file)

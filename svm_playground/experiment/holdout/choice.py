@@ -65,20 +65,33 @@ def rule_for(data: Dataset, found: Structure, settings: Settings) -> SplitRule:
     return SplitRule(copies=copies, problem=rules[0].problem if rules else "")
 
 
+def columns_for(table: Table, target: str, found: Structure) -> dict[str, list[str]]:
+    """The columns that each kind of split can go by, the likeliest first."""
+    frame = table.frame.drop(columns=target, errors="ignore")
+    dates = [name for name in frame.columns if frame[name].dtype.kind == "M"]
+    words = [name for name in frame.columns if frame[name].dtype.kind not in "ifM"]
+    groups = dict.fromkeys([found.group, *found.offered, *words, *frame.columns])
+    times = dict.fromkeys([*found.clocks, *dates, *frame.columns])
+    return {
+        "group": [name for name in groups if name],
+        "time": [name for name in times if _has_order(frame[name])],
+    }
+
+
 def _check(rule: SplitRule, table: Table) -> None:
     if rule.column not in table.frame:
         raise DataError(
             f"There is no column {quoted(rule.column)} to split by. "
             f"Choose from {listed(list(table.frame))}."
         )
-    if rule.kind == "time" and not has_order(table.frame[rule.column]):
+    if rule.kind == "time" and not _has_order(table.frame[rule.column]):
         raise DataError(
             f"The values of {quoted(rule.column)} have no order that says which rows are later. "
             "Choose a column of dates or numbers, or of text that starts with the year."
         )
 
 
-def has_order(values: "pd.Series[str]") -> bool:
+def _has_order(values: "pd.Series[str]") -> bool:
     return values.dtype.kind in "ifM" or bool(values.dropna()[:1_000].str.match(r"\d{4}").all())
 
 

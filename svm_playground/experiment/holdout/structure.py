@@ -44,6 +44,13 @@ class Structure:
     clocks: tuple[str, ...] = ()  # the columns of dates in whose order the rows come
     offered: tuple[str, ...] = ()  # other columns whose values could be held out whole
 
+    @property
+    def hint(self) -> str:
+        """What to say of those columns while the split is random."""
+        if not (names := [name for name in (self.group, *self.offered) if name]):
+            return ""
+        return f"Rows share values of {listed(names)}. If new rows will not, hold those out whole."
+
 
 def structure_of(table: Table, plan: Plan) -> Structure:
     """What is found does not depend on the roles, only on the target."""

@@ -7,6 +7,7 @@ import streamlit as st
 
 from svm_playground.experiment import AlphaGroup, MachineFacts, Result
 from svm_playground.figures.style import style_of
+from svm_playground.tables import ODD
 from svm_playground.text import markdown, number, score
 from svm_playground.ui.widgets import html
 from svm_playground.ui.widgets.html import Fact
@@ -20,6 +21,10 @@ def unfinished(result: Result) -> None:
 
 def scores(result: Result) -> list[Fact]:
     """Every score says which rows it comes from."""
+    if result.split.task == "outliers":
+        odd, n = int(np.sum(result.train.predicted == ODD)), len(result.train.y)
+        help = "Outside the boundary, once each row's own pull on it is taken away."
+        return [Fact("Odd rows", f"{odd:,} of {n:,}", help)]
     facts = []
     for rows, scored in (("Training", result.train), ("Held-out", result.test)):
         if scored:
@@ -55,7 +60,7 @@ def solver_facts(machine: MachineFacts) -> list[Fact]:
         "Margin width", number(machine.width), why if math.isnan(machine.width) else width
     )
     return [
-        *([] if machine.is_regression else [margin]),
+        *([margin] if machine.margin and not machine.is_regression else []),
         Fact("Iterations", f"{machine.solved.iterations:,}", "Steps that the solver took."),
         Fact("Duality gap", number(machine.gap, 2), why if math.isnan(machine.gap) else gap),
     ]
@@ -70,6 +75,7 @@ def group_table(result: Result, machine: MachineFacts) -> None:
         named = [
             ("the rest" if label is None else style_of(result.split, label), machine.y == side)
             for side, label in ((-1, machine.negative), (1, machine.positive))
+            if (machine.y == side).any()
         ]
     html.table(
         ["Points", *(group.caption for group in AlphaGroup)],

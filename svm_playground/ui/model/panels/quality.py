@@ -4,8 +4,8 @@ import numpy as np
 import streamlit as st
 
 from svm_playground.experiment import Result, quality
-from svm_playground.experiment.arrays import Estimator, subsample
-from svm_playground.experiment.probabilities import DISAGREES, calibrate, chance_columns
+from svm_playground.experiment.arrays import subsample
+from svm_playground.experiment.probabilities import DISAGREES, Calibrated, calibrate, chance_columns
 from svm_playground.experiment.result import Scored
 from svm_playground.figures.explain import residual_chart
 from svm_playground.figures.quality import confusion_chart, roc_chart
@@ -62,7 +62,7 @@ def class_report(result: Result, scored: Scored, rows: str) -> None:
     )
 
 
-def calibration(workspace: Workspace, result: Result) -> Outcome[Estimator]:
+def calibration(workspace: Workspace, result: Result) -> Outcome[Calibrated]:
     return result_of(workspace, "calibrate", calibrate, result)
 
 
