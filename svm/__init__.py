@@ -12,6 +12,7 @@ from svm.nu_estimators import NuSVC, NuSVR, OneClassSVM, largest_nu
 from svm.runner import Progress
 from svm.search import Search, grid_search
 from svm.search.scores import r_squared
+from svm.shapley import EstimateWarning, Explanation, contributions, explain
 from svm.tracing import Step, model_at, trace
 
 __all__ = [
@@ -19,6 +20,8 @@ __all__ = [
     "SVC",
     "SVR",
     "BaseSVM",
+    "EstimateWarning",
+    "Explanation",
     "Kernel",
     "Machine",
     "NuSVC",
@@ -28,7 +31,9 @@ __all__ = [
     "Search",
     "Step",
     "can_warm_start",
+    "contributions",
     "decision_grid",
+    "explain",
     "fit_one_vs_rest",
     "grid_search",
     "kernel_matrix",

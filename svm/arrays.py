@@ -23,6 +23,7 @@ def as_matrix(X: Any) -> Matrix:
     if not is_sparse(X):
         return np.asarray(X, dtype=np.float64)
     X = sparse.csr_array(X, dtype=np.float64)
+    X.check_format()  # SciPy builds one with any indices, and compiled code trusts them
     if not X.has_canonical_format:
         X = X.copy()
         X.sum_duplicates()
@@ -33,6 +34,11 @@ def contiguous(array: NDArray[Any], dtype: Any = None) -> NDArray[Any]:
     """Contiguous and writable. numba would compile anew for any other kind of array."""
     array = np.ascontiguousarray(array, dtype)
     return array if array.flags.writeable else array.copy()
+
+
+def take_rows(X: Matrix, rows: NDArray[np.integer]) -> Matrix:
+    """X[rows], which `take` does twice as fast for an array."""
+    return X[rows] if is_sparse(X) else X.take(rows, axis=0)
 
 
 def matvec(X: Matrix, vector: Floats) -> Floats:

@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator, OutlierMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from svm.arrays import Floats, Matrix, as_matrix
+from svm.arrays import Floats, Matrix, as_matrix, take_rows
 from svm.compiled.kernels import KERNELS
 from svm.dual import Dual, Machine
 from svm.expansion import Expansion, Group
@@ -25,7 +25,7 @@ from svm.inputs import (
     resolve_gamma,
 )
 from svm.kernel_source import KernelSource
-from svm.linear import LinearSource
+from svm.linear.source import LinearSource
 from svm.runner import Progress, Runner
 from svm.solver import solve
 from svm.versions import upgraded, with_version
@@ -159,7 +159,7 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
         w = np.array([machine.w for machine in machines]) if self.kernel == "linear" else None
         groups = self._set_support(machines, X.shape[0])
         stored = self.kernel == "precomputed"
-        self.support_vectors_ = np.empty((0, 0)) if stored else X[self.support_]
+        self.support_vectors_ = np.empty((0, 0)) if stored else take_rows(X, self.support_)
         intercepts = np.array([machine.intercept for machine in machines])
         kernel = "precomputed" if callable(self.kernel) else self.kernel
         parameters = kernel, self.gamma_, self.degree, self.coef0

@@ -87,8 +87,8 @@ class Dual:
     ) -> "Machine":
         """Everything that follows from β and its gradient, target − Kβ."""
         values, bound = self.target - gradient + intercept, self.bound
-        norm_squared, linear_term, loss, worst = objectives(  # Σβf is ‖w‖², because Σβ = 0
-            beta, self.target, values, bound, self.epsilon, self.classes is not None
+        norm_squared, linear_term, loss, worst = objectives(
+            beta, self.target, values, intercept, bound, self.epsilon, self.classes is not None
         )
         primal, dual = norm_squared / 2, linear_term - norm_squared / 2
         if not self.hard:

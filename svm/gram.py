@@ -4,10 +4,10 @@ from typing import Protocol
 
 import numpy as np
 
-from svm.arrays import Floats, Indices, Matrix, contiguous, empty_square, matvec
+from svm.arrays import Floats, Indices, Matrix, contiguous, empty_square
 from svm.compiled.class_pair import ClassPair
 from svm.compiled.kernel_tiles import add_rows, gather
-from svm.compiled.kernels import LINEAR, Formula
+from svm.compiled.kernels import Formula
 from svm.kernel_values import MAX_SPREAD, SourcePoints
 from svm.runner import Runner
 
@@ -84,9 +84,6 @@ class PointGram:
         self.sources.fill(sources, points, targets, out, slots, runner)
 
     def sums(self, sources: Indices, weights: Floats, targets: Indices, runner: Runner) -> Floats:
-        if self.sources.formula.code == LINEAR:
-            X = self.sources.X
-            return matvec(X, matvec(X[sources].T, weights))[targets]
         points = self.sources.points
         return np.asarray(self.sources.sums(sources, weights[None], points, targets, runner)[0])
 

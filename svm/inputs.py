@@ -165,8 +165,9 @@ def resolve_gamma(gamma: float | str, X: Matrix) -> float:
     values = X.data if is_sparse(X) else X.ravel()
     with np.errstate(over="ignore", invalid="ignore"):
         mean = values.sum() / size
-        centred = values - mean
-        variance = (np.einsum("i,i", centred, centred) + (size - len(values)) * mean**2) / size
+        parts = (values[at : at + 2**15] - mean for at in range(0, len(values), 2**15))
+        squares = sum(np.einsum("i,i", part, part) for part in parts)  # without a copy of X
+        variance = (squares + (size - len(values)) * mean**2) / size
         if not np.isfinite(variance):
             raise ValueError("The features are too large to compute with. Scale them.")
     # Equal values can leave a variance, made of the mean's rounding error.

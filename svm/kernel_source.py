@@ -7,6 +7,7 @@ import numpy as np
 from svm.arrays import Floats
 from svm.dual import Dual, Machine
 from svm.gram import Gram, PairGram, PointGram, StoredGram
+from svm.linear.shortcut import has_shortcut
 from svm.runner import Runner
 from svm.solver import SMALL, is_small, solve
 
@@ -31,7 +32,7 @@ class KernelSource:
     def store_if_quicker(self, duals: list[Dual], megabytes: float, runner: Runner) -> float:
         """Compute now what most of the work will need, if it fits. Returns the megabytes used."""
         gram, budget = self.gram, 2 / 3 * megabytes
-        if not isinstance(gram, PointGram):
+        if not isinstance(gram, PointGram) or any(has_shortcut(gram, dual) for dual in duals):
             return 0.0
         count = gram.sources.points.count
         many = len(duals) > 3 and count > SMALL  # fewer rows would not repay compiling for pairs

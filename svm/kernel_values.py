@@ -37,9 +37,11 @@ class Points:
         self.sparse = is_sparse(X)
         if self.sparse:
             values = contiguous(X.data, dtype)
-            self.data = values, X.indices.astype(np.uint32), X.indptr.astype(np.intp)
-            rows = np.repeat(np.arange(self.count), np.diff(X.indptr))
-            self.lengths = np.bincount(rows, values * values, self.count).astype(dtype)
+            columns = contiguous(X.indices, np.int32).view(np.uint32)
+            self.data = values, columns, X.indptr.astype(np.intp)
+            self.lengths = np.zeros(self.count, dtype)
+            (filled,) = np.diff(X.indptr).nonzero()
+            self.lengths[filled] = np.add.reduceat(values * values, X.indptr[filled])
             self.cost = 20 + 3 * X.nnz / max(1, self.count)
         else:
             self.data = contiguous(X, dtype)
@@ -69,7 +71,8 @@ class SourcePoints:
             self.centre = X.sum(axis=0) / len(X)
         self.X = X
         # The panel has a row for each feature, so leave out those that no source uses.
-        self.used = np.unique(X.indices) if is_sparse(X) and X.shape[1] > 100_000 else None
+        is_too_wide = is_sparse(X) and X.shape[1] > max(100_000, X.nnz // 4)
+        self.used = np.unique(X.indices) if is_too_wide else None
         self.points = self.targets(X)
         # γ‖x‖² of the farthest point. Distances from dot products are off by that many roundings.
         self.spread = gamma * float(self.points.lengths.max(initial=0)) if uses_distance else 0.0

@@ -32,8 +32,8 @@ class _FixedTotal(Dual):
     def box(self, beta: Floats | None = None) -> Box:
         """β = 0 is not feasible, so by default the largest targets' variables start at a bound."""
         if beta is None:
-            beta = self.with_total(np.zeros(len(self.rows)), self.signs * self.target)
-        return super().box(beta)
+            return super().box(self.with_total(np.zeros(len(self.rows)), self.signs * self.target))
+        return super().box(self.with_total(np.abs(beta), np.abs(beta) / self.bound))
 
     def guess_from(self, machine: Machine) -> Floats:
         share = np.clip(self.signs * self._by_variable(machine.beta / machine.bound), 0, 1)
@@ -49,10 +49,13 @@ class _FixedTotal(Dual):
 
     def with_total(self, alpha: Floats, slack: Floats) -> Floats:
         """A feasible β near these sizes. Those of most `slack` grow first, and shrink last."""
-        order, signs, bound = np.argsort(-slack, kind="stable"), self.signs, self.bound
+        signs, bound = self.signs, self.bound
         for sign in (1, -1)[: self.sides]:
-            side = order[signs[order] == sign]
+            (side,) = (signs == sign).nonzero()
             short = self.total / self.sides - alpha[side].sum()
+            if abs(short) < 1e-12 * self.total:
+                continue
+            side = side[np.argsort(-slack[side], kind="stable")]
             side, limit = (side, bound[side]) if short > 0 else (side[::-1], np.zeros(len(side)))
             used = np.cumsum(np.abs(limit - alpha[side]))
             filled = int(used.searchsorted(abs(short) + 1e-13 * self.total))
@@ -137,7 +140,6 @@ class OneClass(_FixedTotal):
         if stop is None and len(below_bound):
             intercept = float(below_bound.max()) + 1e-9 * abs(intercept)
         machine = super().machine(beta, gradient, intercept, iterations, stop)
-        norm_squared = -float((beta * gradient).sum())
         loss = float((self.upper * np.maximum(-machine.values, 0)).sum())
-        primal = norm_squared / 2 + loss + intercept * self.total
-        return replace(machine, norm_squared=norm_squared, primal=primal, dual=-norm_squared / 2)
+        half = machine.norm_squared / 2
+        return replace(machine, primal=half + loss + intercept * self.total, dual=-half)

@@ -68,7 +68,7 @@ class Runner:
 
     @property
     def out_of_time(self) -> bool:
-        """Has the time limit passed? Compiling does not count."""
+        """Has the time limit passed? Compiling does not count, nor time spent in `progress`."""
         spent = time.perf_counter() - self._started
         return spent - seconds_compiling() - self._paused >= self.time_limit
 
@@ -96,6 +96,14 @@ class Runner:
             iterations, violations, fractions = zip(*latest, strict=True)
             share = sum(fractions) / self._problems
             self._progress(Progress(sum(iterations), max(violations), now - self._started, share))
+            self._paused += time.perf_counter() - now
+
+    def in_pieces(self, work: Callable[[int], object], count: int, step: int) -> None:
+        """Call `work` with 0, step, 2·step and so on below `count`, sharing them if several."""
+        if count <= step:
+            work(0)
+        else:
+            self.each(work, range(0, count, step), share=not self.busy)
 
     def each(self, work: Callable[[Item], object], items: Iterable[Item], share: bool) -> None:
         """Call `work` on every item; if `share`, idle helper threads take items too.

@@ -17,6 +17,7 @@ from svm.compiled.optimality import Box, KKTState, make_feasible, recheck
 from svm.compiled.smo import GRADIENT, smo
 from svm.dual import Dual, Machine
 from svm.gram import Gram, PairGram
+from svm.linear.shortcut import has_shortcut, head_start
 from svm.runner import Runner
 from svm.stopping import StoppingRule
 
@@ -48,8 +49,12 @@ def solve(
     overflows. `problem` tells the runner's duals apart in its progress reports.
     """
     runner = runner or Runner()
-    rule, box = StoppingRule(dual, tol, max_iter, runner), dual.box(start)
+    rule = StoppingRule(dual, tol, max_iter, runner)
     solver = _Solver(gram, dual, rule, runner, problem, shrinking, cache_size)
+    if has_shortcut(gram, dual):
+        start, solver.iterations = head_start(gram, dual, start, rule, problem)
+        rule.kernel_size = float(gram.points.lengths[dual.rows][start != 0].max(initial=0))
+    box = dual.box(start)
     is_direct = not dual.total and is_small(dual, gram, cache_size)
     machine = solver.try_directly(box) if is_direct else None
     machine = machine or solver.run(box)
@@ -218,7 +223,7 @@ class _Solver:
             old_beta, old_gradient = before
             if 2 * np.count_nonzero(change != old_beta) < np.count_nonzero(change):
                 change, gradient = change - old_beta, old_gradient
-        (moved,) = change.nonzero()
+        (moved,) = (change != 0).nonzero()
         whole.gradient[:] = gradient
         if cache.active_set is whole and (cache.slot[moved] >= 0).all():
             add_rows(cache.K, cache.slot[moved], -change[moved], whole.gradient)
@@ -232,7 +237,5 @@ class _Solver:
     def report(self, violation: float) -> None:
         """Estimate progress: the violation is level while support vectors are found, then falls."""
         found = 1 - math.exp(-3 * self.iterations / self.whole.count)
-        tol = self.rule.tol
-        fallen = 1 - math.log1p(max(violation, 0) / tol) / math.log1p(2 / tol)
-        fraction = 0.5 * found + 0.45 * (fallen if fallen > 0 else 0)
+        fraction = 0.5 * found + 0.45 * self.rule.share_fallen(violation)
         self.runner.record(self.problem, self.iterations, violation, fraction)

@@ -56,7 +56,7 @@ class StoppingRule:
             if not self.goal:
                 return machine
         stop = STALLED if self._stalls > MAX_STALLS else self.limit_reached(iterations)
-        if stop and self.passes:  # always make one pass, so that a resumed fit makes progress
+        if stop and (self.passes or stop.collapsed):  # one pass lets a resumed fit make progress
             return self._accepted or whole.machine(self.dual, iterations, stop)
         return None
 
@@ -95,6 +95,11 @@ class StoppingRule:
         if self.runner.out_of_time:
             return Stop(f"The fit reached its time limit of {self.runner.time_limit:g} s.", True)
         return None
+
+    def share_fallen(self, violation: float) -> float:
+        """How far the violation has come from 2 to `tol`, on a log scale: from 0 to about 1."""
+        fallen = 1 - math.log1p(max(violation, 0) / self.tol) / math.log1p(2 / self.tol)
+        return fallen if fallen > 0 else 0.0
 
     def rounding_error(self, beta_squared: float, float_bytes: int = 8) -> float:
         """The rounding error to expect in the gradient."""

@@ -9,6 +9,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.extending import overload
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -17,7 +18,7 @@ _OPTIONS: dict[str, Any] = {
     "fastmath": {"contract"},
     "no_cfunc_wrapper": True,
 }
-INNER_OPTIONS: Any = _OPTIONS | {"no_cpython_wrapper": True, "_nrt": False}
+_INNER_OPTIONS: Any = _OPTIONS | {"no_cpython_wrapper": True, "_nrt": False}
 _SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
 _FINGERPRINT = hashlib.sha256(_SOURCES).hexdigest()[:12]
 
@@ -74,4 +75,17 @@ def inner(function: Function) -> Function:
 
     Leaving out the Python wrapper and reference counting makes it quicker to compile and to call.
     """
-    return cast(Function, numba.njit(**INNER_OPTIONS)(function))
+    return cast(Function, numba.njit(**_INNER_OPTIONS)(function))
+
+
+def by_layout(dense: Callable[..., Any], sparse: Callable[..., Any]) -> Callable[..., Any]:
+    """One name for two functions; the type of the first argument picks one at compile time."""
+
+    def either(*args: Any) -> None:
+        raise NotImplementedError("only compiled code can call this")
+
+    def pick(*args: Any) -> Callable[..., Any]:
+        return dense if isinstance(args[0], numba.types.Array) else sparse
+
+    overload(either, jit_options=_INNER_OPTIONS, strict=False)(pick)
+    return either

@@ -4,15 +4,12 @@ Both work a tile at a time. A few *target* points, one to a vector lane, are lai
 feature in a *panel*. The *source* points stream past it, and each gives one vector of the tile.
 """
 
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import types
-from numba.extending import overload
 
 from svm.arrays import Floats, Indices
-from svm.compiled.jit import INNER_OPTIONS, compiled, compiled_with_gil, inner
+from svm.compiled.jit import by_layout, compiled, compiled_with_gil, inner
 from svm.compiled.kernels import Formula, apply_kernel
 from svm.compiled.simd import full, lanes, load, maximum, prefetch, square, store
 
@@ -38,19 +35,6 @@ class Output(NamedTuple):
     weights: Floats  # sums[m, t] += Σₛ weights[m, s] · K[s, t]
     sums: Floats
     symmetric: bool = False  # the sources are the targets, so half of the matrix is mirrored
-
-
-def _by_layout(dense: Callable[..., None], sparse: Callable[..., None]) -> Callable[..., None]:
-    """One name for two functions; the type of the first argument picks one at compile time."""
-
-    def either(*args: Any) -> None:
-        raise NotImplementedError("only compiled code can call this")
-
-    def pick(*args: Any) -> Callable[..., None]:
-        return dense if isinstance(args[0], types.Array) else sparse
-
-    overload(either, jit_options=INNER_OPTIONS, strict=False)(pick)
-    return either
 
 
 def _place_dense(points: Floats, targets: Indices, panel: Floats, write: bool) -> None:
@@ -131,8 +115,8 @@ def _dot_or_distance_sparse(
         store(tile, s * width, total)
 
 
-place = _by_layout(_place_dense, _place_sparse)
-_dot_or_distance = _by_layout(_dot_or_distance_dense, _dot_or_distance_sparse)
+place = by_layout(_place_dense, _place_sparse)
+_dot_or_distance = by_layout(_dot_or_distance_dense, _dot_or_distance_sparse)
 
 
 @inner

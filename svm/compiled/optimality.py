@@ -153,13 +153,22 @@ def recheck(
 
 @compiled_with_gil
 def objectives(
-    beta: Floats, target: Floats, values: Floats, bound: Floats, epsilon: float, has_classes: bool
+    beta: Floats,
+    target: Floats,
+    values: Floats,
+    intercept: float,
+    bound: Floats,
+    epsilon: float,
+    has_classes: bool,
 ) -> tuple[float, float, float, float]:
-    """Σβf, targetᵀβ − ε‖β‖₁, Σ bound·slack and the largest slack."""
+    """βᵀKβ, (target − b)ᵀβ − ε‖β‖₁, Σ bound·slack and the largest slack.
+
+    Where Σβ = 0, taking off b changes nothing but saves the digits of a target far from 0.
+    """
     norm_squared = linear_term = loss = worst = 0.0
     for k in range(len(beta)):
-        norm_squared += beta[k] * values[k]
-        linear_term += beta[k] * target[k] - epsilon * abs(beta[k])
+        norm_squared += beta[k] * (values[k] - intercept)
+        linear_term += beta[k] * (target[k] - intercept) - epsilon * abs(beta[k])
         miss = target[k] - values[k]
         slack = max(miss * target[k] if has_classes else abs(miss) - epsilon, 0.0)
         loss += bound[k] * slack

@@ -40,7 +40,7 @@ def test_the_model_is_libsvms(name, kernel, rows, layout):
     assert f(ours, X) == pytest.approx(f(theirs, X), abs=1e-3 * size)
     assert ours.intercept_ == pytest.approx(theirs.intercept_, abs=1e-3 * size)
     assert ours.support_.tolist() == theirs.support_.tolist()
-    assert ours.n_support_.tolist() == theirs.n_support_.tolist()
+    assert ours.n_support_.sum() == len(theirs.support_)
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -17,13 +17,11 @@ import numpy as np
 
 from svm.arrays import Floats, Matrix, contiguous, is_sparse, matvec, zeros
 from svm.compiled.kernel_tiles import add_rows
-from svm.compiled.kernels import KERNELS
 from svm.dual import Dual, Machine, Stop
-from svm.gram import PointGram
 from svm.kernel_source import KernelSource, Solver
+from svm.linear.gram import LinearGram
 from svm.stopping import STALLED
 
-FORMULA = KERNELS["linear"].formula(0, 0, 0)
 MAX_MAGNITUDE = 1e12  # the largest ‖β‖₁·K / tol at which rounding error is far below tol
 MAX_ROUNDS = 30
 
@@ -35,21 +33,23 @@ class LinearSource(KernelSource):
     """
 
     def __init__(self, X: Matrix, centred: bool) -> None:
-        self.centre = np.asarray(X.sum(axis=0)).ravel() / X.shape[0] * centred
-        if is_sparse(X):  # only columns without zeros, so that it stays sparse
-            self.centre[np.bincount(X.indices, minlength=X.shape[1]) < X.shape[0]] = 0
+        self.centre = _centre(X) if centred else np.zeros(X.shape[1])
+        if not self.centre.any():
+            self.X = X if is_sparse(X) else contiguous(X)
+        elif is_sparse(X):
             self.X = X.copy()
             self.X.data -= self.centre[X.indices]
         else:
             self.X = contiguous(X - self.centre)
-        gram = PointGram(self.X, FORMULA)
-        self.largest = float(gram.sources.points.lengths.max())
+        gram = LinearGram(self.X)
+        self.largest = gram.largest
         super().__init__(gram)
 
     def solve(self, solver: Solver, dual: Dual, start: Floats | None, tol: float) -> Machine:
         if not math.isfinite(self.largest):
             raise OverflowError
-        is_modest = self.largest * float(dual.bound.sum()) < MAX_MAGNITUDE * max(tol, 1e-3)
+        weight = float(dual.bound.sum()) * min(1, 30 / math.sqrt(len(dual.rows)))
+        is_modest = self.largest * weight < MAX_MAGNITUDE * max(tol, 1e-3)
         if is_modest or dual.total or not self.largest:
             return super().solve(solver, dual, start, tol)
         return self.finish(_solve_in_rounds(solver, self.X[dual.rows], dual, start, tol))
@@ -57,19 +57,36 @@ class LinearSource(KernelSource):
     def finish(self, machine: Machine) -> Machine:
         w = machine.w
         if w is None and is_sparse(self.X):
-            (support,) = machine.beta.nonzero()
-            w = matvec(self.X[machine.rows[support]].T, machine.beta[support])
+            beta = np.zeros(self.X.shape[0])
+            beta[machine.rows] = machine.beta
+            w = matvec(self.X.T, beta)
         elif w is None:
             w = zeros(len(self.centre))
             add_rows(self.X, machine.rows, machine.beta, w)
         return replace(machine, w=w, intercept=machine.intercept - float((w * self.centre).sum()))
 
 
+def _centre(X: Matrix) -> Floats:
+    """The mean row, or near it. Zeros where shifting would cost a large copy and gain nothing."""
+    if is_sparse(X):  # only columns without zeros, so that it stays sparse
+        centre, sample = np.zeros(X.shape[1]), X[:: 1 + X.shape[0] // 100]
+        for rows in (sample, X):
+            is_full = np.bincount(rows.indices, minlength=X.shape[1]) == rows.shape[0]
+            if not is_full.any():
+                return centre
+        return np.asarray(X.sum(axis=0) / X.shape[0] * is_full)
+    sample = X[:: 1 + len(X) // 1000]
+    centre = sample.sum(axis=0) / len(sample)
+    is_near = X.size > 100_000 and (np.abs(centre) <= np.maximum(2 * sample.std(axis=0), 1)).all()
+    return np.asarray(0 * centre if is_near else centre)
+
+
 def _solve_in_rounds(
     solver: Solver, X: Matrix, dual: Dual, beta: Floats | None, tol: float
 ) -> Machine:
     # Rotate to principal axes: two huge columns can differ by something small that matters.
-    axes = None if is_sparse(X) or min(X.shape) > 500 else np.linalg.svd(X, full_matrices=False)[2]
+    can_rotate, sample = not is_sparse(X) and min(X.shape) <= 500, X[:: 1 + X.shape[0] // 5000]
+    axes = np.linalg.svd(sample, full_matrices=False)[2] if can_rotate else None
     Z = X if axes is None else X @ axes.T
     sizes = abs(Z).max(axis=0)
     sizes = np.maximum(sizes.toarray().ravel() if is_sparse(Z) else sizes, 1e-150)
@@ -87,7 +104,7 @@ def _solve_in_rounds(
         kept_w = (1 - d * d) * w
         shifted = replace(dual, rows=local, target=dual.target - matvec(Z, kept_w))
         scaled = Z.multiply(d).tocsr() if is_sparse(Z) else Z * d
-        found = solver(PointGram(scaled, FORMULA), shifted, beta)
+        found = solver(LinearGram(scaled), shifted, beta)
         beta, iterations = found.beta, iterations + found.iterations
         Z_beta = matvec(Z.T, beta)
         step = d * d * Z_beta + kept_w - w

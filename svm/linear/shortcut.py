@@ -1,0 +1,49 @@
+"""A start for SMO that is usually the optimum already. SMO's own check then decides."""
+
+from typing import TypeGuard
+
+import numpy as np
+
+from svm.arrays import Floats
+from svm.dual import Dual
+from svm.gram import Gram
+from svm.linear.coordinates import ascend
+from svm.linear.estimate import Estimate
+from svm.linear.gram import LinearGram
+from svm.linear.lagrangian import Lagrangian
+from svm.stopping import StoppingRule
+
+MIN_ROWS = 700  # SMO is quicker on fewer
+MAX_FEATURES = 4000  # for a Hessian
+
+
+def has_shortcut(gram: Gram, dual: Dual) -> TypeGuard[LinearGram]:
+    if not isinstance(gram, LinearGram) or len(dual.rows) <= MIN_ROWS or not gram.largest:
+        return False
+    return gram.points.sparse or _suits_hessian(len(dual.rows), gram.points.features)
+
+
+def _suits_hessian(rows: int, features: int) -> bool:
+    return features <= MAX_FEATURES and rows > 8 * features
+
+
+def head_start(
+    gram: LinearGram, dual: Dual, start: Floats | None, rule: StoppingRule, problem: int
+) -> tuple[Floats, int]:
+    """A β for SMO to start from, and the number of steps that it took."""
+    rows, features = len(dual.rows), gram.points.features
+    # Coordinate ascent may use part of the time that Newton steps, or else SMO, would need.
+    suits_hessian = _suits_hessian(rows, features)
+    passes = features**3 / (rows * gram.cost) if suits_hessian else 500 + rows / 10
+    steps = 0
+    if gram.points.sparse and passes > 30:
+        estimate = Estimate.at(gram, dual, dual.box(start).beta, rule, problem)
+        if ascend(estimate, passes) or not suits_hessian:
+            return estimate.beta, estimate.steps
+        steps = estimate.steps
+    estimate = Estimate.at(gram, dual, np.zeros(rows), rule, problem)
+    estimate.steps = steps
+    Lagrangian(estimate).solve()
+    if start is not None and estimate.is_out_of_budget:  # so that a resumed fit loses nothing
+        return start, 0
+    return estimate.beta, estimate.steps
