@@ -120,7 +120,12 @@ def _search(add: Any) -> None:
     add("--metric", help="accuracy, balanced, f1 or auc; r2 or mse (default: the first)")
     add("--folds", metavar="N", help="default: 5")
     add("--log2c", dest="grid_c", **ends, help="powers of two for C (default: -5 15)")
-    add("--log2g", dest="grid_gamma", **ends, help="powers of two for gamma (default: -15 3)")
+    add(
+        "--log2g",
+        dest="grid_gamma",
+        **ends,
+        help="powers of two for gamma (default: around 'scale')",
+    )
     add("--full-grid", dest="grid_full", **SWITCH, help="score every cell on all training rows")
     add("--scheduler", metavar="ADDRESS", help="search on this Dask cluster")
 

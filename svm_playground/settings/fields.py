@@ -88,13 +88,16 @@ class Numbers(Field):
         return ", ".join(map(self.each.text, value))
 
 
+@dataclass(frozen=True, kw_only=True)
 class Range(Numbers):
     """The two ends of a range, which may be equal."""
 
+    may_be_empty: bool = False
+
     def parse(self, text: str) -> tuple[float, ...]:
-        if not (ends := super().parse(text)):
+        if not (ends := super().parse(text)) and not self.may_be_empty:
             raise self.refusal(text, "two numbers")
-        return ends[0], ends[-1]
+        return ends and (ends[0], ends[-1])
 
 
 @dataclass(frozen=True, kw_only=True)

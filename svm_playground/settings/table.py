@@ -152,8 +152,9 @@ class Settings:
     grid_c: tuple[float, float] = setting("search", (-5, 15), Range(
         "log₂ C", "The first and last power of two to try, in steps of ×4.",
         each=Number("log₂ C", low=-25, high=35, whole=True), most=2))
-    grid_gamma: tuple[float, float] = setting("search", (-15, 3), Range(
-        "log₂ γ", "The first and last power of two to try, in steps of ×4.",
+    grid_gamma: tuple[float, ...] = setting("search", (), Range(
+        "log₂ γ", "The first and last power of two to try, in steps of ×4. Left empty, it is 2⁸ "
+        "either side of “scale”.", may_be_empty=True,
         each=Number("log₂ γ", low=-39, high=25, whole=True), most=2))
     grid_epsilon: tuple[float, ...] = setting("search", (), Numbers(
         "ε values", "Up to five, in the target's units; by default 5%, 15% and 45% of its spread.",
