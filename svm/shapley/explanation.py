@@ -18,6 +18,7 @@ from svm.shapley.players import players_of
 
 BUDGET = 1e10  # rows × background rows × support vectors × players on which the two rows differ
 WORTH_SHARING = 3e5
+PROBES = 32
 SAMPLES = 4  # independent estimates, whose spread gives the standard error
 MIN_DRAWS, MAX_DRAWS = 2, 256  # pairs that one sample has for each row
 
@@ -102,7 +103,8 @@ def explain(
     if isinstance(method, Linear):
         return answer(values=method.values(game, others), error=None)
 
-    work = len(f) * method.work(_differing(game, others))  # for each background row
+    differing = min(game.players, columns_differing(rows, others))
+    work = len(f) * method.work(differing)  # for each background row
     is_exact = method.is_exact or game.players <= 2  # two players have only two orders
     is_exact &= len(at_background) <= max(budget / work, SAMPLES * MIN_DRAWS)
     runner = Runner(getattr(model, "n_jobs", None), None, progress, 1 if is_exact else SAMPLES)
@@ -138,12 +140,10 @@ def _tables(X: Any, background: Any) -> tuple[Matrix, Matrix]:
     return rows, others
 
 
-def _differing(game: Game, background: Matrix) -> float:
-    """About how many players a row and a background row differ on."""
-    if not is_sparse(background):
-        return game.players
-    filled = game.X.nnz / game.X.shape[0] + background.nnz / background.shape[0]
-    return float(np.clip(filled, 1, game.players))
+def columns_differing(X: Matrix, background: Matrix) -> float:
+    """About how many columns a row and a background row differ in, from a few pairs."""
+    rows, others = (np.arange(PROBES) * each.shape[0] // PROBES for each in (X, background))
+    return max(1.0, float((X[rows] != background[others[::-1]]).sum()) / PROBES)
 
 
 def _mean(

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from svm_playground.experiment.arrays import Floats, Ints
+from svm_playground.experiment.margin_view import sides_of
 from svm_playground.experiment.why.cells import role_of, values_of
 from svm_playground.experiment.why.columns import Influence
 from svm_playground.experiment.why.explainer import Explainer
@@ -48,7 +49,7 @@ def directions(explainer: Explainer, machine: int) -> tuple[Direction, Direction
     if split.is_regression:
         target = split.train.data.target
         return Direction(f"a lower {target}", MUTED), Direction(f"a higher {target}", ACCENT)
-    styles = (side and style_of(split, side) for side in explainer.sides(machine))
+    styles = (side and style_of(split, side) for side in sides_of(explainer.result, machine))
     down, up = (Direction(s.name, s.colour) if s else Direction("the rest", MUTED) for s in styles)
     return down, up
 

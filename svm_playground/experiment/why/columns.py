@@ -14,7 +14,7 @@ from svm_playground.tables import Column, Dataset
 MIN_ROWS, MAX_ROWS = 40, 500
 MAX_VALUES = 5e6  # rows × players × machines
 MIN_USES = 3  # of a word in the sample, before its push is worth showing
-DOMINATES = 2.0  # times the push of the next column
+MIN_LEAD, MIN_SHARE = 2.0, 0.2  # of a dominating column: over the next one, and of all the push
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +56,10 @@ class Influence:
         plan, sizes = self.data.plan, self.importance
         if not plan or plan.task == "outliers" or len(plan.used) < 2 or len(sizes) < 2:
             return None
-        if not sizes.iloc[0] > DOMINATES * sizes.iloc[1] and not self._has_half:
+        first, second, whole = sizes.iloc[0], sizes.iloc[1], sizes.sum()
+        leads = first > max(MIN_LEAD * second, MIN_SHARE * whole)
+        has_half = len(sizes) > 3 and first > whole / 2  # among fewer, half is no surprise
+        if not (leads or has_half):
             return None
         return next(column for column in plan.used if sizes.index[0] in column.features)
 
@@ -74,11 +77,6 @@ class Influence:
         means = (shares.values[..., machine] * holds).sum(axis=0)[often] / uses[often]
         return pd.Series(means, shares.words[often], float).sort_values(kind="stable")
 
-    @property
-    def _has_half(self) -> bool:
-        """Among two or three columns, half is no more than one would expect."""
-        return len(self.importance) > 3 and self.importance.iloc[0] > self.importance.sum() / 2
-
     def _mean_size(self, values: Floats, names: list[str]) -> "pd.Series[float]":
         sizes = np.einsum("rpm,rm->p", np.abs(values), self.concerns) / self.concerns.sum()
         return pd.Series(sizes, names, float).sort_values(ascending=False, kind="stable")
@@ -87,7 +85,7 @@ class Influence:
 def influence_of(explainer: Explainer, report: Report = no_progress) -> Influence:
     """On as many training rows as about a second's work allows."""
     train, machines = explainer.result.split.train, explainer.result.train.f.shape[1]
-    players = min(train.Z.shape[1], 100 * explainer.players_in_a_row)
+    players = min(train.Z.shape[1], 50 * explainer.differing)
     most = min(WORK / explainer.work_for_a_row, MAX_VALUES / (players * machines))
     rows = subsample(len(train), int(np.clip(most, MIN_ROWS, MAX_ROWS)))
     # Room for the exact values, or for four orders with each background row.

@@ -9,12 +9,13 @@ import pandas as pd
 
 import svm
 from svm.shapley import explain
+from svm.shapley.explanation import columns_differing
 from svm_playground.experiment import estimators
 from svm_playground.experiment.arrays import Estimator, Floats, Ints, Matrix
 from svm_playground.experiment.result import Result
 from svm_playground.experiment.split import Rows, dense
 from svm_playground.jobs import Report
-from svm_playground.tables import ODD, USUAL, output_sources
+from svm_playground.tables import output_sources
 
 BACKGROUND_ROWS = 64
 WORK = 1e9  # of `svm.explain`: about a second
@@ -63,27 +64,16 @@ class Explainer:
         return np.lexsort(keys)[((np.arange(count) + 0.5) * len(scored.f) / count).astype(np.intp)]
 
     @cached_property
-    def players_in_a_row(self) -> float:
-        """Twice this is about how many players two rows differ on."""
+    def differing(self) -> float:
+        """About how many players two rows differ on."""
         Z = self.result.split.train.Z
-        filled = np.inf if isinstance(Z, np.ndarray) else Z.nnz / Z.shape[0]
-        return max(1.0, min(len(self._players[0]) / 2, filled))
+        return min(len(self._players[0]), columns_differing(Z, Z[self.background]))
 
     @property
     def work_for_a_row(self) -> float:
         """Of an exact explanation, in the units of `WORK`."""
         vectors = 0 if self.result.settings.kernel == "linear" else len(self.result.support)
-        return len(self.background) * (vectors + 32) * 2 * self.players_in_a_row
-
-    def sides(self, machine: int) -> tuple[str | None, str | None]:
-        """The classes of a low and of a high f. None is all the others, or a number."""
-        result = self.result
-        if result.split.task == "outliers":
-            return ODD, USUAL
-        if result.machines:
-            return result.machines[machine].negative, result.machines[machine].positive
-        labels = [str(label) for label in self.model.classes_]
-        return (labels[0], labels[1]) if len(labels) == 2 else (None, labels[machine])
+        return len(self.background) * (vectors + 32) * self.differing
 
     def shares(
         self, part: Rows, rows: Ints, report: Report, budget: float, model: Estimator = None

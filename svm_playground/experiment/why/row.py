@@ -10,6 +10,7 @@ import svm
 from svm.shapley import without_own_term
 from svm_playground.experiment.arrays import Floats, Ints, Matrix
 from svm_playground.experiment.machines import AlphaGroup, MachineFacts
+from svm_playground.experiment.margin_view import find_row, sides_of
 from svm_playground.experiment.result import Result
 from svm_playground.experiment.split import Rows, dense
 from svm_playground.experiment.threshold import flags_positive
@@ -56,7 +57,7 @@ class Reasons:
             return 0
         leads = {}
         for machine, f in enumerate(self.f):
-            if predicted in (sides := self.explainer.sides(machine)):
+            if predicted in (sides := sides_of(self.explainer.result, machine)):
                 leads[machine] = f if predicted == sides[1] else -f
         return preferred if preferred in leads else min(leads, key=leads.__getitem__)
 
@@ -117,14 +118,14 @@ def reasons_for(
 def reasons_for_number(explainer: Explainer, number: int, report: Report = no_progress) -> Reasons:
     """For the row at that place in the data set's table, from 0, even if a sample left it out."""
     split = explainer.result.split
-    if len(found := np.flatnonzero(split.train.data.rows == number)):
-        return reasons_for(explainer, split.train, int(found[0]), report)
+    if known := find_row(explainer.result, number):
+        part, _, position = known
+        return reasons_for(explainer, part, position, report)
     data = split.source.data
-    if not len(found := np.flatnonzero(data.rows == number)):
-        raise ValueError(
-            f"The data has no row {number + 1:,}, or that row has no target. "
-            f"Choose one from 1 to {data.rows.max() + 1:,}."
-        )
+    if data.table is None or not len(found := np.flatnonzero(data.rows == number)):
+        is_in_table = data.table and 0 <= number < data.table.n_rows
+        fault = "has no target; Predict explains such rows" if is_in_table else "is not in the data"
+        raise ValueError(f"Row {number + 1:,} {fault}. Choose another.")
     row = data.take(found)
     return reasons_for(explainer, Rows(row, split.preparer.transform(row.X)), 0, report)
 

@@ -5,7 +5,7 @@ import streamlit as st
 from svm_playground.experiment import MachineFacts, Result
 from svm_playground.experiment.row_text import cells_of, shortened
 from svm_playground.experiment.split import Rows
-from svm_playground.experiment.why.cells import texts_of
+from svm_playground.experiment.why.cells import role_of, texts_of
 from svm_playground.experiment.why.explainer import Explainer, Shares
 from svm_playground.experiment.why.row import (
     Reasons,
@@ -23,6 +23,7 @@ from svm_playground.ui.widgets.chart import chart
 from svm_playground.ui.widgets.results import Outcome, result_of
 
 MAX_COLUMNS = 3
+MAX_TEXT = 500  # characters
 
 
 def selected_row(workspace: Workspace, result: Result, default: int | None = None) -> None:
@@ -68,6 +69,10 @@ def _show(found: Outcome[Reasons], result: Result, pair: int | None, *, is_label
     predicted = result.predictions(reasons.f[None])[0]
     machine = reasons.machine_for(predicted, pair)
     st.markdown(markdown(_verdict(reasons, result, predicted, machine, is_labelled)))
+    for name in reasons.columns(machine)[:MAX_COLUMNS]:
+        if role_of(reasons.data, name) == "text":
+            text = texts_of(reasons.data, name)[0]
+            st.caption(markdown(f"{name}: {text[:MAX_TEXT]}{'…' if text[MAX_TEXT:] else ''}"))
     left, right = st.columns(2, gap="medium")
     with left:
         figure = reasons_chart(reasons, machine, result.threshold)
@@ -94,7 +99,8 @@ def _verdict(
         f += f" and the threshold at {number(result.threshold)}"
     truth = ""
     if is_labelled:
-        truth = " That is right." if predicted == data.y[0] else f" It is {class_name(data.y[0])}."
+        truth = " That is right" if predicted == data.y[0] else f" It is {class_name(data.y[0])}"
+        truth += "." if reasons.position is None else "; the model was trained on it."
     return f"{name} is predicted as {class_name(str(predicted))}, with f(x) = {f}.{truth}"
 
 
