@@ -18,7 +18,7 @@ def run(arguments: Sequence[str]) -> int:
     except options.UsageError as error:
         return console.fail(str(error), status=2)
     except BrokenPipeError:
-        # The reader has seen enough. Python flushes once more as it exits, and would show_error.
+        # The reader has seen enough. Python flushes once more as it exits, and would complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except (ValueError, OSError) as error:

@@ -12,11 +12,13 @@ from svm_playground.experiment.export.script import script_of
 from svm_playground.experiment.predict.drift import drift_of
 from svm_playground.experiment.predict.prediction import chances, predict
 from svm_playground.experiment.probabilities import calibrate
+from svm_playground.experiment.result import silence_convergence_warnings
 from svm_playground.settings.table import DECISION
 from svm_playground.tables import features_of
 
 
 def run(given: Namespace) -> None:
+    silence_convergence_warnings()
     _check_options(given)
     _expand_shorthands(given)
     tune.check_options(given)

@@ -24,9 +24,6 @@ from svm_playground.settings import KERNEL_TITLES, Settings
 
 CHUNK_ROWS = 5_000  # predicted between two reports
 
-# `Result.stop_reason` tells the user; the warning would only fill the server's log.
-warnings.filterwarnings("ignore", category=ConvergenceWarning)
-
 
 class NeedsPoints(ValueError):
     """Half-drawn data: a prompt rather than an error."""
@@ -219,6 +216,11 @@ def without_noise(f: Floats, machines: tuple[MachineFacts, ...]) -> Floats:
 def score_of(y: Labels, predicted: Labels) -> float:
     """R² for numbers and accuracy for classes. R² is NaN where the targets do not vary."""
     return svm.r_squared(y, predicted) if y.dtype.kind == "f" else float(np.mean(y == predicted))
+
+
+def silence_convergence_warnings() -> None:
+    """For the server and the command, where `Result.stop_reason` tells the user instead."""
+    warnings.filterwarnings("ignore", category=ConvergenceWarning)
 
 
 def parts_of_score(y: Labels, predicted: Labels) -> Floats:
