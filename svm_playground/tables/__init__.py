@@ -26,11 +26,12 @@ from svm_playground.tables.plan.plan import Column, Plan, Role, Scaling
 from svm_playground.tables.plan.roles import propose
 from svm_playground.tables.plan.target import Task
 from svm_playground.tables.prepare import make_preparer, output_names, output_sources
+from svm_playground.tables.read.encodings import ENCODINGS
 from svm_playground.tables.read.files import read_table
-from svm_playground.tables.source_code import Code, code_of, reading_code
+from svm_playground.tables.reading_source import reading_code
+from svm_playground.tables.source_code import Code, code_of
 from svm_playground.tables.table import (
     DELIMITERS,
-    ENCODINGS,
     Format,
     Kind,
     Reading,

@@ -38,18 +38,22 @@ def in_natural_order(labels: Iterable[str]) -> tuple[str, ...]:
 def usual_spellings(labels: Sequence[str], known: Sequence[str] = ()) -> dict[str, str]:
     """Map each label that is another way to write one to its usual spelling.
 
-    That is the `known` one if there is one, and otherwise the first in `labels`.
+    That is a `known` one if there is one, and otherwise the first in `labels`. Known labels stay.
     """
-    groups = defaultdict(list)
+    groups, fixed = defaultdict(list), set(known)
     for label in (*known, *labels):
         groups[_normal_form(label)].append(label)
     usual = {label: unicodedata.normalize("NFC", label).replace("\xa0", " ") for label in labels}
     for form, group in groups.items():
-        if form in ("true", "false") and not known:
+        plain = [label for label in group if _is_plainly_cased(label)]
+        if group[0] in fixed:  # whatever else this file holds
+            others = [label for label in plain if usual.get(label) not in fixed]
+            usual |= dict.fromkeys(others if group[0] in plain else (), group[0])
+        elif form in ("true", "false"):
             usual |= dict.fromkeys(group, form.title())
-        elif all(map(_is_plainly_cased, group)):
-            usual |= dict.fromkeys(group, usual.get(group[0], group[0]))
-    return {label: usual[label] for label in labels if usual[label] != label}
+        elif plain == group:
+            usual |= dict.fromkeys(group, usual[group[0]])
+    return {label: usual[label] for label in labels if usual[label] != label and label not in fixed}
 
 
 def _is_plainly_cased(label: str) -> bool:

@@ -8,6 +8,7 @@ MAX_UNPACKED_BYTES = 500 * 2**20
 MAX_ROWS = 2_000_000
 MAX_COLUMNS = 5_000
 MAX_SPARSE_COLUMNS = 1_000_000
+MAX_DENSE_COLUMNS = 500  # past this many, sparse features stay sparse
 MAX_CELLS = MAX_BYTES  # a cell takes a byte of a file, unless the file leaves it out
 MAX_SHEET_CELLS = 20_000_000
 MAX_CLASSES = 50
@@ -53,6 +54,15 @@ def check_shape(rows: int, columns: int, *, sparse: bool = False) -> None:
         raise DataError(
             f"The table has {columns:,} columns and the limit is {max_columns:,}. "
             "Remove the columns that you do not need."
+        )
+
+
+def check_unpacked(size: int) -> None:
+    """Refuse compressed data as soon as what has come out of it is too large."""
+    if size > MAX_BYTES:
+        raise DataError(
+            f"Unpacked, the data is over the limit of {MAX_BYTES // 2**20} MB. "
+            "Use a sample of its rows, or fewer columns."
         )
 
 

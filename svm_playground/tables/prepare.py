@@ -12,12 +12,12 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import MaxAbsScaler, MinMaxScaler, OneHotEncoder, StandardScaler
 
 from svm_playground.tables.dataset import Dataset
+from svm_playground.tables.limits import MAX_DENSE_COLUMNS
 from svm_playground.tables.plan.plan import Role, Scaling
 from svm_playground.tables.plan.profile import CJK
 from svm_playground.tables.plan.roles import (
     MAX_CATEGORIES,
     MAX_DENSE_CELLS,
-    MAX_DENSE_COLUMNS,
 )
 
 Transformer: TypeAlias = Any  # scikit-learn ships no types

@@ -11,13 +11,12 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
-from svm_playground.tables.limits import MAX_CELLS, DataError, check_shape, counted
+from svm_playground.tables.limits import MAX_CELLS, DataError, check_shape, counted, quoted
 
-Format = Literal["delimited", "workbook", "libsvm", "arff"]
+Format = Literal["delimited", "workbook", "libsvm", "arff", "parquet", "matlab"]
 Kind = Literal["number", "text", "date", "sparse"]
 
 DELIMITERS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "gb18030")
 
 
 @dataclass(frozen=True)
@@ -33,6 +32,7 @@ class ReadOptions:
     sheet: str | None = None
     day_first: bool | None = None
     missing: tuple[str, ...] = ()  # cells that stand for no value, beyond the usual ones
+    keep_rows: bool = False  # take every row under the header as data, even totals and footnotes
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,12 @@ class Conversion:
 
 
 @dataclass(frozen=True)
+class Packing:
+    module: Literal["gzip", "bz2", "lzma", "zipfile"]  # that unpacks it
+    member: str = ""  # of a zip archive
+
+
+@dataclass(frozen=True)
 class ReadSteps:
     """Where in its file a table lies and how its cells were converted, for the exported script."""
 
@@ -61,6 +67,31 @@ class ReadSteps:
     left_out: tuple[int, ...] = ()  # rows among those cells that are not data
     positions: Mapping[str, int] = field(default_factory=dict)
     conversions: Mapping[str, Conversion] = field(default_factory=dict)
+    has_empty_rows: bool = False
+    overhangs: bool = False  # its rows end in a delimiter that the header lacks
+    repairs: tuple[tuple[str, str], ...] = ()  # patterns and their replacements, for the whole text
+    packing: Packing | None = None
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """Rows that were not taken as data."""
+
+    place: str
+    note: str
+    to_keep: Mapping[str, Any]  # the changes to `ReadOptions` that bring them back
+
+
+@dataclass(frozen=True, eq=False)
+class Written:
+    """Every row under the header as the file has it, with the empty and the skipped ones."""
+
+    cells: Any  # a pyarrow table
+    positions: NDArray[np.intp]  # where each row of data lies among them
+
+    def take(self, rows: NDArray[np.intp]) -> pd.DataFrame:
+        frame: pd.DataFrame = self.cells.take(rows).to_pandas(types_mapper=pd.ArrowDtype)
+        return frame
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +106,10 @@ class Table:
     matrix: "csr_matrix[np.float64] | None" = None
     first_index: int = 1  # the file's index for the first column of `matrix`
     declared: Mapping[str, Literal["target", "drop"]] = field(default_factory=dict)  # by the file
+    feature_names: tuple[str, ...] = ()  # of the columns of `matrix`, if the file names them
+    skipped: tuple[Skipped, ...] = ()
+    written: Written | None = None
+    excerpt: bytes = b""  # of a file that is not Unicode: a few words that are not ASCII
 
     @classmethod
     def from_frame(cls, frame: pd.DataFrame, name: str) -> "Table":
@@ -98,7 +133,7 @@ class Table:
     def columns(self) -> tuple[str, ...]:
         width = 0 if self.matrix is None else self.matrix.shape[1]
         indices = range(self.first_index, self.first_index + width)
-        return (*self.frame.columns, *(f"x{index}" for index in indices))
+        return (*self.frame.columns, *(self.feature_names or (f"x{index}" for index in indices)))
 
     def describe(self) -> str:
         """One line on how the table was read."""
@@ -112,10 +147,15 @@ class Table:
             "workbook": f"sheet “{how.sheet}” of a workbook",
             "libsvm": f"LIBSVM format, indices from {self.first_index}",
             "arff": "ARFF format",
+            "parquet": "Parquet format",
+            "matlab": "MATLAB format",
         }
+        packing = self.steps.packing if self.steps else None
+        sample = self.excerpt.decode(how.encoding or "ascii", "ignore")
         details = [
             source[how.format],
-            how.encoding,
+            packing and f"unpacked from {packing.module.removesuffix('file')}",
+            f"{how.encoding} (check that {quoted(sample)} reads right)" if sample else how.encoding,
             how.decimal == "," and "decimal commas",
             how.header is False and "no header",
             {True: "day before month", False: "month before day", None: ""}[how.day_first],

@@ -1,10 +1,17 @@
+import bz2
+import gzip
 import io
+import lzma
+import re
 import zipfile
 from datetime import date, datetime
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.io import savemat
+from scipy.sparse import csc_matrix
 
 from svm_playground.tables import DataError, ReadOptions, propose, read_table
 
@@ -76,9 +83,7 @@ def test_an_opendocument_sheet(check_script):
     check_script(archive(**members), table, propose(table))
 
 
-def test_other_archives_and_broken_workbooks_are_refused(workbook):
-    with pytest.raises(DataError, match="Unpack"):
-        read_table(archive(inner="a,b\n1,2"))
+def test_broken_workbooks_are_refused(workbook):
     for broken in workbook(S=SALES)[:900], b"\xd0\xcf\x11\xe0" + bytes(900):
         with pytest.raises(DataError, match="cannot be opened as a workbook"):
             read_table(broken)
@@ -121,7 +126,8 @@ def test_arff(line_end, check_script):
 
 
 @pytest.mark.parametrize(
-    ("rows", "message"), [("{0 1}", "Sparse"), ("1,2,3", "2 attributes"), ("", "@data")]
+    ("rows", "message"),
+    [("{0 1, x}", "not sparse"), ("{2 1}", "3 values"), ("1,2,3", "2 attributes"), ("", "@data")],
 )
 def test_arff_refusals(rows, message):
     with pytest.raises(DataError, match=message):
@@ -167,3 +173,194 @@ def test_a_broken_libsvm_line_is_named(line):
 def test_times_of_day_are_not_mistaken_for_libsvm():
     assert not read_table(b"1 12:30 5\n2 12:45 6\n").is_sparse
     assert not read_table(b"id\ttime\n1\t12:30\n2\t12:45\n").is_sparse
+
+
+def test_arff_quotes_escapes_comments_and_weights(check_script):
+    data = rb"""@relation r
+@attribute "a \"b\"" numeric % how much
+@attribute note string
+@attribute class {Yes,yes,NA}
+@data
+1,'two\nlines',Yes % on a row
+% instead of a row, isn't it
+2,"it's\ttabbed, 5%",yes,{2}
+NA	'a \\ b'	NA
+"""
+    table = read_table(data)
+    expected = {
+        'a "b"': [1, 2, np.nan],
+        "note": ["two\nlines", "it's\ttabbed, 5%", "a \\ b"],
+        "class": ["Yes", "yes", "NA"],
+    }
+    pd.testing.assert_frame_equal(table.to_frame(), pd.DataFrame(expected))
+    check_script(data, table, propose(table, roles={"note": "category"}))
+
+
+def test_sparse_arff_leaves_out_zeros_and_first_labels(check_script):
+    data = b"""@relation r
+@attribute a real
+@attribute b real
+@attribute class {no,'oh yes'}
+@data
+{0 1.5, 2 'oh yes'}
+{1 ?}
+{}
+{0 2,1 3} {5}
+"""
+    table = read_table(data)
+    expected = {"a": [1.5, 0, 0, 2], "b": [0, np.nan, 0, 3], "class": ["oh yes", "no", "no", "no"]}
+    pd.testing.assert_frame_equal(table.to_frame(), pd.DataFrame(expected))
+    check_script(data, table, propose(table))
+
+
+def test_wide_sparse_arff_stays_sparse(check_script):
+    words = "".join(f"@attribute w{j} numeric\n" for j in range(6_000))
+    data = (
+        f"@relation r\n@attribute topic {{a,b}}\n{words}@data\n{{1 2}}\n{{0 b, 6000 3}}\n".encode()
+    )
+    table = read_table(data)
+    assert (table.columns[:2], table.frame["topic"].tolist()) == (("topic", "w0"), ["a", "b"])
+    assert dict(table.matrix.todok()) == {(0, 0): 2, (1, 5_999): 3}
+    assert read_table(data, like=table).is_sparse
+    check_script(data, table, propose(table))
+
+
+def test_libsvm_rows_without_labels():
+    table = read_table(b"1:0.1 2:3\n\n2:5\n", like=read_table(b"1 1:1 2:1\n0 2:1"))
+    np.testing.assert_array_equal(table.to_frame(), [[np.nan, 0.1, 3], [np.nan, 0, 5]])
+    assert table.written.positions.tolist() == [0, 2]
+
+
+CSV = b"a,b,label\n1.5,2,x\n2.5,3,y\n0.5,4,x\n"
+PACKED = {
+    "gzip": gzip.compress,
+    "bz2": bz2.compress,
+    "xz": lzma.compress,
+    "zip": lambda data: archive(**{"d/t.csv": data, "__MACOSX/d/._t.csv": "x", "README.txt": "x"}),
+}
+
+
+@pytest.mark.parametrize("pack", PACKED.values(), ids=PACKED)
+def test_a_compressed_table_reads_as_the_table_does(pack, workbook, check_script):
+    for plain in CSV, ARFF.encode(), b"1 1:1\n0 2:1\n", workbook(S=SALES):
+        table = read_table(pack(plain))
+        pd.testing.assert_frame_equal(table.to_frame(), read_table(plain).to_frame())
+        check_script(pack(plain), table, propose(table))
+    with pytest.raises(DataError, match="damaged"):
+        read_table(pack(CSV * 9)[:40])
+
+
+def test_a_zip_of_several_tables_names_them():
+    with pytest.raises(DataError, match="“train”, “test”"):
+        read_table(archive(train=CSV, test=CSV))
+
+
+def parquet(frame):
+    file = io.BytesIO()
+    frame.to_parquet(file)
+    return file.getvalue()
+
+
+def matlab(**variables):
+    file = io.BytesIO()
+    savemat(file, variables, do_compression=True)
+    return file.getvalue()
+
+
+def test_parquet(check_script):
+    frame = pd.DataFrame(
+        {
+            "count": pd.array([1, None, -999], "Int64"),
+            "price": [Decimal("1.10"), Decimal("2.25"), None],
+            "town": pd.Categorical(["Oslo", "OSLO ", "None"]),
+            "when": pd.date_range("2024-01-01 01:00", periods=3, tz="Etc/GMT-1"),
+            "day": [date(2024, 1, 2), None, date(2024, 1, 4)],
+            "tags": [[1], [], [2]],
+            "label": [True, False, True],
+        }
+    )
+    table = read_table(parquet(frame), options=ReadOptions(missing=("-999",)))
+    expected = {
+        "count": [1, np.nan, np.nan],
+        "price": [1.1, 2.25, np.nan],
+        "town": ["Oslo", "Oslo", "None"],
+        "when": pd.date_range("2024-01-01", periods=3),
+        "day": pd.to_datetime(["2024-01-02", None, "2024-01-04"]),
+        "label": ["True", "False", "True"],
+    }
+    pd.testing.assert_frame_equal(table.to_frame(), pd.DataFrame(expected), check_dtype=False)
+    assert "“tags”" in table.notes[0]
+    check_script(parquet(frame), table, propose(table, roles={"count": "number"}))
+
+
+@pytest.mark.parametrize("form", [np.asarray, csc_matrix])
+@pytest.mark.parametrize("names", [("X", "y"), ("Xtest", "ytest")])
+def test_matlab(form, names, check_script):
+    X, y = np.array([[0.1, 0], [0, 2], [3, 1]]), np.array([1, 0, 1], np.uint8)
+    data = matlab(**dict(zip(names, (form(X), y), strict=True)), note="text")
+    table = read_table(data)
+    np.testing.assert_array_equal(table.to_frame()[["x1", "x2", "y"]], np.c_[X, y])
+    assert propose(table).target == "y"
+    check_script(data, table, propose(table))
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (matlab(a=np.eye(2), b=np.eye(3)), "“a”, “b”"),
+        (matlab(X=np.eye(2), y=np.arange(3)), "2 rows"),
+        (matlab(X=np.eye(9))[:150], "cannot be opened"),
+        (b"MATLAB 7.3 MAT-file" + bytes(200), "-v7"),
+    ],
+)
+def test_matlab_refusals(data, message):
+    with pytest.raises(DataError, match=message):
+        read_table(data)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        *(pack(CSV * 9_000) for pack in PACKED.values()),
+        parquet(pd.DataFrame({"a": ["x" * 1_000] * 200})),
+        matlab(X=np.eye(2), other=np.zeros((200, 200))),
+    ],
+    ids=[*PACKED, "parquet", "matlab"],
+)
+def test_the_size_limit_is_on_the_unpacked_data(data, monkeypatch):
+    monkeypatch.setattr("svm_playground.tables.limits.MAX_BYTES", 100_000)
+    with pytest.raises(DataError, match="Unpacked, the data is over the limit"):
+        read_table(data)
+
+
+def test_formulas_that_were_never_calculated(workbook):
+    data = workbook(S=[["a", "b"], [1, "=A2*2"], [2, "=A3*2"]], Plain=[["a", "b"], [1, 2]])
+    with pytest.raises(DataError, match=r"cell B2.* Open it .* save it"):
+        read_table(data)
+    assert read_table(data, options=ReadOptions(sheet="Plain")).n_rows == 1
+    with zipfile.ZipFile(io.BytesIO(data)) as book:
+        members = {
+            name: re.sub(rb"<v ?/>|<v></v>", b"<v>2</v>", book.read(name))
+            for name in book.namelist()
+        }
+    assert read_table(archive(**members)).frame["b"].tolist() == [2, 2]
+
+
+def test_a_percentage_is_the_same_in_a_workbook_and_in_text(workbook, check_script):
+    def file(*cells):
+        return "".join(f"{a},{b}\n" for a, b in zip(("rate", *cells), "yab", strict=True)).encode()
+
+    sheet, signs = workbook(S=[["rate", "y"], [0.45, "a"], [1.2, "b"]]), file("45%", "120%")
+    points = file(45, 120)
+    for train, test in (sheet, signs), (signs, sheet), (points, signs), (signs, points):
+        trained = read_table(train)
+        table = read_table(test, like=trained)
+        assert table.frame["rate"].tolist() == pytest.approx(trained.frame["rate"].tolist())
+        assert bool(table.notes) == (points in (train, test))
+        check_script(test, table, propose(trained))
+
+
+def test_a_test_workbook_opens_at_the_training_sheet(workbook):
+    data = workbook(Other=SALES, Rows=[["a", "b"], [1, 2]])
+    trained = read_table(data, options=ReadOptions(sheet="Rows"))
+    assert read_table(data, like=trained).reading.sheet == "Rows"

@@ -35,7 +35,12 @@ def _unseen(result: Result) -> Table | None:
     frame = table.frame.iloc[rows].reset_index(drop=True)
     matrix = None if table.matrix is None else table.matrix[rows]
     return replace(
-        table, name=counted(len(rows), "held-out row"), frame=frame, matrix=matrix, notes=()
+        table,
+        name=counted(len(rows), "held-out row"),
+        frame=frame,
+        matrix=matrix,
+        notes=(),
+        written=None,
     )
 
 

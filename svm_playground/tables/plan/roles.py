@@ -10,6 +10,7 @@ import pyarrow as pa
 from svm_playground.tables.labels import label_text
 from svm_playground.tables.limits import (
     MAX_CLASSES,
+    MAX_DENSE_COLUMNS,
     DataError,
     Remedy,
     StrayCell,
@@ -26,7 +27,6 @@ from svm_playground.tables.read.numbers import NO_VALUE_LABELS, first_non_number
 from svm_playground.tables.table import Kind, Table, kind_of
 
 MAX_CATEGORIES = 200  # one-hot columns for one feature; rarer values share the last
-MAX_DENSE_COLUMNS = 500
 MAX_DENSE_CELLS = 50_000_000
 SPARSE_FEATURES = "features"  # the name of the one `Column` for all features of a sparse table
 

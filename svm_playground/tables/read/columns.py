@@ -16,9 +16,9 @@ from svm_playground.tables.limits import quoted
 from svm_playground.tables.read import dates, numbers
 from svm_playground.tables.read.cells import Cells, among, matches, trim
 from svm_playground.tables.read.numbers import BLANKS, MISSING_NUMBERS, NOT_AVAILABLE, stray_cell
+from svm_playground.tables.schema import MAX_LABELS
 from svm_playground.tables.table import Conversion
 
-MAX_LABELS = 1_000  # a column with more distinct values is not searched for odd spellings
 MISSING = tuple(sorted(MISSING_NUMBERS))
 
 
@@ -64,7 +64,7 @@ def as_values(cells: Cells, sample: Cells, style: ValueStyle, *, codes: bool) ->
             else:
                 floats = numbers.grouped_to_floats(bare, decimal, edits)
             if floats is not None:
-                return Converted(_integers_if_whole(floats), Conversion("number", missing, edits))
+                return Converted(integers_if_whole(floats), Conversion("number", missing, edits))
     return _as_formatted(cells, style)
 
 
@@ -78,8 +78,9 @@ def _as_formatted(cells: Cells, style: ValueStyle) -> Converted | None:
     is_value = np.asarray(written.is_valid())
     positions = pa.array(is_value.cumsum() - 1, mask=~is_value).take(coded.indices)
     if (edits := numbers.find_edits(values, style.decimals)) is not None:
-        floats = numbers.to_floats(numbers.edit(values, edits))
-        column = _integers_if_whole(np.asarray(pa.array(floats).take(positions)))
+        if (floats := numbers.to_floats(numbers.edit(values, edits))) is None:
+            return None
+        column = integers_if_whole(np.asarray(pa.array(floats).take(positions)))
         return Converted(column, Conversion("number", missing, edits))
 
     forms = dates.formats_of(values[0].as_py())
@@ -113,9 +114,9 @@ def _are_codes(cells: Cells) -> bool:
     return bool(pc.all(pc.ascii_is_decimal(cells)).as_py() and matches(cells, numbers.CODE).any())
 
 
-def _integers_if_whole(floats: NDArray[np.float64]) -> NDArray[Any]:
+def integers_if_whole(floats: NDArray[np.float64]) -> NDArray[Any]:
     """Whole numbers as integers, so that they are shown without a point."""
-    is_whole = floats[0].is_integer() and (floats == np.trunc(floats)).all()
+    is_whole = len(floats) and floats[0].is_integer() and (floats == np.trunc(floats)).all()
     return floats.astype(np.int64) if is_whole and np.abs(floats).max() < 2**53 else floats
 
 

@@ -31,7 +31,6 @@ csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_BYTES))
 class Dialect:
     delimiter: str
     quote: str | None = '"'
-    escape: str | None = None
 
     def split(self, lines: Iterable[str], *, skip_spaces: bool = True) -> Iterator[list[str]]:
         if self.delimiter == " ":
@@ -41,20 +40,17 @@ class Dialect:
             delimiter=self.delimiter,
             quotechar=self.quote,
             quoting=csv.QUOTE_MINIMAL if self.quote else csv.QUOTE_NONE,
-            escapechar=self.escape,
             skipinitialspace=skip_spaces,
         )
 
     def pandas_arguments(self) -> dict[str, Any]:
         arguments: dict[str, Any] = {"sep": r"\s+" if self.delimiter == " " else self.delimiter}
-        if self.quote != '"':
-            arguments |= {"quotechar": self.quote} if self.quote else {"quoting": csv.QUOTE_NONE}
-        return arguments | ({"escapechar": self.escape} if self.escape else {})
+        return arguments if self.quote else arguments | {"quoting": csv.QUOTE_NONE}
 
 
 def find_delimiter(text: bytes, known_names: Collection[str] = ()) -> str:
     """The delimiter that splits the first lines most evenly and into the most numbers."""
-    lines = [line for line in _head_lines(text) if line.strip()]
+    lines = [line for line in head_lines(text) if line.strip()]
     if declared := re.match(r'"?sep=([ -~\t])', lines[0]):
         return declared[1]
     if lines[0].strip() in known_names:
@@ -86,7 +82,7 @@ def _usual_width(rows: Iterable[list[str]]) -> int:
     return max(lengths, key=lambda n: (lengths[n] * min(n, 2), n), default=1)
 
 
-def _head_lines(text: bytes) -> list[str]:
+def head_lines(text: bytes) -> list[str]:
     """The first lines; fewer of them if they are long."""
     for size in HEAD_BYTES // 8 + 1, HEAD_BYTES:  # the lesser is enough unless lines are long
         lines = text[:size].splitlines(keepends=True)[: HEAD_ROWS + 1]
@@ -104,7 +100,9 @@ def split_text(text: bytes, dialect: Dialect, reading: Reading) -> CellGrid:
         raise DataError(
             f"{quoted(mark)} cannot be the delimiter. Choose one plain character.", Remedy.DELIMITER
         )
-    lines = _head_lines(text)
+    if re.search(rb"\n\r*\n\Z", text[-9:]):  # blank lines at the very end are no rows
+        text = text.rstrip(b"\r\n")
+    lines = head_lines(text)
     head = _trimmed(dialect.split(lines))
     usual, width = _usual_width(head), max(map(len, head))
     n_lines = _count_lines(text)
@@ -173,7 +171,6 @@ def _parse(
         arrow_csv.ParseOptions(
             delimiter=dialect.delimiter,
             quote_char=dialect.quote or False,
-            escape_char=dialect.escape or False,
             newlines_in_values=bool(dialect.quote and dialect.quote.encode() in text),
             ignore_empty_lines=False,
             invalid_row_handler=keep_ragged,

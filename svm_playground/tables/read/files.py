@@ -1,37 +1,48 @@
 """`read_table`: from a file's bytes to a table, whatever its format."""
 
-import codecs
 import csv
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
-import chardet
 import pyarrow as pa
 
-from svm_playground.tables.limits import MAX_BYTES, DataError, Remedy, quoted
+from svm_playground.tables.limits import MAX_BYTES, DataError, Remedy
+from svm_playground.tables.read.archives import unpack
 from svm_playground.tables.read.arff import is_arff, read_arff
 from svm_playground.tables.read.assemble import assemble
+from svm_playground.tables.read.binary import MATLAB, PARQUET, read_matlab, read_parquet
 from svm_playground.tables.read.delimited import Dialect, find_delimiter, split_text
+from svm_playground.tables.read.encodings import ACCEPTED, Text, decode
 from svm_playground.tables.read.header import find_header
 from svm_playground.tables.read.libsvm import is_libsvm, read_libsvm
+from svm_playground.tables.read.orange import orange_header
+from svm_playground.tables.read.repairs import find_repairs, repaired
 from svm_playground.tables.read.workbook import OLD_OFFICE, ZIP, read_sheet
-from svm_playground.tables.table import ENCODINGS, Format, Reading, ReadOptions, Table
+from svm_playground.tables.schema import Schema
+from svm_playground.tables.table import Format, Reading, ReadOptions, Table
 
 Source = str | os.PathLike[str] | bytes | IO[bytes]
 
-ACCEPTED = "Use delimited text such as CSV, a workbook, LIBSVM or ARFF."
+MARKS: dict[bytes, Format] = {
+    ZIP: "workbook",
+    OLD_OFFICE: "workbook",
+    PARQUET: "parquet",
+    MATLAB + b"5.0 MAT-file": "matlab",
+    MATLAB + b"7.3 MAT-file": "matlab",
+}
 
 
 def read_table(
     source: Source,
-    like: Table | None = None,
+    like: Table | Schema | None = None,
     *,
     name: str | None = None,
     options: ReadOptions | None = None,
 ) -> Table:
-    """Read delimited text, a workbook, LIBSVM or ARFF from a path, bytes or a binary file.
+    """Read a table in any format, compressed or not, from a path, bytes or a binary file.
 
     `like` is the training table: its column kinds, index base and width are kept. Whatever
     `options` leaves open is detected. Every failure is a `DataError`.
@@ -48,27 +59,46 @@ def read_table(
     path = source if isinstance(source, str | os.PathLike) else getattr(source, "name", "table")
     name = name or Path(str(path)).name
 
-    if options.format == "workbook" or (not options.format and data.startswith((ZIP, OLD_OFFICE))):
-        grid = read_sheet(data, options.sheet)
-        return assemble(name, grid, find_header(grid.head, options, like), options, like)
+    content, packing = unpack(data)
+    table = _read(name, content, options, Schema.of(like) if isinstance(like, Table) else like)
+    return replace(table, steps=table.steps and replace(table.steps, packing=packing))
 
-    text, encoding = _decode(data, options.encoding)
+
+def _read(name: str, data: bytes, options: ReadOptions, like: Schema | None) -> Table:
+    trained = like.reading if like else Reading()
+    match options.format or next((MARKS[mark] for mark in MARKS if data.startswith(mark)), None):
+        case "workbook":
+            grid = read_sheet(data, options.sheet, trained.sheet)
+            return assemble(name, grid, find_header(grid.head, options, like), options, like)
+        case "parquet":
+            return read_parquet(name, data, options, like)
+        case "matlab":
+            return read_matlab(name, data, options, like)
+    text = decode(data, options.encoding, trained.encoding)
+    match options.format or _format_of(text.utf8, like):
+        case "libsvm":
+            table = read_libsvm(name, text.utf8, text.encoding, like)
+        case "arff":
+            table = read_arff(name, text.utf8, text.encoding, options, like)
+        case _:
+            table = _read_delimited(name, text, options, like)
+    return replace(table, excerpt=text.excerpt)
+
+
+def _read_delimited(name: str, text: Text, options: ReadOptions, like: Schema | None) -> Table:
+    repairs = find_repairs(text.utf8, options.delimiter)
+    cells = repaired(text.utf8, repairs)
     try:
-        match options.format or _format_of(text):
-            case "libsvm":
-                return read_libsvm(name, text, encoding, like)
-            case "arff":
-                return read_arff(name, text, encoding, options, like)
-        dialect = Dialect(
-            options.delimiter or find_delimiter(text, like.frame.columns if like else ())
-        )
-        grid = split_text(text, dialect, Reading("delimited", encoding))
+        delimiter = options.delimiter or find_delimiter(cells, like.columns if like else ())
+        grid = split_text(cells, Dialect(delimiter), Reading("delimited", text.encoding))
     except (csv.Error, pa.ArrowInvalid) as error:
         raise DataError(
             f"The text cannot be split into cells ({error}). Look for a quotation mark that is "
             "never closed, or for an extremely long line."
         ) from error
-    return assemble(name, grid, find_header(grid.head, options, like), options, like)
+    header = None if options.header is False else orange_header(grid.head, options.skip_rows or 0)
+    table = assemble(name, grid, header or find_header(grid.head, options, like), options, like)
+    return replace(table, steps=table.steps and replace(table.steps, repairs=repairs))
 
 
 def _load(source: Source) -> bytes:
@@ -90,37 +120,11 @@ def _load(source: Source) -> bytes:
     return source.read()
 
 
-def _decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
-    """The file as UTF-8, and the encoding that it had."""
-    if encoding is None:
-        found = chardet.detect(data, max_bytes=MAX_BYTES, include_encodings=("ascii", *ENCODINGS))
-        if (encoding := found["encoding"]) is None:
-            raise DataError(_not_text(found["mime_type"] or ""))
-    try:
-        encoding = codecs.lookup(encoding).name.replace("ascii", "utf-8")
-        text = data.decode(encoding).encode()
-    except (ValueError, LookupError) as error:
-        raise DataError(
-            f"The file cannot be read as {quoted(encoding)}. "
-            "Choose another encoding, or save it as UTF-8.",
-            Remedy.ENCODING,
-        ) from error
-    text = text.removeprefix(codecs.BOM_UTF8)
-    if not text[: 2**16].decode(errors="ignore").strip():
-        raise DataError("The file is empty. Choose one with a table in it.")
-    return text, encoding
-
-
-def _not_text(mime_type: str) -> str:
-    if re.search("zip|xz|zstd|7z|rar|tar", mime_type):
-        return "The file is compressed. Unpack it and choose the table inside."
-    what = "a picture" if mime_type.startswith("image") else "binary data"
-    return f"The file is {what} ({mime_type}), not a table, whatever its name says. {ACCEPTED}"
-
-
-def _format_of(text: bytes) -> Format:
+def _format_of(text: bytes, like: Schema | None) -> Format:
     if re.match(rb"\s*<(\?xml|!doctype|html|table|meta|head|body)", text[:1000], re.I):
         raise DataError(f"The file is a web page or XML, not a table. {ACCEPTED}")
     if re.match(rb"""\s*(\[\s*[\[{]|\{\s*["'\\])""", text[:1000]):
         raise DataError(f"The file is JSON or rich text, not a table. {ACCEPTED}")
-    return "arff" if is_arff(text) else "libsvm" if is_libsvm(text) else "delimited"
+    if text.startswith(b"%PDF"):
+        raise DataError(f"The file is a PDF document, not a table. {ACCEPTED}")
+    return "arff" if is_arff(text) else "libsvm" if is_libsvm(text, like) else "delimited"

@@ -2,15 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import median
+from typing import Literal
 
 from svm_playground.tables.limits import DataError
 from svm_playground.tables.read.dates import looks_like_date
 from svm_playground.tables.read.numbers import MISSING_NUMBERS, looks_like_number
-from svm_playground.tables.table import ReadOptions, Table
+from svm_playground.tables.schema import Schema
+from svm_playground.tables.table import ReadOptions
 
 Row = list[str]
 
@@ -27,6 +29,10 @@ class Header:
     names: Row | None
     skip_rows: int  # rows above the header
     first_row: int  # of the data
+    labels: Mapping[int, Sequence[str]] = field(default_factory=dict)  # of columns declared as text
+    roles: Mapping[int, Literal["target", "drop"]] = field(default_factory=dict)
+    is_declared: bool = False  # the rows between the names and the data belong to the format
+    note: str = ""
 
 
 def is_value(cell: str) -> bool:
@@ -46,7 +52,7 @@ def _cells_in(row: Row, positions: list[int]) -> Row:
     return [row[j] for j in positions if j < len(row) and row[j] not in MISSING_NUMBERS]
 
 
-def find_header(head: list[Row], options: ReadOptions, like: Table | None) -> Header:
+def find_header(head: list[Row], options: ReadOptions, like: Schema | None) -> Header:
     """The header among a grid's first rows, if there is one, and where the data starts.
 
     The rows lower down show which columns hold numbers. The data starts at the first full row
@@ -70,26 +76,49 @@ def find_header(head: list[Row], options: ReadOptions, like: Table | None) -> He
     best = max(
         above, key=lambda i: (_header_score(rows[i], rows.get(i - 1, []), numeric), i), default=None
     )
+    best = next((i for i in rows if i < top and _has_training_names(rows[i], like)), best)
     below = [row for i, row in rows.items() if i > top]
     is_header = _has_training_names(rows[top], like) or _differs_from_data(
         rows[top], below, numeric
     )
     if best is not None and not (is_header and _n_filled(rows[top]) > _n_filled(rows[best]) + 1):
         top, is_header = best, True
+    elif corner := [i for i in (top - 1, top) if _heads_row_labels(rows, i, numeric)]:
+        top, is_header = corner[0], True
     elif like and like.reading.header is False and not numeric:
         is_header = False
-    if not (is_header if options.header is None else options.header):
+    if not is_header or options.header is False:
         while options.skip_rows is None and top - 1 in rows and _is_data_with_gaps(rows, top - 1):
             top -= 1
-        return Header(None, top, top)
+    if not (is_header if options.header is None else options.header):
+        return Header(None, top, top if any(map(any, head[:top])) or options.skip_rows else 0)
 
     first_row = top + 1
-    while first_row in rows and _continues_header(rows[first_row], numeric):
+    while (
+        not options.keep_rows and first_row in rows and _continues_header(rows[first_row], numeric)
+    ):
         first_row += 1
     groups = head[top - 1] if top - 1 in above else []
     lower = head[top + 1] if first_row > top + 1 else []
-    names = _names(head[top], groups, lower, [row for row in head[first_row:] if any(row)])
-    return Header(names, top, first_row)
+    data = [row for row in head[first_row:] if any(row)]
+    names, note = _without_comment_mark(head[top], data), ""
+    if _lacks_first_name(names, data):
+        names = ["", *names]
+        note = "The header is one name short, so the first column is taken as the nameless one."
+    return Header(_names(names, groups, lower), top, first_row, note=note)
+
+
+def _heads_row_labels(rows: dict[int, Row], index: int, numeric: list[int]) -> bool:
+    """Whether a row is names beside an empty corner, as pandas and R write over row labels."""
+    row, below = rows.get(index, []), [other for i, other in rows.items() if i > index]
+    if len(row) < 2 or row[0] or not all(row[1:]) or not below:
+        return False
+    if not all(other[0] for other in below) or len(below[0]) != len(row):
+        return False
+    if [other[0] for other in below] == [str(k) for k in range(len(below))]:
+        return True
+    recurs = any(cell == other for each in below for cell, other in zip(row, each, strict=False))
+    return not recurs and not any(map(is_value, _cells_in(row, numeric)))
 
 
 def _is_data(row: Row, numeric: list[int]) -> bool:
@@ -97,9 +126,9 @@ def _is_data(row: Row, numeric: list[int]) -> bool:
     return not is_comment(row[0]) and (2 * sum(map(is_value, cells)) > len(cells) or not numeric)
 
 
-def _has_training_names(row: Row, like: Table | None) -> bool:
+def _has_training_names(row: Row, like: Schema | None) -> bool:
     """Whether a row is mostly names of the training table's columns."""
-    names = set(row) & set(like.frame.columns) if like else set()
+    names = set(row) & set(like.columns) if like else set()
     return 2 * len(names) > _n_filled(row)
 
 
@@ -141,11 +170,14 @@ def _continues_header(row: Row, numeric: list[int]) -> bool:
 
 
 def _is_data_with_gaps(rows: dict[int, Row], index: int) -> bool:
-    """Whether a row is data with gaps rather than a title: a full-length row with a value."""
+    """Whether a row is data with gaps rather than a title: full length, with a value or label."""
     row = rows[index]
     is_full_length = len(row) == len(rows[index + 1]) and not is_comment(row[0])
+    below = {(j, cell) for i, other in rows.items() if i > index for j, cell in enumerate(other)}
     return is_full_length and any(
-        (cell and cell in MISSING_NUMBERS) or is_value(cell) for cell in row
+        cell in MISSING_NUMBERS or is_value(cell) or (j, cell) in below
+        for j, cell in enumerate(row)
+        if cell
     )
 
 
@@ -179,16 +211,26 @@ def _are_years(cells: Row) -> bool:
     return all(re.fullmatch(r"(19|20)\d\d", cell) for cell in cells)
 
 
-def _names(row: Row, groups: Row, lower: Row, below: list[Row]) -> Row:
-    """Column names from the header's row, helped by merged cells above and below it."""
+def _without_comment_mark(row: Row, below: list[Row]) -> Row:
     if is_comment(row[0]) and row[0].startswith("# "):
-        row = [row[0][2:].strip(), *row[1:]]
-    elif row[0] == "#" and below and len(row) == len(below[0]) + 1:
-        row = row[1:]
-    labels = [other[0] for other in below]
-    has_row_labels = all(len(other) == len(row) + 1 and other[-1] for other in below)
-    if below and has_row_labels and len(set(labels)) == len(labels):
-        row = ["", *row]  # R writes no name for its row labels
+        return [row[0][2:].strip(), *row[1:]]
+    return row[1:] if row[0] == "#" and below and len(row) == len(below[0]) + 1 else row
+
+
+def _lacks_first_name(names: Row, below: list[Row]) -> bool:
+    """R leaves its row labels nameless. If measurements come first, the last name is absent."""
+    longer = [row for row in below if len(row) == len(names) + 1 and row[-1]]
+    if 2 * len(longer) <= len(below):
+        return False
+    first = [row[0] for row in longer]
+    if not all(map(looks_like_number, first)):
+        return True
+    are_whole, are_distinct = all(map(str.isdigit, first)), len(set(first)) == len(first)
+    return are_whole and (are_distinct or all(is_value(row[-1]) for row in longer))
+
+
+def _names(row: Row, groups: Row, lower: Row) -> Row:
+    """Column names from the header's row, helped by merged cells above and below it."""
     if lower and not _is_units(lower) and len(set(row) - {""}) < len(lower):
         groups, row = row, lower
     groups = groups + [""] * (len(row) - len(groups))

@@ -5,6 +5,7 @@ import re
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from sklearn.datasets import load_svmlight_file
 
 from svm_playground.tables.limits import (
@@ -15,16 +16,21 @@ from svm_playground.tables.limits import (
     counted,
     quoted,
 )
-from svm_playground.tables.table import Reading, ReadSteps, Table
+from svm_playground.tables.read.repairs import repaired
+from svm_playground.tables.schema import Schema
+from svm_playground.tables.table import Reading, ReadSteps, Table, Written
 
 LABEL = "label"
 NUMBER = rb"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
-LINE = re.compile(rb"\s*%b(?:\s+qid:\d+)?(?:\s+\d+:%b)*\s*" % (NUMBER, NUMBER))
+OLD_LINE_ENDS, NO_LABEL = ("\r", "\n"), (r"(?m)^(?=[ \t]*\d+:)", "nan ")
+LINE = re.compile(rb"\s*(?:%b|nan)(?:\s+qid:\d+)?(?:\s+\d+:%b)*\s*" % (NUMBER, NUMBER))
 
 
-def is_libsvm(text: bytes) -> bool:
+def is_libsvm(text: bytes, like: Schema | None) -> bool:
     """Whether most of the first lines are a label and pairs. A bare label proves nothing."""
     lines = [line.partition(b"#")[0].split()[:9] for line in text[: 2**16].splitlines()[:50]]
+    if (like and like.sparse_width) or any(len(words) > 2 for words in lines):  # else, clock times
+        lines = [[b"0", *words] if words and b":" in words[0] else words for words in lines]
     lines = [words for words in lines if len(words) > 1]
     fitting = sum(
         re.fullmatch(rb"%b(,\d+)*( (\d+|qid):[^:,; ]+)+" % NUMBER, b" ".join(words)) is not None
@@ -33,11 +39,14 @@ def is_libsvm(text: bytes) -> bool:
     return 2 * fitting > len(lines) and re.match(NUMBER, lines[0][0]) is not None
 
 
-def read_libsvm(name: str, text: bytes, encoding: str, like: Table | None) -> Table:
+def read_libsvm(name: str, text: bytes, encoding: str, like: Schema | None) -> Table:
     """The label and a CSR matrix, with the index base and width of `like` if it is given."""
-    is_plain = encoding == "utf-8"
-    if b"\n" not in text:
-        text, is_plain = text.replace(b"\r", b"\n"), False
+    needs = {
+        OLD_LINE_ENDS: b"\n" not in text,
+        NO_LABEL: re.search(NO_LABEL[0].encode(), text[: 2**16]),
+    }
+    repairs = tuple(repair for repair, is_needed in needs.items() if is_needed)
+    original, text = text, repaired(text, repairs)
     if text.count(b"\n") > MAX_ROWS:  # refuse before the slow part
         check_shape(sum(1 for _ in re.finditer(rb"(?m)^[ \t]*[^\s#]", text)), 1)
     try:
@@ -58,8 +67,8 @@ def read_libsvm(name: str, text: bytes, encoding: str, like: Table | None) -> Ta
     width = max(n_indices - first, 1)
     check_shape(len(labels), width, sparse=True)
     notes = []
-    if like is not None and like.matrix is not None:
-        first, width = like.first_index, like.matrix.shape[1]
+    if like and like.sparse_width:
+        first, width = like.first_index, like.sparse_width
         outside = (matrix.indices < first) | (matrix.indices >= first + width)
         if len(extra := np.unique(matrix.indices[outside])):
             notes.append(
@@ -67,16 +76,25 @@ def read_libsvm(name: str, text: bytes, encoding: str, like: Table | None) -> Ta
                 f"(first: index {extra[0]}; training has {first} to {first + width - 1})."
             )
     matrix.resize(len(labels), max(n_indices, first + width))
-    arguments = {"n_features": matrix.shape[1]} | ({} if is_plain else {"encoding": encoding})
+    arguments = {"n_features": matrix.shape[1]}
     return Table(
         name,
         pd.DataFrame({LABEL: labels}),
         Reading("libsvm", encoding),
         tuple(notes),
-        ReadSteps(arguments),
+        ReadSteps(arguments, repairs=repairs),
         matrix[:, first : first + width],
         first,
+        written=_written_labels(original) if like else None,
     )
+
+
+def _written_labels(text: bytes) -> Written:
+    """Each line's label as it is written. An empty line has none, and holds no row."""
+    lines = [line.partition(b"#")[0].split(None, 1) for line in text.rstrip().splitlines()]
+    labels = [words[0].decode() if words and b":" not in words[0] else "" for words in lines]
+    positions = np.flatnonzero([bool(words) for words in lines])
+    return Written(pa.table({LABEL: labels}), positions)
 
 
 def _format_error(text: bytes) -> str:

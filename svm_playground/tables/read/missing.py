@@ -28,17 +28,21 @@ class MissingCells:
     def blank_words(self, cells: Cells) -> Cells:
         return pc.if_else(among(trim(cells), self.words), "", cells) if self.words else cells
 
-    def blank_numbers(self, column: Converted, written: Cells) -> Converted:
-        """Also records their spellings, for the exported script."""
+    def blank_numbers(self, column: Converted, written: Cells | None) -> Converted:
+        """Also records their spellings, for the exported script. A typed column has no cells."""
         if not self.words:
             return column
-        values, bare = column.values, trim(written)
-        is_missing = np.asarray(among(bare, self.words))
+        values = column.values
+        bare = trim(pa.array(values).cast(pa.string()) if written is None else written)
+        is_missing = np.asarray(among(bare, self.words).fill_null(False))
         if column.conversion.kind == "number":
             is_missing = is_missing | np.isin(values, self.numbers)
             values = np.where(is_missing, np.nan, values) if is_missing.any() else values
         self.count += int(is_missing.sum())
-        missing = (*column.conversion.missing, *bare.filter(is_missing).unique().to_pylist())
+        found = bare.filter(is_missing).unique().to_pylist()
+        if written is None:  # the script may see floats
+            found += map(str, self.numbers)
+        missing = (*column.conversion.missing, *found)
         return Converted(values, replace(column.conversion, missing=missing), column.note)
 
     @property

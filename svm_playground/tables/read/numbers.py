@@ -41,6 +41,7 @@ FULL_WIDTH = dict(zip("０１２３４５６７８９．－", "0123456789.-", st
 TO_ASCII = str.maketrans(FULL_WIDTH)
 CODE = r"0[0-9]{2,}|[0-9]{16,}"  # a postcode or a card number: as a number it would lose digits
 DECIMAL_EDITS: dict[str, Edits] = {".": (), ",": ((",", "."),)}
+PERCENT_SIGN, HUNDREDTHS = ("%$", ""), ("^(.+)$", r"\1e-2")  # 45% is 0.45, as in a workbook
 SWAP_MARKS = bytes.maketrans(b",.", b".,")
 TO_FLOAT = pc.CastOptions(pa.float64())
 NUMBER_LIKE = re.compile(
@@ -139,7 +140,8 @@ def find_edits(values: Cells, decimals: Sequence[str]) -> Edits | None:
     for decimal in decimals:
         if matches(values, pattern(decimal)).all():
             groups = tuple((re.escape(mark), "") for mark in THOUSANDS[decimal] if mark in used)
-            return edits + groups + DECIMAL_EDITS[decimal]
+            scale = (HUNDREDTHS,) if PERCENT_SIGN in edits else ()
+            return edits + groups + DECIMAL_EDITS[decimal] + scale
     return None
 
 

@@ -1,23 +1,20 @@
 """Tell a table's data from the empty rows, totals, comments and footnotes around it."""
 
-import re
 from dataclasses import dataclass
 from functools import reduce
+from typing import Any
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from svm_playground.tables.limits import DataError, Remedy, counted, listed
 from svm_playground.tables.read.cells import CellGrid, first_bytes, trim
 from svm_playground.tables.read.header import Header, is_comment, is_value
-from svm_playground.tables.read.numbers import MISSING_NUMBERS, to_floats
+from svm_playground.tables.read.numbers import MISSING_NUMBERS
+from svm_playground.tables.read.totals import TOTAL, is_unlabelled_total, subtotals, sums_up
+from svm_playground.tables.table import Skipped
 
-TOTAL = re.compile(
-    r"((grand|overall) )?(total[se]?|sum|summe|gesamt|average|mean|合计|总计)( \(.*\))?:?", re.I
-)
-SUBTOTAL = re.compile(r"Subtotal\b.*|(?!Grand).+ Total")  # as spreadsheets label them
 MAX_FOOTER_ROWS = 50
 
 
@@ -26,35 +23,47 @@ class Body:
     rows: NDArray[np.intp]
     non_data: list[int]  # comments, subtotals and repeated headers between them
     has_footer: bool
+    skipped: tuple[Skipped, ...]
     notes: list[str]
 
 
-def find_body(grid: CellGrid, header: Header) -> Body:
+def find_body(grid: CellGrid, header: Header, *, keep_rows: bool) -> Body:
     """The rows of the grid that are data."""
     is_data, initials = np.ones(grid.n_rows, bool), first_bytes(grid.columns[0])
     is_data[: header.first_row] = is_data[_empty_rows(grid, initials)] = False
-    non_data = _non_data_rows(grid, header, is_data, initials)
-    is_data[non_data] = False
+    non_data, footer = [], []
+    if not keep_rows:
+        non_data = _non_data_rows(grid, header, is_data, initials)
+        is_data[non_data] = False
+        footer = _footer(grid, np.flatnonzero(is_data))
+        is_data[footer] = False
+        non_data = sorted(non_data + subtotals(grid, np.flatnonzero(is_data)))
+        is_data[non_data] = False
     rows = np.flatnonzero(is_data)
-    footer = _footer(grid, rows)
-    rows = rows[: len(rows) - len(footer)]
     if not len(rows):
         raise DataError("The file has a header but no rows of data. Check that it was saved whole.")
 
     above = [i for i in range(min(header.first_row, len(grid.head))) if any(grid.head[i])]
-    groups = {
-        "above the data": [i for i in above if i != header.skip_rows or not header.names],
-        "among the data": non_data,
-        "below the data": footer,
-    }
-    notes = [
-        f"Skipped {counted(len(group), 'row')} {where}: "
-        f"{listed([' '.join(filter(None, grid.row(i))) for i in group[:3]])}"
-        f"{' and others' if len(group) > 3 else ''}."
-        for where, group in groups.items()
-        if group
+    under = [i for i in above if i > header.skip_rows and not header.is_declared]
+    from_the_top = {"skip_rows": 0, "header": header.names is not None, "keep_rows": True}
+    groups: list[tuple[str, list[int], dict[str, Any]]] = [
+        ("above the data", [i for i in above if i < header.skip_rows], from_the_top),
+        ("under the header", under, {"keep_rows": True}),
+        ("among the data", non_data, {"keep_rows": True}),
+        ("below the data", footer, {"keep_rows": True}),
     ]
-    return Body(rows, non_data, bool(footer), notes + _check_lengths(grid, header, rows))
+    skipped = tuple(
+        Skipped(place, _skipped_note(grid, place, group), to_keep)
+        for place, group, to_keep in groups
+        if group
+    )
+    return Body(rows, non_data, bool(footer), skipped, _check_lengths(grid, header, rows))
+
+
+def _skipped_note(grid: CellGrid, place: str, rows: list[int]) -> str:
+    texts = listed([" ".join(filter(None, grid.row(index))) for index in rows[:3]])
+    rest = " and others" if len(rows) > 3 else ""
+    return f"Skipped {counted(len(rows), 'row')} {place}: {texts}{rest}."
 
 
 def _empty_rows(grid: CellGrid, initials: NDArray[np.uint8]) -> NDArray[np.intp]:
@@ -70,15 +79,17 @@ def _empty_rows(grid: CellGrid, initials: NDArray[np.uint8]) -> NDArray[np.intp]
 def _non_data_rows(
     grid: CellGrid, header: Header, is_data: NDArray[np.bool_], initials: NDArray[np.uint8]
 ) -> list[int]:
-    """Comments, subtotals, and the header again where files were joined."""
+    """Comments, and the header again where files were joined."""
     first = grid.columns[0]
     names = (
         grid.head[header.skip_rows] if header.first_row > header.skip_rows and header.names else []
     )
     # Arrow narrows the rows down cheaply, so that only a few are looked at one by one.
-    starts = [text for text in ("#", "%", "//", "Subtotal") if (initials == ord(text[0])).any()]
+    starts = [text for text in ("#", "%", "//") if (initials == ord(text[0])).any()]
     tests = [pc.starts_with(first, text) for text in starts]
-    tests += [pc.ends_with(first, " Total"), *(pc.equal(first, name) for name in names[:1])]
+    tests += [pc.equal(first, name) for name in names[:1]]
+    if not tests:
+        return []
     candidates = np.flatnonzero(np.asarray(reduce(pc.or_, tests)) & is_data)
     if not 0 < len(candidates) <= max(20, grid.n_rows // 2):
         return []
@@ -87,8 +98,7 @@ def _non_data_rows(
         stands_alone = index in grid.ragged or (len(row) > 1 and not any(row[1:]))
         if row[0].startswith(("#", "%", "//")) and stands_alone:
             return is_comment(row[0]) or not any(map(is_value, row))
-        is_subtotal = SUBTOTAL.fullmatch(row[0]) and any(map(is_value, row))
-        return bool(is_subtotal) or (bool(names) and list(row[: len(names)]) == names)
+        return bool(names) and list(row[: len(names)]) == names
 
     cells = zip(
         *(trim(column.take(candidates)).to_pylist() for column in grid.columns), strict=True
@@ -111,9 +121,17 @@ def _is_footer(grid: CellGrid, rows: NDArray[np.intp], sample: list[list[str]]) 
     cells = {position: cell for position, cell in enumerate(grid.row(index)) if cell}
     position, label = next(iter(cells.items()), (0, ""))
     is_apart = len(grid.row(index)) < grid.usual_width or above[-1] < index - 1
-    if TOTAL.fullmatch(label) or _is_footnote(cells, sample, is_apart=is_apart):
+    if TOTAL.fullmatch(label):
+        # Over labels, in a full row that does not add up, it is one more label.
+        looks_like_data = all(
+            sum(map(bool, row)) <= len(cells) and not any(map(is_value, row[position:][:1]))
+            for row in sample
+        )
+        is_total = is_apart or not looks_like_data or sums_up(grid, rows)
+        return is_total and not _occurs(grid, above, position, label)
+    if _is_footnote(cells, sample, is_apart=is_apart):
         return not _occurs(grid, above, position, label)
-    return _adds_up(grid, above, cells)
+    return is_unlabelled_total(grid, above, cells)
 
 
 def _is_footnote(cells: dict[int, str], sample: list[list[str]], *, is_apart: bool) -> bool:
@@ -136,23 +154,6 @@ def _occurs(grid: CellGrid, rows: NDArray[np.intp], position: int, label: str) -
     if position >= len(grid.columns):
         return False
     return bool(np.asarray(pc.equal(trim(grid.columns[position]), label))[rows].any())
-
-
-def _adds_up(grid: CellGrid, above: NDArray[np.intp], cells: dict[int, str]) -> bool:
-    """Whether a row's numbers are the sums of their columns, whatever its label says."""
-    numbers = [j for j, cell in cells.items() if j < len(grid.columns) and is_value(cell)]
-    if len(above) < 5 or (len(numbers) == 1 and len(cells) == len(grid.columns)):
-        return False
-    for position in numbers:
-        column, last = grid.columns[position], to_floats(pa.array([cells[position]]))
-        first = to_floats(column.take(above[:20]))
-        # A sum of amounts is at least the sum of the first few, which rules most rows out at once.
-        if last is None or first is None or not 0 < first.max() < first.sum() <= last[0] * 1.001:
-            return False
-        values = to_floats(column.take(above))
-        if values is None or not np.isclose(values.sum(), last[0], rtol=1e-4):
-            return False
-    return bool(numbers)
 
 
 def _check_lengths(grid: CellGrid, header: Header, rows: NDArray[np.intp]) -> list[str]:

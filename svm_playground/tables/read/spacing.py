@@ -24,7 +24,7 @@ def collapse_spaces(text: bytes, quote: str | None) -> bytes:
         spare[1:] &= codes[:-1] < SPACE  # after a line end
         return (codes[~spare] if spare.any() else codes).tobytes()
 
-    return b"".join(in_threads(collapse, list(_pieces(text)), len(text)))
+    return b"".join(in_threads(collapse, list(pieces(text)), len(text)))
 
 
 def unpad_quotes(text: bytes, delimiter: str, quote: str) -> bytes:
@@ -35,7 +35,7 @@ def unpad_quotes(text: bytes, delimiter: str, quote: str) -> bytes:
     )
 
 
-def _pieces(text: bytes, size: int = 2**18) -> Iterator[bytes]:
+def pieces(text: bytes, size: int = 2**18) -> Iterator[bytes]:
     """Runs of whole lines that fit in the processor's cache."""
     start = 0
     while start < len(text):

@@ -1,8 +1,9 @@
 """Read one sheet of an Excel or OpenDocument workbook as cells of text."""
 
 import io
+import re
 import zipfile
-from datetime import date, datetime, time
+from xml.etree import ElementTree
 
 import pyarrow as pa
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -16,29 +17,34 @@ from svm_playground.tables.limits import (
     quoted,
 )
 from svm_playground.tables.read.cells import HEAD_ROWS, CellGrid
+from svm_playground.tables.read.frames import cell_text
 from svm_playground.tables.table import Reading
 
 ZIP, OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+FORMULA = re.compile(rb"<c ([^>]*)><f\b[^<]*(?:</f>)?(?:<v>([^<]*))?")  # a cell and its result
 
 
-def read_sheet(data: bytes, sheet: str | None) -> CellGrid:
-    """The named sheet, or else the first visible one that holds a table."""
+def read_sheet(data: bytes, sheet: str | None, usual: str | None = None) -> CellGrid:
+    """The named sheet, or else the first visible one that holds a table, trying `usual` first."""
     try:
         if data.startswith(ZIP):
-            _check_archive(data)
+            _check_size(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         worksheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         sheets = tuple(s.name for s in worksheets)
         if sheet is not None and sheet not in sheets:
             raise DataError(f"There is no sheet {quoted(sheet)}. Choose from {listed(sheets)}.")
         visible = [s.name for s in worksheets if s.visible == SheetVisibleEnum.Visible]
+        visible.sort(key=lambda title: title != usual)
         chosen = None
         for title in visible if sheet is None else [sheet]:
             candidate = book.get_sheet_by_name(title, load_merged_cells=False)
             if chosen is None or candidate.height * candidate.width > chosen.height * chosen.width:
                 chosen = candidate
-            if chosen.width > 1 and chosen.height > 5:
+            if chosen.width > 1 and chosen.height > (1 if title == usual else 5):
                 break
+        if chosen is not None and data.startswith(ZIP):
+            _check_calculated(data, chosen.name)
         if chosen is None or chosen.end is None:
             raise DataError("The sheet is empty. Choose a sheet or a file with a table in it.")
         check_extent(chosen.end[0] + 1, chosen.end[1] + 1, MAX_SHEET_CELLS)
@@ -50,8 +56,8 @@ def read_sheet(data: bytes, sheet: str | None) -> CellGrid:
             f"The file cannot be opened as a workbook ({error}). Remove any password, and any "
             "stray cells that lie far from the data, and save it again as .xlsx or CSV."
         ) from error
-    columns = [pa.chunked_array([list(map(_text, cells))]) for cells in zip(*rows, strict=True)]
-    head = [[_text(cell).strip() for cell in row] for row in rows[:HEAD_ROWS]]
+    columns = [pa.chunked_array([list(map(cell_text, cells))]) for cells in zip(*rows, strict=True)]
+    head = [[cell_text(cell).strip() for cell in row] for row in rows[:HEAD_ROWS]]
     # True fractions arrive with a point. Without any, numbers typed as text choose their mark.
     has_fractions = any(isinstance(c, float) and not c.is_integer() for row in rows for c in row)
     reading = Reading(
@@ -60,13 +66,18 @@ def read_sheet(data: bytes, sheet: str | None) -> CellGrid:
     return CellGrid(columns, head, reading, {"sheet_name": chosen.name, "engine": "calamine"})
 
 
-def _check_archive(data: bytes) -> None:
+def is_workbook(data: bytes) -> bool:
+    """Told from the first members' names too, so that one which is cut short is still known."""
+    if not data.startswith(ZIP):
+        return data.startswith(OLD_OFFICE)
+    if not zipfile.is_zipfile(io.BytesIO(data)):
+        return re.search(rb"docProps/|Content_Types|xl/", data[:1_000]) is not None
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if not {"xl/workbook.xml", "xl/workbook.bin", "content.xml"} & set(archive.namelist()):
-            raise DataError(
-                "This is a zip archive or a document, not a workbook. "
-                "Unpack it and choose the table inside."
-            )
+        return bool({"xl/workbook.xml", "xl/workbook.bin", "content.xml"} & set(archive.namelist()))
+
+
+def _check_size(data: bytes) -> None:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
         size = sum(member.file_size for member in archive.infolist())
     if size > MAX_UNPACKED_BYTES:
         raise DataError(
@@ -75,10 +86,29 @@ def _check_archive(data: bytes) -> None:
         )
 
 
-def _text(cell: object) -> str:
-    """A cell as pandas spells it, so that the exported script sees the same text."""
-    if isinstance(cell, float):
-        return str(int(cell)) if cell.is_integer() else repr(cell)
-    if type(cell) is date:
-        return str(datetime.combine(cell, time()))
-    return str(cell)
+def _check_calculated(data: bytes, sheet: str) -> None:
+    """Programs write formulas without their results, which would pass for gaps or zeros."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if "xl/workbook.xml" not in archive.namelist():
+            return
+        book, links = (
+            ElementTree.fromstring(archive.read(name))
+            for name in ("xl/workbook.xml", "xl/_rels/workbook.xml.rels")
+        )
+        entry = next(each for each in book.iterfind(".//{*}sheet") if each.get("name") == sheet)
+        path = next(
+            link.attrib["Target"] for link in links if link.get("Id") in entry.attrib.values()
+        )
+        xml = archive.read(path[1:] if path.startswith("/") else f"xl/{path}")
+    # A calculated empty text has the type "str". XlsxWriter puts 0 and asks for a calculation.
+    formulas = FORMULA.findall(xml) if b"</f>" in xml else []
+    is_pending = book.find(".//{*}calcPr[@fullCalcOnLoad='1']") is not None
+    if not (is_pending and all(value in (b"", b"0") for _, value in formulas)):
+        formulas = [(cell, value) for cell, value in formulas if not value and b'"str"' not in cell]
+    if formulas:
+        place = re.search(rb'r="(\w+)"', formulas[0][0])
+        raise DataError(
+            f"Sheet {quoted(sheet)} has formulas that were never calculated"
+            f"{f', as in cell {place[1].decode()}' if place else ''}, so their values are not in "
+            "the file. Open it in a spreadsheet program, save it, and choose it again."
+        )
