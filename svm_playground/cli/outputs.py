@@ -5,6 +5,15 @@ from argparse import Namespace
 from pathlib import Path
 
 from svm_playground.cli.options import UsageError
+from svm_playground.cli.report import PredictionReport, prediction_report
+from svm_playground.experiment import Experiment, Result, Upload
+from svm_playground.experiment.export import files
+from svm_playground.experiment.export.script import script_of
+from svm_playground.experiment.predict.drift import drift_of
+from svm_playground.experiment.predict.prediction import chances, predict
+from svm_playground.experiment.predict.ranking import order_of, rank_columns
+from svm_playground.experiment.probabilities import calibrate
+from svm_playground.jobs import Report
 
 READ = ("file", "test", "predict")
 WRITTEN = ("save", "script", "rows", "out")
@@ -12,6 +21,10 @@ NOT_CSV = (".xlsx", ".xls", ".ods", ".json", ".parquet", ".tsv", ".gz", ".zip")
 
 
 def check(given: Namespace) -> None:
+    if given.top is not None and (given.top < 1 or not given.out):
+        raise UsageError("--top takes a number from 1, and ranks the rows of --predict NEW.")
+    if given.refit and given.test:
+        raise UsageError("With --test, every row of FILE is fitted already. Drop --refit.")
     taken = {name: path for name in READ if (path := getattr(given, name))}
     for name in WRITTEN:
         if (path := getattr(given, name)) is None:
@@ -25,6 +38,37 @@ def check(given: Namespace) -> None:
         if fault := _fault(path):
             raise ValueError(f"Cannot write {path}: {fault}. Choose another place for --{name}.")
         taken[name] = path
+
+
+def write_all(
+    given: Namespace, experiment: Experiment, new: Upload | None, progress: Report
+) -> PredictionReport | None:
+    """Write every file that was asked for, and report on any predictions."""
+    result = scored = experiment.result(progress)
+    if given.top and order_of(result) is None:
+        raise UsageError("--top needs one order of the rows, which several classes do not give.")
+    if given.refit and scored.test:
+        result = experiment.on_all_rows().result(progress)
+    if given.save:
+        write(given.save, files.model_file(result))
+    if given.script:
+        paths = [str(path.resolve()) for path in (given.file, given.test) if path]
+        write(given.script, script_of(scored, paths, None if result is scored else result).encode())
+    if given.rows:
+        write(given.rows, files.csv_file(files.fitted_rows(result)))
+    return new and _write_predictions(given, result, new, progress)
+
+
+def _write_predictions(
+    given: Namespace, result: Result, new: Upload, progress: Report
+) -> PredictionReport:
+    prediction = predict(result, new.table, progress)
+    extra = chances(prediction, calibrate(result, progress)) if given.probabilities else {}
+    if given.top and (order := order_of(result)):
+        extra |= rank_columns(prediction, order, given.top)
+    write(given.out, files.csv_file(files.predicted_rows(prediction, extra)))
+    drift = drift_of(result.split.train.data, prediction.rows.data, report=progress)
+    return prediction_report(prediction, drift)
 
 
 def write(path: Path, content: bytes) -> None:

@@ -137,8 +137,8 @@ def features_of(table: Table, plan: Plan) -> "pd.DataFrame | csr_matrix[np.float
     """The plan's features for every row of a table, which needs no target."""
     if table.is_sparse != (plan.used[0].kind == "sparse"):
         raise DataError(
-            "One of the two files is in LIBSVM format and the other is not, so their features "
-            "cannot be matched. Save both in the same format."
+            "One of the two files is sparse, as LIBSVM format is, and the other is not, so their "
+            "features cannot be matched. Save both in the same format."
         )
     if table.matrix is not None:
         if plan.stays_sparse:

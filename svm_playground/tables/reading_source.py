@@ -5,7 +5,7 @@ Text from users enters it only through `repr`.
 
 import inspect
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from svm_playground.tables.built_in import EXAMPLES
@@ -18,12 +18,13 @@ from svm_playground.tables.source_code import call, literal
 from svm_playground.tables.table import Conversion, ReadSteps, Table, kind_of
 
 
-def reading_code(table: Table, plan: Plan, path_expression: str) -> str:
+def reading_code(table: Table, plan: Plan, path_expression: str, also: Collection[str] = ()) -> str:
     """Statements, with their imports, that define `X` and `y` as `make_dataset` gives them.
 
     `path_expression` is source code for the file's path. A table without a file ignores it.
+    The frame `table` has the columns in use, and `also` those.
     """
-    names = [column.name for column in plan.columns if column.role != "drop"]
+    names = [column.name for column in plan.columns if column.role != "drop" or column.name in also]
     if (steps := table.steps) is None:
         lines = _built_in(table, names)
     else:

@@ -12,7 +12,11 @@ import pandas as pd
 import pytest
 from sklearn.svm import SVC
 
-from svm_playground.experiment.export.files import csv_file, fitted_rows, model_file
+from svm_playground.experiment.export.files import csv_file, fitted_rows, model_file, predicted_rows
+from svm_playground.experiment.predict import samples
+from svm_playground.experiment.predict.prediction import predict
+from svm_playground.experiment.predict.ranking import order_of, rank_columns
+from svm_playground.tables import read_table
 from tests.helpers import experiment, table_text, uploaded
 
 ROOT = Path(__file__).parents[2]
@@ -48,8 +52,49 @@ def test_a_users_column_keeps_its_name_beside_ours():
     text = table_text(["row", "alpha", "predicted"], [(k % 7, k / 3, k > 9) for k in range(20)])
     rows = fitted_rows(uploaded(text, target="predicted").result())
     assert rows.columns.is_unique
-    assert rows["alpha"].max() == pytest.approx(19 / 3)
+    assert str(19 / 3) in set(rows["alpha"])
     assert {"row (SVM)", "alpha (SVM)", "predicted (SVM)"} < set(rows.columns)
+
+
+def test_predictions_repeat_every_row_and_cell_as_written():
+    new = (
+        "phone;Size;colour;zip;code;rate;change\n"
+        "+447700900000;1,10; red;01;2E2;2%;-1,5\n"
+        ";;;;;;\n"
+        "+44 7700 900001;2;BLUE;02;=1+1;3%;-\n"
+        "\n"
+        "+447700900002;;red;03;3;4%;0\n"
+        "Source: the shop;;;;;;\n\n"
+    )
+    result = uploaded(SHOP, target="grade", roles=(("price", "drop"),)).result()
+    prediction = predict(result, read_table(new.encode(), result.split.train.data.table))
+    header, *rows = csv.reader(
+        io.StringIO(csv_file(predicted_rows(prediction)).decode("utf-8-sig"))
+    )
+    written = [
+        line.split(";") if line else [""] * 7 for line in new.replace("=", "'=").splitlines()
+    ]
+    assert [header[-7:], *(row[-7:] for row in rows)] == written[:-1]
+    assert [row[0] for row in rows] == list("123456")
+    assert [row[1] for row in rows[::2]] == list(prediction.predicted)
+    assert {cell for row in rows[1::2] for cell in row[1:-7]} == {""}
+    assert "3 empty or skipped rows" in " ".join(prediction.notes)
+
+
+@pytest.mark.parametrize(
+    ("scene", "title", "first"),
+    [
+        (experiment("imbalanced"), "most likely 1", "1"),
+        (experiment("cancer"), "most likely malignant", "malignant"),
+    ],
+)
+def test_the_ranking_puts_the_rarer_class_first(scene, title, first):
+    result = scene.result()
+    prediction, order = predict(result, samples.to_try(result)["unseen"]), order_of(result)
+    rows = predicted_rows(prediction, rank_columns(prediction, order, 3))
+    assert order.title == title
+    assert sorted(rows["rank"]) == list(range(1, len(rows) + 1))
+    assert rows.loc[rows["in top 3"], "predicted"].tolist() == [first] * 3
 
 
 def test_no_text_becomes_a_formula_and_numbers_are_unharmed():
@@ -82,7 +127,7 @@ def test_the_model_takes_a_table_as_pandas_reads_it():
         assert model.decision_function(table.iloc[[k]]) == pytest.approx(result.train.f[k])
 
 
-def test_models_load_with_nothing_but_scikit_learn_and_svm(tmp_path):
+def test_models_load_without_the_interface(tmp_path):
     scenes = [experiment("messages", strategy="ovr"), experiment("diabetes"), experiment()]
     for k, scene in enumerate(scenes):
         result = scene.result()
@@ -90,7 +135,7 @@ def test_models_load_with_nothing_but_scikit_learn_and_svm(tmp_path):
         joblib.dump((result.split.train.data.X, result.train.predicted), tmp_path / f"{k}.rows")
     program = f"""
 import sys, joblib, numpy as np
-sys.modules.update(dict.fromkeys(["datasets", "svm_playground", "streamlit", "plotly"]))
+sys.modules.update(dict.fromkeys(["datasets", "streamlit", "plotly"]))
 for k in range({len(scenes)}):
     X, expected = joblib.load(f"{{sys.argv[1]}}/{{k}}.rows")
     found = joblib.load(f"{{sys.argv[1]}}/{{k}}.joblib").predict(X)

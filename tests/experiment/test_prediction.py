@@ -116,7 +116,7 @@ def test_the_refit_counts_support_vectors_as_libsvm_does():
         experiment("hill", epsilon=50.0),
         experiment("xor", size=8, noise=0.0, kernel="linear"),
         experiment("messages"),
-        experiment("wine", large="linear"),
+        experiment("wine", model="logistic"),
         experiment("diabetes", large="pca"),
         uploaded(TRAIN, only=("size",)),
         uploaded(TRAIN, roles=(("size", "drop"),)),

@@ -70,8 +70,12 @@ def test_every_toy_and_example_is_reproduced(check, data):
         ("wine", {"strategy": "ovr", "balanced": True}),
         ("iris", {"only": ("sepal length (cm)", "petal width (cm)"), "gamma": "auto"}),
         ("cancer", {"large": "pca", "holdout": 0.0}),
-        ("wine", {"large": "linear", "balanced": True}),
-        ("diabetes", {"large": "linear"}),
+        ("wine", {"model": "nu", "nu": 0.2}),
+        ("moons", {"model": "nu"}),
+        ("diabetes", {"model": "nu", "kernel": "linear"}),
+        ("cancer", {"threshold": -0.6}),
+        ("imbalanced", {"costs": (1.0, 9.0), "holdout": 0.3}),
+        ("moons", {"placed": PLACED, "removed": frozenset(range(200)), "holdout": 0.5}),
         ("diabetes", {"scaling": "none", "epsilon": 5.0, "C": 100.0}),
     ],
 )
@@ -118,6 +122,24 @@ def test_a_sample_and_classes_of_one_row_are_reproduced(check, monkeypatch, task
     scene = uploaded(table_text(["x", "y"], zip(x, y, strict=True)), target="y", task=task)
     assert len(scene.result().test.y) == 40 < scene.split().available
     assert "Fit on a sample" in check(scene)
+
+
+@pytest.mark.parametrize(
+    ("data", "kernel"), [("moons", "rbf"), ("wine", "poly"), ("messages", "linear")]
+)
+def test_odd_rows_are_ranked_without_their_own_term(data, kernel):
+    result, names = experiment(data, task="outliers", kernel=kernel, nu=0.2).result(), {}
+    exec(script_of(result), names)
+    f = result.train.f[:, 0]
+    assert names["f"] == pytest.approx(f, abs=0.01 * np.abs(f).max())
+
+
+def test_the_script_ends_with_the_refit_on_all_rows(capsys):
+    scene, names = experiment("diabetes"), {}
+    refitted = scene.on_all_rows().result()
+    exec(script_of(scene.result(), refitted=refitted), names)
+    assert "held-out R2" in capsys.readouterr().out
+    assert names["model"].predict(names["X"]) == pytest.approx(refitted.train.predicted, abs=0.5)
 
 
 def test_awkward_names_stay_text_and_only_the_libraries_are_needed(tmp_path):

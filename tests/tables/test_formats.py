@@ -267,6 +267,13 @@ def matlab(**variables):
     return file.getvalue()
 
 
+def crashing_matlab():
+    """One changed byte, on which scipy's reader ends its process."""
+    file = io.BytesIO()
+    savemat(file, {"X": np.eye(3), "y": np.arange(3)})
+    return file.getvalue()[:145] + b"\x08" + file.getvalue()[146:]
+
+
 def test_parquet(check_script):
     frame = pd.DataFrame(
         {
@@ -310,6 +317,7 @@ def test_matlab(form, names, check_script):
         (matlab(a=np.eye(2), b=np.eye(3)), "“a”, “b”"),
         (matlab(X=np.eye(2), y=np.arange(3)), "2 rows"),
         (matlab(X=np.eye(9))[:150], "cannot be opened"),
+        (crashing_matlab(), "damaged"),
         (b"MATLAB 7.3 MAT-file" + bytes(200), "-v7"),
     ],
 )

@@ -1,3 +1,4 @@
+import json
 import math
 from collections import Counter
 
@@ -15,6 +16,10 @@ FILES = [
     *("Social_Network_Ads.csv", "Telco-Customer-Churn.csv", "watermelon3_0_Ch.csv"),
     *("magic04.data", "AirQualityUCI_decimal_points.csv", "heart_scale", "svmguide1"),
     *("svmguide1.t", "svmguide3.txt", "a9a", "a9a.t", "housing_scale", "fourclass"),
+]
+MORE_FILES = [
+    *("parkinsons_updrs.data", "heart.csv.zip", "spam_kaggle.csv", "seeds_dataset.txt"),
+    *("iris.tab", "ex6data2.mat", "seoul_cp949.csv"),
 ]
 
 
@@ -34,6 +39,22 @@ def real(request, shared_data, manifest):
 
 def test_every_file_of_the_manifest_is_tried(manifest):
     assert set(FILES) == set(manifest) - {"_about"}
+
+
+@pytest.mark.parametrize("name", MORE_FILES)
+def test_more_files_read_as_their_manifest_says(name, more_data, check_script):
+    manifest = json.loads((more_data / "manifest.json").read_text(encoding="utf-8"))
+    assert set(MORE_FILES) == set(manifest) - {"_about"}
+    table, entry = read_table(more_data / name), manifest[name]
+    assert table.frame.shape == (entry["rows"], entry["columns"])
+    target = entry.get("target", "최고기온")
+    target = table.columns[target] if isinstance(target, int) else target
+    plan = propose(table)
+    if name.startswith("parkinsons"):  # nothing in the file tells which of its numbers to predict
+        assert plan.is_guess
+    else:
+        assert (plan.target, plan.task) == (target, entry.get("task", "regression"))
+    check_script((more_data / name).read_bytes(), table, plan)
 
 
 def test_reads_as_the_manifest_says(real):

@@ -3,8 +3,7 @@
 import codecs
 import copy
 import io
-import math
-from operator import methodcaller
+from dataclasses import replace
 from typing import Any
 
 import joblib
@@ -13,28 +12,27 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import csv
 from sklearn.pipeline import Pipeline
-from sklearn.preprocessing import FunctionTransformer
 
-from svm_playground.experiment.arrays import Estimator, Labels
+from svm_playground.experiment.arrays import Estimator, Ints, Labels
 from svm_playground.experiment.predict.prediction import Prediction, answers
 from svm_playground.experiment.quality import beside, original_rows, row_facts
 from svm_playground.experiment.result import Result
 from svm_playground.experiment.split import Rows
-from svm_playground.tables import Dataset
-from svm_playground.tables.plan.plan import NO_CATEGORY
-from svm_playground.tables.read.missing import MissingCells
+from svm_playground.tables.saved import Cleaner, OddRowsPipeline
 
 FORMULA = r"\s*[-=+@]"
-NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
+# A sign before one number in any style, a telephone number, or nothing at all.
+HARMLESS = r"\s*(?:[-+] ?[$€£¥]?[\d.,' \xa0]*(?:[eE][-+]?\d+)? ?[%€]?|-+)\s*"
 
 
 def model_file(result: Result) -> bytes:
-    """The fitted pipeline for `joblib.load`. It holds nothing of `datasets` or of this package."""
-    steps = result.pipeline.set_params(model=_without_time_limit(result.model)).steps
-    if labels := _labels_as_pandas_reads_them(result.split.train.data):
-        steps.insert(0, ("labels", FunctionTransformer(methodcaller("replace", labels))))
+    """The fitted pipeline for `joblib.load`. For a table it starts by cleaning raw rows."""
+    data = result.split.train.data
+    steps = replace(result, model=_without_time_limit(result.model)).pipeline.steps
+    if data.table and data.plan:
+        steps.insert(0, ("clean", Cleaner.of(data.table, data.plan)))
     file = io.BytesIO()
-    joblib.dump(Pipeline(steps), file, compress=3)
+    joblib.dump((OddRowsPipeline if data.task == "outliers" else Pipeline)(steps), file, compress=3)
     return file.getvalue()
 
 
@@ -46,28 +44,6 @@ def _without_time_limit(model: Estimator) -> Estimator:
     elif hasattr(model, "time_limit"):
         model.time_limit = None
     return model
-
-
-def _labels_as_pandas_reads_them(data: Dataset) -> dict[str, dict[Any, Any]]:
-    """Categories are fitted as text. A gap, a code or a truth value must not pass as unseen.
-
-    Nor must a -999 that was counted as missing pass as a number.
-    """
-    X: Any = data.X
-    words = data.table.reading.missing if data.table else ()
-    gaps = [math.nan, *words, *MissingCells(words).numbers]
-    labels: dict[str, dict[Any, Any]] = {}
-    for column in data.plan.used if data.plan else ():
-        if column.role == "number" and words:
-            labels[column.name] = dict.fromkeys(gaps, math.nan)
-        elif column.role == "text":
-            labels[column.name] = dict.fromkeys(gaps, "")
-        elif column.role == "category":
-            levels = pd.Series(X[column.name].unique())
-            known = {float(level): level for level in levels[levels.str.fullmatch(NUMBER)]}
-            truths = {level == "True": level for level in levels if level in ("True", "False")}
-            labels[column.name] = {**dict.fromkeys(gaps, NO_CATEGORY), **(known or truths)}
-    return labels
 
 
 def fitted_rows(result: Result) -> pd.DataFrame:
@@ -83,28 +59,59 @@ def fitted_rows(result: Result) -> pd.DataFrame:
             if result.kind.has_kernel:
                 blank = np.full(len(part), np.nan)
                 ours |= facts if part is split.train else dict.fromkeys(facts, blank)
-            frame = _with_answers(part, ours | answers(result, scored.f))
-            frames.append(frame.sort_index())
+            frame = written_rows(part, np.arange(len(part)))
+            ours = {"row": frame.index.to_numpy()} | ours | answers(result, scored.f)
+            frames.append(beside(frame, ours).sort_index())
     return pd.concat(frames, ignore_index=True)
 
 
 def predicted_rows(
-    prediction: Prediction, chances: dict[str, Labels] | None = None, most: int | None = None
+    prediction: Prediction, extra: dict[str, Labels] | None = None, most: int | None = None
 ) -> pd.DataFrame:
-    """The new rows in their file's order, with the model's answers and any `chances` in front."""
-    ours = answers(prediction.result, prediction.f[:most])
-    ours |= {name: values[:most] for name, values in (chances or {}).items()}
-    return _with_answers(prediction.rows, ours)
+    """One row for each of the file's, as written, with the answers and any `extra` in front.
+
+    The index is the position in the table. A row that is empty or no data has −1 and no answer.
+    """
+    table = prediction.table
+    if table.written is None:
+        return chosen_rows(prediction, np.arange(table.n_rows)[:most], extra)
+    positions = np.full(len(table.written.cells), -1)
+    positions[table.written.positions] = np.arange(table.n_rows)
+    positions = positions[:most]
+    frame = chosen_rows(prediction, positions[positions >= 0], extra)
+    if len(frame) == len(positions):
+        return frame
+    lines = np.arange(len(positions))
+    frame = frame.convert_dtypes(convert_floating=False, convert_integer=False).reindex(positions)
+    frame[frame.columns[0]] = lines + 1
+    for name, cells in table.written.take(lines).items():
+        frame[name] = cells.array
+    return frame
 
 
-def _with_answers(part: Rows, ours: dict[str, Labels]) -> pd.DataFrame:
-    """As many of the rows as `ours` has values for."""
-    data, first = part.data, np.arange(len(ours["predicted"]))
-    if data.table and data.plan and data.plan.stays_sparse:  # too wide to write out
-        frame = data.table.frame.iloc[data.rows[first]]
+def chosen_rows(
+    prediction: Prediction, rows: Ints, extra: dict[str, Labels] | None = None
+) -> pd.DataFrame:
+    """Some rows of data, in the order given and indexed by it."""
+    frame = written_rows(prediction.rows, rows)
+    ours = {"row": frame.index.to_numpy()} | answers(prediction.result, prediction.f[rows])
+    ours |= {name: values[rows] for name, values in (extra or {}).items()}
+    return beside(frame.set_axis(rows), ours)
+
+
+def written_rows(part: Rows, rows: Ints) -> pd.DataFrame:
+    """Some rows with their cells as the file has them, indexed by row number from 1."""
+    data = part.data
+    table, places = data.table, data.rows[rows]
+    if table is None or not (table.written or table.is_sparse):
+        return original_rows(part, rows)
+    if table.written:
+        frame = table.written.take(numbers := table.written.positions[places])
     else:
-        frame = original_rows(part, first)
-    return beside(frame.set_axis(data.rows[first]), {"row": data.rows[first] + 1} | ours)
+        frame = table.frame.iloc[numbers := places].reset_index(drop=True)
+    if table.matrix is not None and data.plan and not data.plan.stays_sparse:
+        frame = frame.join(pd.DataFrame(table.matrix[places].toarray(), columns=table.columns[1:]))
+    return frame.set_axis(pd.Index(numbers + 1, name="row"))
 
 
 def csv_file(frame: pd.DataFrame) -> bytes:
@@ -120,8 +127,8 @@ def csv_file(frame: pd.DataFrame) -> bytes:
 
 
 def _inert(values: "pd.Series[Any]") -> "pd.Series[str]":
-    """Text, with an apostrophe before whatever starts like a formula and is no plain number."""
+    """Text, with an apostrophe before whatever starts like a formula and could be one."""
     text = values.astype("str")
     if not (is_suspect := text.str.match(FORMULA)).any():
         return text
-    return text.mask(is_suspect & ~text.str.fullmatch(NUMBER), "'" + text)
+    return text.mask(is_suspect & ~text.str.fullmatch(HARMLESS), "'" + text)

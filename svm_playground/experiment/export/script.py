@@ -9,35 +9,46 @@ from collections.abc import Sequence
 
 import numpy as np
 from sklearn import svm as libsvm
-from sklearn.base import clone
+from sklearn.base import clone, is_classifier
 from sklearn.multiclass import OneVsRestClassifier
 
 import svm
 from svm_playground.experiment.arrays import Estimator
-from svm_playground.experiment.predict.prediction import template
 from svm_playground.experiment.result import Result
-from svm_playground.experiment.split import Split, divide, kernel_rows, strata_of
+from svm_playground.experiment.split import Split
+from svm_playground.experiment.split_code import split_code
 from svm_playground.settings import UPLOAD, Settings
-from svm_playground.tables import TOYS, Dataset, code_of, reading_code
+from svm_playground.tables import ODD, TOYS, Dataset, code_of, reading_code
 
 HEADER = '"""An SVM from SVM Playground. It needs pandas 3 and scikit-learn."""'
+OWN_KERNEL = {  # the factor K(x, x), given γ, coef0 and the degree
+    "rbf": "",
+    "linear": " * norms",
+    "poly": " * ({0!r} * norms + {1!r}) ** {2}",
+    "sigmoid": " * np.tanh({0!r} * norms + {1!r})",
+}
 IMPORT = re.compile(r"^((?:import|from) .*)\n", re.MULTILINE)
 
 
-def script_of(result: Result, paths: Sequence[str] = ()) -> str:
-    """`paths` say where the training and test files are; by default, in the working folder."""
+def script_of(result: Result, paths: Sequence[str] = (), refitted: Result | None = None) -> str:
+    """`paths` say where the training and test files are; by default, in the working folder.
+
+    `refitted` is the same model on all rows, which the script then ends by fitting.
+    """
     settings, split = result.settings, result.split
+    if refitted and settings.is_edited:
+        return script_of(refitted)
     toy = TOYS.get(settings.data)
     parts = [
         [toy.code(settings.size, settings.noise, settings.seed)]
         if toy
         else _files(settings, split, paths),
-        _division(settings, split),
-        _assignment("prepare", clone(split.preparer)),
-        _edits(settings, split) if split.train is not split.reference else [],
-        _fit(result),
-        _scores(result),
+        *_training(result),
+        _odd_rows(result) if split.task == "outliers" else _scores(result),
     ]
+    if refitted:
+        parts += [["# The score is known, so the model is fitted again with no rows held out."]]
+        parts += _training(refitted)
     body = "\n\n".join("\n".join(lines) for lines in parts) + "\n"
     imports = _merged({"import numpy as np", *IMPORT.findall(body)})
     body = re.sub(r"\n{3,}", "\n\n", IMPORT.sub("", body)).strip()
@@ -56,7 +67,12 @@ def _merged(imports: set[str]) -> list[str]:
 def _files(settings: Settings, split: Split, paths: Sequence[str]) -> list[str]:
     def reading(data: Dataset, constant: str) -> str:
         assert data.table and data.plan
-        return reading_code(data.table, data.plan, constant)
+        return reading_code(
+            data.table,
+            data.plan,
+            constant,
+            [split.rule.column] if data is split.source.data else (),
+        )
 
     data, test = split.source.data, split.source.test
     paths = paths or [part.name for part in (data, test) if part]
@@ -66,39 +82,14 @@ def _files(settings: Settings, split: Split, paths: Sequence[str]) -> list[str]:
     return [*lines, reading(data, "FILE")]
 
 
-def _division(settings: Settings, split: Split) -> list[str]:
-    """Statements that leave the positions of the rows in `train` and `test`."""
-    data, train = split.source.data, np.arange(len(split.source.data.y))
-    lines = ["train = np.arange(len(y))"]
-
-    def set_apart(name: str, n: int) -> None:
-        nonlocal train
-        stay, _ = divide(data.take(train), n, settings.seed)
-        lone = train[strata_of(data.take(train))[2]].tolist()
-        strata = "" if split.is_regression else ", stratify=y[train]"
-        options = f"test_size={len(train) - len(stay)}, random_state={settings.seed}{strata}"
-        step = [f"train, {name} = train_test_split(train, {options})"]
-        if lone:
-            step.insert(0, f"lone = {lone}  # each is its class's only row, so it stays")
-            step.insert(1, "train = train[~np.isin(train, lone)]")
-            step.append("train = np.append(train, lone)")
-        lines.extend(["from sklearn.model_selection import train_test_split", *step])
-        train = train[stay]
-
-    fitted = split.reference.data.rows
-    available = split.available if split.train is split.reference else len(fitted)
-    if n_held := len(train) - available:
-        set_apart("test", n_held)
-    if len(fitted) < available:
-        lines.append("# Fit on a sample. Without the rest of this paragraph, all rows are used.")
-        set_apart("_", available - kernel_rows(template(data)))
-        if len(train) < len(fitted):
-            rescued = np.searchsorted(data.rows, fitted[len(train) :]).tolist()
-            lines.append(f"train = np.append(train, {rescued})  # so that no class is left out")
-    if split.test and len(split.test) < n_held and not settings.is_toy:
-        chosen = f"np.random.default_rng(0).choice(len(test), {len(split.test)}, replace=False)"
-        lines.append(f"test = test[np.sort({chosen})]")
-    return lines
+def _training(result: Result) -> list[list[str]]:
+    settings, split = result.settings, result.split
+    return [
+        split_code(settings, split),
+        _assignment("prepare", clone(split.preparer)),
+        _edits(settings, split) if split.train is not split.reference else [],
+        _fit(result),
+    ]
 
 
 def _edits(settings: Settings, split: Split) -> list[str]:
@@ -106,7 +97,7 @@ def _edits(settings: Settings, split: Split) -> list[str]:
         p.id: ([p.x], p.y) if split.is_regression else ([p.x, p.y], p.label)
         for p in settings.placed
     }
-    held = "test" if len(split.reference) < settings.size else "[]"
+    held = code_of(split.test.data.rows.tolist() if split.test else []).expression
     return [
         "from sklearn.frozen import FrozenEstimator",
         "# Points edited by hand. The scaling stays that of the generated points.",
@@ -135,23 +126,47 @@ def _fit(result: Result) -> list[str]:
     lines += ["", f"X_train, y_train = {rows}[train], y[train]"]
     if split.test and not split.source.test:
         lines.append(f"X_test, y_test = {rows}[test], y[test]")
-    return [*lines, "model = make_pipeline(prepare, svm).fit(X_train, y_train)"]
+    if not result.threshold:
+        return [*lines, "model = make_pipeline(prepare, svm).fit(X_train, y_train)"]
+    return [
+        *lines,
+        "from sklearn.model_selection import FixedThresholdClassifier",
+        "model = FixedThresholdClassifier(",
+        "    make_pipeline(prepare, svm),",
+        f"    threshold={float(result.threshold)!r},  # on f(x), in place of 0",
+        "    response_method='decision_function',",
+        ").fit(X_train, y_train)",
+    ]
 
 
 def _in_scikit_learn(model: Estimator, n_classes: int) -> Estimator:
     if isinstance(model, OneVsRestClassifier):
         return OneVsRestClassifier(_in_scikit_learn(model.estimator, 2))
-    if not isinstance(model, svm.SVC | svm.SVR):
+    if not isinstance(model, svm.BaseSVM):
         return model
-    given = model.get_params()
-    names = ["kernel", "C", "tol", *svm.KERNELS[given["kernel"]].parameters]
-    parameters = {name: given[name] for name in names}
-    if isinstance(model, svm.SVR):
-        return libsvm.SVR(**parameters, epsilon=model.epsilon)
-    weights = model.class_weight
-    if isinstance(weights, dict):  # of an edited toy, whose labels are numbers
-        weights = {int(label): float(weight) for label, weight in weights.items()}
-    return libsvm.SVC(**parameters, class_weight=weights, break_ties=n_classes > 2)
+    given, theirs = model.get_params(), getattr(libsvm, type(model).__name__)()
+    names = {"kernel", "C", "nu", "epsilon", "class_weight", "tol"}
+    names |= set(svm.KERNELS[given["kernel"]].parameters)
+    parameters = {name: given[name] for name in names & set(given) & set(theirs.get_params())}
+    if isinstance(weights := parameters.get("class_weight"), dict):  # an edited toy's are numbers
+        parameters["class_weight"] = {int(label): float(w) for label, w in weights.items()}
+    if is_classifier(theirs):
+        parameters["break_ties"] = n_classes > 2
+    return theirs.set_params(**parameters)
+
+
+def _odd_rows(result: Result) -> list[str]:
+    model, count = result.model, np.count_nonzero(result.train.predicted == ODD)
+    own = OWN_KERNEL[model.kernel].format(float(model.gamma_), model.coef0, model.degree)
+    return [
+        "from scipy.sparse import csr_matrix",
+        "# An odd row supports itself, so training rows are ranked without their own term.",
+        *(["norms = csr_matrix(svm.support_vectors_).power(2).sum(axis=1).A1"] if own else []),
+        "f = model.decision_function(X_train)",
+        f"f[svm.support_] -= csr_matrix(svm.dual_coef_).toarray()[0]{own}",
+        f"print('odd rows:', np.sum(f < 0))  # the app: {count}",
+        "print('the oddest, by position:', np.arange(len(y))[train][np.argsort(f)[:10]])",
+    ]
 
 
 def _scores(result: Result) -> list[str]:

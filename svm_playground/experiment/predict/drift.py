@@ -116,8 +116,8 @@ def _as_frame(X: Any, features: tuple[str, ...], only: tuple[str, ...]) -> pd.Da
 
 
 def _views_of(pooled: pd.DataFrame, old: Dataset) -> Iterator[_Views]:
-    roles = {column.name: column.role for column in old.plan.used} if old.plan else {}
-    readers = {"category": _category_views, "text": _text_views}
+    roles = {name: c.role for c in old.plan.used for name in c.features} if old.plan else {}
+    readers = {"category": _category_views, "calendar": _category_views, "text": _text_views}
     for name in pooled.columns:
         yield readers.get(roles.get(name, ""), _number_views)(name, pooled[name])
 

@@ -24,7 +24,7 @@ from svm_playground.tables import (
     make_dataset,
 )
 from svm_playground.tables.limits import listed, quoted
-from svm_playground.tables.plan.plan import Column
+from svm_playground.tables.plan.plan import NO_CATEGORY, Column
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +75,7 @@ def predict(result: Result, table: Table, report: Report = no_progress) -> Predi
     plan = train.plan or _toy_plan(train)
     X: Any = features_of(table, plan)
     labelled, label_notes = _labelled(result, table, plan)
-    notes = (*table.notes, *_column_notes(table, plan), *_cell_notes(train, X), *label_notes)
+    notes = (*table.notes, *_column_notes(table, plan), *_cell_notes(train, table, X), *label_notes)
     if not train.plan:
         X = X.to_numpy()
         labelled = labelled and replace(labelled, X=X[labelled.rows])
@@ -84,14 +84,14 @@ def predict(result: Result, table: Table, report: Report = no_progress) -> Predi
     data = replace(train, name=table.name, X=X, y=np.zeros(n), rows=np.arange(n), table=table)
     Z = result.split.preparer.transform(X)
     f = without_noise(values_in_chunks(result.model, Rows(data, Z), report), result.machines)
-    rows = Rows(replace(data, y=estimators.predictions(result.model, f)), Z)
+    rows = Rows(replace(data, y=result.predictions(f)), Z)
     return Prediction(result, table, rows, f, labelled, notes)
 
 
 def answers(result: Result, f: Floats) -> dict[str, Labels]:
     """The prediction and what `decision_function` gives, as named columns."""
     model = result.model
-    columns = {"predicted": estimators.predictions(model, f)}
+    columns = {"predicted": result.predictions(f)}
     if result.split.is_regression:
         return columns
     if f.shape[1] == 1:
@@ -141,14 +141,18 @@ def _column_notes(table: Table, plan: Plan) -> list[str]:
     return [f"Not used, because training had no such column: {listed(extra)}."] if extra else []
 
 
-def _cell_notes(train: Dataset, X: Any) -> list[str]:
-    if not isinstance(X, pd.DataFrame):
-        return []
+def _cell_notes(train: Dataset, table: Table, X: Any) -> list[str]:
     notes = []
+    if table.written and (others := len(table.written.cells) - table.n_rows):
+        notes.append(f"Repeated without a prediction: {counted(others, 'empty or skipped row')}.")
+    if not isinstance(X, pd.DataFrame):
+        return notes
     if gaps := rows_with_gaps(X):
         notes.append(f"Filled in from the training rows: missing cells in {counted(gaps, 'row')}.")
     old: Any = train.X
     for column in train.plan.used if train.plan else ():
+        if column.gap != NO_CATEGORY and any(table.frame.filter([column.name]).isna().any()):
+            notes.append(f"Empty cells of {quoted(column.name)} count as {quoted(column.gap)}.")
         values = X[column.name] if column.role == "category" else None
         if values is not None and len(new := values[~values.isin(old[column.name].unique())]):
             notes.append(

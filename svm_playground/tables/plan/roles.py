@@ -131,9 +131,13 @@ def _target_column(target: Profile, task: Task) -> Column:
     reason = "This is what the model predicts."
     if target.missing:
         reason += f" Left out for lack of it: {counted(target.missing, 'row')}."
-    return Column(
+    stray = target.stray if task == "regression" else None
+    if stray:
+        reason += f" If {stray} is no real value, count it as missing."
+    column = Column(
         target.name, target.kind, target.missing, "target", ("target",), treatment, reason
     )
+    return replace(column, stray=stray)
 
 
 def _sparse_plan(target: str, label: Column, task: Task, n_rows: int, width: int) -> Plan:

@@ -13,12 +13,13 @@ from svm_playground.tables.limits import MAX_BYTES, DataError, Remedy
 from svm_playground.tables.read.archives import unpack
 from svm_playground.tables.read.arff import is_arff, read_arff
 from svm_playground.tables.read.assemble import assemble
-from svm_playground.tables.read.binary import MATLAB, PARQUET, read_matlab, read_parquet
 from svm_playground.tables.read.delimited import Dialect, find_delimiter, split_text
 from svm_playground.tables.read.encodings import ACCEPTED, Text, decode
 from svm_playground.tables.read.header import find_header
 from svm_playground.tables.read.libsvm import is_libsvm, read_libsvm
+from svm_playground.tables.read.matlab import read_matlab
 from svm_playground.tables.read.orange import orange_header
+from svm_playground.tables.read.parquet import read_parquet
 from svm_playground.tables.read.repairs import find_repairs, repaired
 from svm_playground.tables.read.workbook import OLD_OFFICE, ZIP, read_sheet
 from svm_playground.tables.schema import Schema
@@ -29,9 +30,9 @@ Source = str | os.PathLike[str] | bytes | IO[bytes]
 MARKS: dict[bytes, Format] = {
     ZIP: "workbook",
     OLD_OFFICE: "workbook",
-    PARQUET: "parquet",
-    MATLAB + b"5.0 MAT-file": "matlab",
-    MATLAB + b"7.3 MAT-file": "matlab",
+    b"PAR1": "parquet",
+    b"MATLAB 5.0 MAT-file": "matlab",
+    b"MATLAB 7.3 MAT-file": "matlab",
 }
 
 

@@ -1,15 +1,15 @@
-"""Read Parquet and MATLAB files, whose columns come with their types."""
+"""Read a matrix X and a vector y from a MATLAB file."""
 
 import io
 import struct
+import subprocess
+import sys
 import zlib
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 from scipy import sparse
 
 from svm_playground.tables.limits import (
@@ -23,51 +23,21 @@ from svm_playground.tables.read.frames import read_frame
 from svm_playground.tables.schema import Schema
 from svm_playground.tables.table import Reading, ReadOptions, ReadSteps, Table
 
-PARQUET, MATLAB = b"PAR1", b"MATLAB "
-MATLAB_HEADER_BYTES, MATLAB_COMPRESSED = 128, 15
-
-
-def read_parquet(name: str, data: bytes, options: ReadOptions, like: Schema | None) -> Table:
-    try:
-        frame, nested = _parquet_frame(data)
-    except DataError:
-        raise
-    except (pa.ArrowException, OSError, ValueError) as error:
-        raise DataError(
-            f"The file cannot be opened as Parquet ({error}). Save it again."
-        ) from error
-    table = read_frame(name, frame, Reading("parquet"), options, like, {"columns": list(frame)})
-    notes = [f"Left out, because they hold lists or bytes: {listed(nested)}."] if nested else []
-    return replace(table, notes=(*notes, *table.notes))
-
-
-def _parquet_frame(data: bytes) -> tuple[pd.DataFrame, list[str]]:
-    """The flat columns, and the names of the others."""
-    from pyarrow import parquet  # slow to import
-
-    about = parquet.ParquetFile(pa.BufferReader(data))
-    fields, metadata = about.schema_arrow, about.metadata
-    check_shape(metadata.num_rows, len(fields))
-    check_unpacked(sum(metadata.row_group(k).total_byte_size for k in range(about.num_row_groups)))
-    nested = [f.name for f in fields if pa.types.is_nested(f.type) or "binary" in str(f.type)]
-    flat = [name for name in fields.names if name not in nested]
-    # A text that repeats is stored once, so it is measured before it is written out.
-    file = parquet.ParquetFile(pa.BufferReader(data), read_dictionary=flat)
-    size, batches = 0, []
-    for batch in file.iter_batches(max(100, 2**20 // max(len(flat), 1)), columns=flat):
-        check_unpacked(size := size + sum(map(_written_out_size, batch.columns)))
-        batches.append(batch)
-    if not batches or not flat:
-        raise DataError("The file has no rows of data. Check that it was saved whole.")
-    table = pa.Table.from_batches(batches)
-    return table.to_pandas(ignore_metadata=True, date_as_object=False), nested
-
-
-def _written_out_size(column: Any) -> int:
-    if not pa.types.is_dictionary(column.type):
-        return int(column.nbytes)
-    lengths = pc.binary_length(column.dictionary).take(column.indices)
-    return int(pc.sum(lengths).as_py() or 0) + len(column)
+HEADER_BYTES, COMPRESSED = 128, 15
+MAX_SECONDS = 60
+# One wrong byte can crash scipy's reader, and with it the server. So another process reads the
+# file, and writes its real matrices afresh.
+REWRITE = """
+import io, sys
+from scipy.io import loadmat, savemat
+variables, file = loadmat(io.BytesIO(sys.stdin.buffer.read())), io.BytesIO()
+kept = {k: v for k, v in variables.items() if getattr(v, "ndim", 0) == 2 and v.dtype.kind in "biuf"}
+for value in kept.values():
+    if hasattr(value, "check_format"):
+        value.check_format()
+savemat(file, {name: value for name, value in kept.items() if min(value.shape)})
+sys.stdout.buffer.write(file.getvalue())
+"""
 
 
 def read_matlab(name: str, data: bytes, options: ReadOptions, like: Schema | None) -> Table:
@@ -90,10 +60,6 @@ def read_matlab(name: str, data: bytes, options: ReadOptions, like: Schema | Non
 
 
 def _checked_sparse(X: Any, like: Schema | None) -> "sparse.csr_matrix[np.float64]":
-    try:
-        X.check_format()
-    except ValueError as error:
-        raise DataError("The MATLAB file's sparse matrix is damaged. Save it again.") from error
     if not np.isfinite(X.data).all():
         raise DataError("The sparse matrix holds NaN or an infinite value. Correct those entries.")
     if like and like.sparse_width not in (0, X.shape[1]):
@@ -112,26 +78,26 @@ def _matlab_variables(data: bytes) -> dict[str, Any]:
         raise DataError("MATLAB's -v7.3 format cannot be read. Save it again with the option -v7.")
     try:
         _check_matlab_size(data)
-        variables = loadmat(io.BytesIO(data))
-    except DataError:
-        raise
-    except Exception as error:  # scipy raises many kinds on a damaged file
-        raise DataError(f"The file cannot be opened as MATLAB ({error}). Save it again.") from error
-    return {
-        name: value
-        for name, value in variables.items()
-        if getattr(value, "ndim", 0) == 2 and value.dtype.kind in "biuf" and min(value.shape)
-    }
+        command = [sys.executable, "-P", "-c", REWRITE]
+        done = subprocess.run(
+            command, input=data, capture_output=True, timeout=MAX_SECONDS, check=True
+        )
+    except (zlib.error, subprocess.SubprocessError) as error:
+        raise DataError(
+            "The file cannot be opened as MATLAB: it is damaged or cut short. Save it again."
+        ) from error
+    variables = loadmat(io.BytesIO(done.stdout))
+    return {name: value for name, value in variables.items() if not name.startswith("__")}
 
 
 def _check_matlab_size(data: bytes) -> None:
     """scipy sets no limit, so each compressed variable is first unpacked here, up to ours."""
-    start, size = MATLAB_HEADER_BYTES, 0
+    start, size = HEADER_BYTES, 0
     order = "<" if data[start - 2 : start] == b"IM" else ">"
     while start + 8 <= len(data):
         kind, length = struct.unpack_from(f"{order}II", data, start)
         content, start = data[start + 8 : start + 8 + length], start + 8 + length
-        if kind == MATLAB_COMPRESSED:
+        if kind == COMPRESSED:
             content = zlib.decompressobj().decompress(content, MAX_BYTES + 1 - size)
         check_unpacked(size := size + len(content))
 
