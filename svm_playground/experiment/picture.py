@@ -28,6 +28,7 @@ class Mesh:
     xs: Floats
     ys: Floats
     f: Floats  # (len(ys), len(xs), machines)
+    class_scores: Floats | None = None  # of a model that does not vote as the app's own do
 
     def at(self, xy: Floats) -> Floats:
         """`f` as drawn at each of these places."""
@@ -113,15 +114,16 @@ def chosen_picture(
 
 def picture_of(result: Result, plane: Plane, columns: int = MESH_COLUMNS) -> Picture:
     """The model on this plane."""
+    xs, ys = mesh_ticks(result, plane, columns)
+    f = estimators.mesh(result.model, xs, ys, plane.origin, plane.axes)
+    return Picture(result.split, plane, result, Mesh(xs, ys, without_noise(f, result.machines)))
+
+
+def mesh_ticks(result: Result, plane: Plane, columns: int = MESH_COLUMNS) -> tuple[Floats, Floats]:
     if result.split.is_regression and len(plane.titles) == 2:
         columns = min(columns, SURFACE_COLUMNS)
     columns = min(columns, int(math.sqrt(MAX_MESH_VALUES / result.train.f.shape[1])))
     across, up = plane.extent
     if len(plane.titles) == 1:
-        xs, ys = np.linspace(*across, 3 * columns), np.array(up)
-    else:
-        xs, ys = np.linspace(*across, columns), np.linspace(*up, columns * 3 // 4)
-    f = without_noise(
-        estimators.mesh(result.model, xs, ys, plane.origin, plane.axes), result.machines
-    )
-    return Picture(result.split, plane, result, Mesh(xs, ys, f))
+        return np.linspace(*across, 3 * columns), np.array(up)
+    return np.linspace(*across, columns), np.linspace(*up, columns * 3 // 4)

@@ -29,7 +29,10 @@ def hover_texts(data: Dataset, rows: Ints) -> list[str]:
         frame = _frame(data, np.array(new), HOVER_CELLS)
         columns = [_lines(str(name), values) for name, values in frame.items()]
         for row, *lines in zip(new, *columns, strict=True):
-            known[row] = "<br>".join([f"row {data.rows[row] + 1:,}", *lines])
+            number = (
+                [f"row {data.rows[row] + 1:,}"] if data.plan else []
+            )  # only a file's are from 1
+            known[row] = "<br>".join([*number, *lines])
     return [known[row] for row in rows.tolist()]
 
 

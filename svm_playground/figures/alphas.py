@@ -22,13 +22,19 @@ def alpha_chart(split: Split, machine: MachineFacts, selected: int | None = None
 
     limits = _limits(split, machine)
     top = max([float(np.abs(alpha).max()), *(level for level, _, _ in limits)]) or 1.0
-    labels = [f"{group.caption}: {machine.count(group):,}" for group in AlphaGroup]
+    is_many = len(alpha) >= 1000  # the counts then need a line of their own
+    labels = [f"{g.caption}{'<br>' if is_many else ': '}{machine.count(g):,}" for g in AlphaGroup]
     title, bottom = ("α − α*", -1.25) if machine.is_regression else ("α", -0.07)
     note = {"xref": "paper", "x": 0.01, "xanchor": "left", "yanchor": "bottom", "showarrow": False}
     return figure(
         [trace | {"showlegend": False} for trace in traces],
         xaxis=axis(
-            range=(0, 3), tickvals=(0.5, 1.5, 2.5), ticktext=labels, showgrid=False, fixedrange=True
+            range=(0, 3),
+            tickvals=(0.5, 1.5, 2.5),
+            ticktext=labels,
+            tickangle=0,
+            showgrid=False,
+            fixedrange=True,
         ),
         yaxis=axis(title, range=(bottom * top, 1.25 * top), showgrid=False, fixedrange=True),
         shapes=[
@@ -39,7 +45,7 @@ def alpha_chart(split: Split, machine: MachineFacts, selected: int | None = None
             note | {"y": level, "text": text, "x": 0.01 + 0.34 * k * (not machine.is_regression)}
             for k, (level, text, _) in enumerate(limits)
         ],
-        margin={"l": 54, "r": 8, "t": 4, "b": 26},
+        margin={"l": 54, "r": 8, "t": 4, "b": 40 if is_many else 26},
     )
 
 

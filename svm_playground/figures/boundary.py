@@ -80,7 +80,7 @@ def _leads(result: Result, mesh: Mesh) -> list[Contours]:
     if mesh.f.shape[2] == 1:
         f = mesh.f[..., 0] - result.threshold
         return [Contours(mesh.xs, mesh.ys, sign * f) for sign in (-1, 1)]
-    scores = class_scores(result.model, mesh.f)
+    scores = class_scores(result.model, mesh.f) if mesh.class_scores is None else mesh.class_scores
     second, first = np.moveaxis(np.argsort(scores, axis=2, kind="stable")[..., -2:], 2, 0)
     lead = np.maximum(_lead_over(result, mesh, first, second), 1e-12)
     classes = range(scores.shape[2])
@@ -90,7 +90,7 @@ def _leads(result: Result, mesh: Mesh) -> list[Contours]:
 def _lead_over(result: Result, mesh: Mesh, first: np.ndarray, second: np.ndarray) -> Floats:
     """By how much the first class beats the second. Votes jump at a border; this goes through 0."""
     row, column = np.arange(len(mesh.ys))[:, None], np.arange(len(mesh.xs))
-    if not result.kind.has_kernel or result.machines[0].negative is None:  # one machine a class
+    if not result.machines or result.machines[0].negative is None:  # one machine a class
         return np.asarray(mesh.f[row, column, first] - mesh.f[row, column, second])
     n = len(result.model.classes_)
     machine_of = np.zeros((n, n), np.intp)

@@ -12,16 +12,19 @@ from svm_playground.tables import counted
 def view_notes(picture: Picture, pair: int = 0, agreement: bool = True) -> list[str]:
     """Sentences of plain text. Without `agreement`, they hold for any model of these rows."""
     result, view = picture.result, picture.margin_view(pair)
-    rows, available = np.arange(len(picture.split.train)), len(picture.split.train)
-    if result and view:
-        notes, rows, available = _margin_notes(result, view), view.train.rows, view.available
-    else:
-        notes = _plane_notes(picture, agreement)
-    if available > MAX_POINTS:
-        notes.append(f"Showing {MAX_POINTS:,} of {available:,} training rows.")
-    if view and agreement and view.beyond:
+    notes = _margin_notes(result, view) if result and view else _plane_notes(picture, agreement)
+    return notes + omissions(picture, pair, of_this_fit=agreement)
+
+
+def omissions(picture: Picture, pair: int = 0, *, of_this_fit: bool = True) -> list[str]:
+    """The rows and marks that are not in sight."""
+    view, notes = picture.margin_view(pair), []
+    rows = view.train.rows if view else np.arange(len(picture.split.train))
+    if (available := view.available if view else len(rows)) > (shown := min(len(rows), MAX_POINTS)):
+        notes.append(f"Showing {shown:,} of {available:,} training rows.")
+    if view and of_this_fit and view.beyond:
         notes.append(f"Zoom out for {counted(view.beyond, 'far row')}.")
-    machine = result.machine(pair) if result and agreement else None
+    machine = picture.result.machine(pair) if picture.result and of_this_fit else None
     if machine and (groups := unmarked_groups(machine, rows)):
         kinds = " and ".join(group.caption for group in groups).capitalize()
         notes.append(f"{kinds} support vectors are too many to outline.")

@@ -9,7 +9,6 @@ import numpy as np
 
 from svm_playground.experiment import AlphaGroup, MachineFacts, Split
 from svm_playground.experiment.arrays import Floats, Ints, subsample
-from svm_playground.experiment.estimators import predictions
 from svm_playground.experiment.margin_view import MAX_HELD_OUT, MAX_POINTS
 from svm_playground.experiment.row_text import hover_texts
 from svm_playground.experiment.split import Rows
@@ -22,6 +21,7 @@ from svm_playground.figures.style import (
     marks,
     style_of,
 )
+from svm_playground.tables import ODD, USUAL
 from svm_playground.text import markup
 
 MAX_NAMED_CLASSES = 12
@@ -44,7 +44,7 @@ def by_class(
         yield style_of(split, None), np.arange(len(among))
     labels = rows.data.y[among]
     if machine and split.task == "outliers":
-        labels = predictions(machine.estimator, machine.estimator.training_scores_[among, None])
+        labels = np.where(machine.estimator.training_scores_[among] < 0, ODD, USUAL)
     for label in split.classes:
         yield style_of(split, label), np.flatnonzero(labels == label)
 
@@ -89,9 +89,7 @@ def training_points(
             "opacity": 0.2 + 0.7 * lightness if seen or not machine else 0.35,
         }
         lines = [f"<b>{markup(style.name)}</b>"] if split.classes else []
-        hover = _hover(
-            [*lines, *(_alpha_lines(split) if seen else [])], split.train, rows[part], cells
-        )
+        hover = _hover([*lines, *_alpha_lines(split, facts[part])], split.train, rows[part], cells)
         trace = marks(xy[part, 0], xy[part, 1], marker, style.name if is_named else "", **hover)
         trace["showlegend"] &= bool(len(part)) or len(rows) == len(split.train)
         traces.append(trace | {"customdata": facts[part], "meta": "points"})
@@ -153,13 +151,14 @@ def _outlines(xy: Floats, group: Floats, scale: float) -> list[Trace]:
     return traces
 
 
-def _alpha_lines(split: Split) -> list[str]:
-    alpha, fit = ("α − α*", "y − f(x)") if split.is_regression else ("α", "y·f(x)")
-    if split.task == "outliers":
-        fit = "f(x) with its own term"
-    return [
-        f"{name} = %{{customdata[{k}]:.4~g}}" for k, name in enumerate((alpha, fit, "slack"), 1)
-    ]
+def _alpha_lines(split: Split, facts: Floats) -> list[str]:
+    names = {
+        "classification": ("α", "y·f(x)", "slack"),
+        "regression": ("α − α*", "y − f(x)", "slack"),
+        "outliers": ("α", "f(x) with its own term", "slack"),
+    }[split.task]
+    known = [(k, name) for k, name in enumerate(names, 1) if not np.isnan(facts[:, k]).all()]
+    return [f"{name} = %{{customdata[{k}]:.4~g}}" for k, name in known]
 
 
 def _hover(lines: list[str], part: Rows, rows: Ints, cells: bool) -> Trace:

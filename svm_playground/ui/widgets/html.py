@@ -2,20 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from html import escape
-from typing import NamedTuple
 
 import streamlit as st
 
-from svm_playground.figures.style import ClassStyle
+from svm_playground import html_parts
+from svm_playground.html_parts import Cell, Fact
 from svm_playground.paths import ASSETS
 
-Cell = str | ClassStyle
-
-
-class Fact(NamedTuple):
-    label: str
-    value: str
-    help: str = ""
+__all__ = ["Cell", "Fact", "facts", "heading", "style", "subheading", "table"]
 
 
 def heading(title: str, lead: str) -> None:
@@ -27,33 +21,11 @@ def subheading(title: str) -> None:
 
 
 def facts(items: Iterable[Fact]) -> None:
-    entries = "".join(
-        f'<div title="{escape(help)}"><dt>{escape(label)}</dt><dd>{escape(value)}</dd></div>'
-        for label, value, help in items
-    )
-    st.html(f'<dl class="facts">{entries}</dl>')
+    st.html(html_parts.facts(items))
 
 
 def table(header: Sequence[Cell], rows: Iterable[Sequence[Cell]], *, prose: bool = False) -> None:
-    """The first cell of each row names it. Other cells are right-aligned unless `prose`."""
-    head = "".join(f'<th scope="col">{_cell(cell)}</th>' for cell in header)
-    body = "".join(
-        f'<tr><th scope="row">{_cell(first)}</th>'
-        + "".join(f"<td>{_cell(cell)}</td>" for cell in rest)
-        + "</tr>"
-        for first, *rest in rows
-    )
-    st.html(
-        f'<div class="scroller" tabindex="0"><table class="plain{" prose" if prose else ""}">'
-        f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
-    )
-
-
-def _cell(cell: Cell) -> str:
-    if isinstance(cell, str):
-        return escape(cell)
-    glyph = f'<span aria-hidden="true" style="color:{cell.colour}">{cell.glyph}</span>'
-    return f"{glyph}&nbsp;{escape(cell.name)}"
+    st.html(html_parts.table(header, rows, prose=prose))
 
 
 def style(*sheets: str) -> None:
