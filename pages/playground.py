@@ -7,8 +7,8 @@ from svm_playground.ui.widgets import html
 workspace = sidebar("classification")
 html.heading(
     "SVM Playground",
-    "Drag a point, or slide C and γ, and watch the boundary follow."
+    "Drag a point, or move a slider, and watch the boundary follow."
     if workspace.settings.is_toy
-    else "Slide C and γ, and watch the model follow.",
+    else "Move a slider, and watch the model follow.",
 )
 model_screen(workspace)

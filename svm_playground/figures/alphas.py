@@ -4,21 +4,25 @@ import numpy as np
 
 import svm
 from svm_playground.experiment import AlphaGroup, MachineFacts, Split
+from svm_playground.experiment.arrays import subsample
 from svm_playground.figures.points import training_points
 from svm_playground.figures.style import GRID, MUTED, Figure, axis, figure, rule, style_of
 from svm_playground.text import number
 
+MAX_IN_GROUP = 200  # a third of this small chart has no room for more
+
 
 def alpha_chart(split: Split, machine: MachineFacts, selected: int | None = None) -> Figure:
     alpha, x = machine.alpha, np.empty(len(machine.rows))
+    drawn = [np.flatnonzero(split.train.data.rows[machine.rows] == selected)]
     for group in AlphaGroup:  # each gets a third of the width, however many points it has
         members = np.flatnonzero(machine.group == group)
         ranked = members[np.lexsort((machine.y[members], alpha[members]))]
         x[ranked] = group + np.linspace(0.04, 0.96, len(ranked) + 2)[1:-1]
-    xy = np.column_stack([x, alpha])
-    traces = training_points(
-        split, machine, xy, machine.rows, selected=selected, scale=0.8, outlined=False
-    )
+        drawn.append(ranked[subsample(len(ranked), MAX_IN_GROUP)])
+    some = np.unique(np.concatenate(drawn))
+    xy, rows = np.column_stack([x, alpha])[some], machine.rows[some]
+    traces = training_points(split, machine, xy, rows, selected=selected, scale=0.8, outlined=False)
 
     limits = _limits(split, machine)
     top = max([float(np.abs(alpha).max()), *(level for level, _, _ in limits)]) or 1.0

@@ -10,7 +10,7 @@ from svm_playground.figures.captions import view_notes
 from svm_playground.figures.explain import pull_chart
 from svm_playground.tables.limits import listed
 from svm_playground.text import markdown, number
-from svm_playground.ui.model import plot_tools, preview, selected_row, summary
+from svm_playground.ui.model import plot_tools, preview, summary
 from svm_playground.ui.state.workspace import PICTURE, Workspace
 from svm_playground.ui.widgets import controls, html
 from svm_playground.ui.widgets.chart import SELECT, chart
@@ -83,26 +83,6 @@ def captions(picture: Picture, agreement: bool = True, pair: int = 0) -> str:
     if (plan := picture.split.source.data.plan) and plan.with_stray_cells:
         notes.append(f"Left out for words among numbers: {listed(plan.with_stray_cells)}.")
     return markdown(" ".join(notes))
-
-
-def side_panel(workspace: Workspace, picture: Picture, result: Result) -> None:
-    machine = result.machine(workspace.page.pair)
-    html.facts(
-        [
-            *summary.scores(result),
-            *([summary.baseline(result)] if result.test else []),
-            summary.support_count(result),
-            *(summary.solver_facts(machine) if machine else []),
-        ]
-    )
-    with st.container():
-        if len(result.split.classes) > 2 and machine:
-            pair_picker(workspace, result)
-    if picture.mesh and (probe := workspace.probe_in(picture)):
-        probe_panel(workspace, result, probe)
-    elif not selected_row.show(workspace, result) and machine:
-        alphas(workspace, result, machine, height=220 if len(result.machines) == 1 else 150)
-        summary.group_table(result, machine)
 
 
 def pair_picker(workspace: Workspace, result: Result) -> None:

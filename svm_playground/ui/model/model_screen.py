@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from svm_playground.experiment import Picture
-from svm_playground.ui.model import main_plot, panels
+from svm_playground.experiment import Picture, Result
+from svm_playground.ui.model import advice, main_plot, panels, side_panel
 from svm_playground.ui.model.slices import slice_controls
 from svm_playground.ui.state.workspace import Workspace
 from svm_playground.ui.widgets import controls
@@ -11,7 +11,7 @@ from svm_playground.ui.widgets.fragment import page_fragment
 
 # Pixels of the window's height that are not the plot's, without and with presentation mode.
 RESERVED = (215, 100)
-RESERVED_FOR_CAPTION = 18
+RESERVED_FOR_CAPTION = 14
 
 
 @page_fragment
@@ -35,20 +35,39 @@ def model_screen(workspace: Workspace) -> None:
             main_plot.remarks(workspace, picture)
         with st.container():
             if picture.result:
-                main_plot.side_panel(workspace, picture, picture.result)
+                side_panel.show(
+                    workspace, picture, with_pair=not view_on_top or picture.view == "plane"
+                )
         if picture.result and not view_on_top:
             slice_controls(workspace, picture)
     with st.container(key="details"):
         with st.container():
             if picture.result:
-                panels.advice(workspace, picture.result)
+                advice.show(workspace, picture.result)
         panels.closer_look(workspace, picture)
 
 
 def _picture(workspace: Workspace, picture: Picture, view_on_top: bool) -> None:
     if view_on_top:
-        slice_controls(workspace, picture)
+        with st.container(horizontal=True, vertical_alignment="center", key="view-row"):
+            slice_controls(workspace, picture)
+            if picture.result and picture.view == "margin" and len(picture.result.machines) > 1:
+                _pair_choice(workspace, picture.result)
     reserved = RESERVED[workspace.page.present] + (RESERVED_FOR_CAPTION if view_on_top else 0)
     main_plot.main_plot(workspace, picture, reserved=reserved)
     if caption := main_plot.captions(picture, pair=workspace.page.pair):
         st.caption(caption)
+
+
+def _pair_choice(workspace: Workspace, result: Result) -> None:
+    """The margin view shows one machine, so the choice of it belongs to the picture."""
+    main_plot.machine_picker(workspace, result)
+    slacks = [float(machine.slack.sum()) for machine in result.machines]
+    hardest = slacks.index(max(slacks))
+    st.button(
+        "Show the hardest",
+        help="The two-class SVM whose rows have the most slack.",
+        on_click=lambda: workspace.change(pair=hardest),
+        disabled=hardest == result.machine_index(workspace.page.pair),
+        type="tertiary",
+    )

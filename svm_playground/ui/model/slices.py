@@ -1,7 +1,7 @@
 """Controls for data with more features than a plot has axes."""
 
 from functools import partial
-from typing import cast
+from typing import Literal, cast
 
 import numpy as np
 import pandas as pd
@@ -47,7 +47,10 @@ def view_switch(workspace: Workspace, picture: Picture) -> None:
 def slice_controls(workspace: Workspace, picture: Picture) -> None:
     """The view and, for a slice, its axes."""
     plane, names = picture.plane, _axis_names(workspace, picture)
-    with st.container(horizontal=True, vertical_alignment="center", key="view-controls"):
+    width: Literal["stretch", "content"] = "stretch" if picture.view == "plane" else "content"
+    with st.container(
+        horizontal=True, vertical_alignment="center", key="view-controls", width=width
+    ):
         view_switch(workspace, picture)
         if picture.view != "plane" or not (plane.is_slice or workspace.settings.only):
             return

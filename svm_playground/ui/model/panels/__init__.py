@@ -1,19 +1,21 @@
-"""What lies below the plot: advice, and one closer look at a time."""
-
-from functools import partial
+"""What lies below the plot: one closer look at a time."""
 
 import streamlit as st
 
-from svm_playground.experiment import Picture, Result, editing
-from svm_playground.experiment.advice import advise
+from svm_playground.experiment import Picture, editing
+from svm_playground.experiment import Result as Result
 from svm_playground.settings import KINDS
-from svm_playground.text import markdown
 from svm_playground.ui.model.panels import export, points, quality, slack, theory, values
 from svm_playground.ui.state.workspace import Workspace
+from svm_playground.ui.why import decide, odd
+from svm_playground.ui.why import panel as why
 from svm_playground.ui.widgets import controls
 
 PANELS = {
     "quality": quality.show,
+    "why": why.show,
+    "decide": decide.show,
+    "odd": odd.show,
     "values": values.show_histogram,
     "slack": slack.show,
     "theory": theory.show,
@@ -22,19 +24,14 @@ PANELS = {
 }
 
 
-def advice(workspace: Workspace, result: Result) -> None:
-    for item in workspace.cache.get("advice", result, lambda: advise(result)):
-        with st.container(horizontal=True, vertical_alignment="center", border=True):
-            st.markdown(f":material/lightbulb: {markdown(item.evidence)}", width="stretch")
-            if item.fix:
-                apply = partial(workspace.change, **item.fix.changes)
-                st.button(markdown(item.fix.label), key=f"advice-{item.topic}", on_click=apply)
-
-
 def closer_look(workspace: Workspace, picture: Picture) -> None:
     result, settings = picture.result, workspace.settings
+    has_target = picture.split.task != "outliers"
     applies = {
-        "quality": result,
+        "quality": result and has_target,
+        "why": result,
+        "decide": result and result.has_two_classes,
+        "odd": result and not has_target,
         "values": result and not picture.split.is_regression,
         "slack": result and result.kind.has_kernel,
         "theory": result and result.kind.has_kernel,
@@ -43,7 +40,10 @@ def closer_look(workspace: Workspace, picture: Picture) -> None:
         "export": result,
     }
     titles = {key: title for key, title in controls.options_of("panel").items() if applies.get(key)}
-    chosen = workspace.page.panel if workspace.page.panel in titles else None
+    wanted = workspace.page.panel
+    if wanted in ("quality", "odd"):  # the panel with which a table opens
+        wanted = "quality" if has_target else "odd"
+    chosen = wanted if wanted in titles else None
     binding = controls.bound("panel", chosen, lambda key: workspace.change(panel=key or "none"))
     kind = KINDS["panel"]
     st.pills(kind.label, list(titles), format_func=titles.__getitem__, help=kind.help, **binding)
