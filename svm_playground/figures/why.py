@@ -97,7 +97,7 @@ def reasons_chart(reasons: Reasons, machine: int, threshold: float = 0.0) -> Fig
     """Each push starts where the one before ended: from the background's mean f to the row's."""
     explainer, steps = reasons.explainer, reasons.steps(machine)
     pushes, labels = np.array([step.push for step in steps]), [step.label for step in steps]
-    ends = reasons.shares.base[machine] + np.cumsum([0, *pushes])
+    ends = reasons.shares.base[0, machine] + np.cumsum([0, *pushes])
     traces = []
     for direction, part in zip(
         directions(explainer, machine), (pushes < 0, pushes >= 0), strict=True

@@ -11,7 +11,6 @@ from sklearn.metrics import precision_score, recall_score
 from sklearn.metrics.pairwise import rbf_kernel
 
 from svm_playground.experiment import split as splitting
-from svm_playground.experiment.export.files import csv_file
 from svm_playground.experiment.predict.prediction import predict
 from svm_playground.experiment.why.cells import texts_of
 from svm_playground.experiment.why.columns import influence_of
@@ -84,6 +83,7 @@ CASES = {
     "sparse": lambda: uploaded(libsvm()),
     "two of sparse": lambda: uploaded(libsvm(), only=("x1", "x2")),
     "odd rows": lambda: upload(shop(), task="outliers"),
+    "odd texts": lambda: experiment("messages", task="outliers"),
 }
 
 
@@ -103,7 +103,7 @@ def test_every_view_draws_and_a_rows_steps_end_at_its_f(case):
         for position in range(min(3, len(part)) if part else 0):
             reasons = reasons_for_number(explainer, int(part.data.rows[position]))
             machine = reasons.machine_for(scored.predicted[position])
-            end = reasons.shares.base[machine] + sum(s.push for s in reasons.steps(machine))
+            end = reasons.shares.base[0, machine] + sum(s.push for s in reasons.steps(machine))
             assert end == pytest.approx(scored.f[position, machine], abs=1e-6)
             if result.machines:
                 assert reasons.position not in reasons.alike(result.machines[machine]).rows
@@ -250,7 +250,7 @@ def readings(rows=200):
 def test_a_row_thirty_deviations_out_is_the_oddest_and_its_column_is_the_reason(nu):
     result = upload(readings(), task="outliers", nu=nu).result()
     found = odd_rows(result)
-    listed = pd.read_csv(io.BytesIO(csv_file(found.table())))
+    listed = pd.read_csv(io.BytesIO(found.file()))
     assert listed.iloc[0][["rank", "row", "predicted", "tag", "v"]].tolist() == [
         *(1, 51, "odd", "'=t50", 30)
     ]
@@ -262,6 +262,17 @@ def test_a_row_thirty_deviations_out_is_the_oddest_and_its_column_is_the_reason(
     reasons = reasons_for_number(Explainer.of(result), 50)
     assert reasons.steps(0)[0].label == "v = 30"
     assert reasons.f[0] == pytest.approx(listed["decision value"][0])
+    influence = influence_of(reasons.explainer)
+    (here,) = np.flatnonzero(influence.data.rows == 50)
+    assert influence.pushes("v", 0)[1][here] == pytest.approx(reasons.steps(0)[0].push)
+
+
+def test_the_download_repeats_cells_as_they_were_written():
+    frame = readings().assign(phone=[f"+4477009{k:05}" for k in range(200)])
+    text = frame.to_csv(index=False, float_format="%.3f")
+    found = odd_rows(uploaded(text, task="outliers", roles=(("phone", "drop"),)).result())
+    oddest = pd.read_csv(io.BytesIO(found.file()), dtype=str).iloc[0]
+    assert (oddest["v"], oddest["phone"]) == ("30.000", "+447700900050")
 
 
 def test_rows_beyond_every_kernel_are_ranked_by_distance():
@@ -279,7 +290,7 @@ def test_rows_outside_a_sample_are_ranked_and_explained_too(monkeypatch):
     frame.loc[outside, "u"] = -99
     result = upload(frame, task="outliers").result()
     found = odd_rows(result)
-    assert (len(result.split.train), len(found.table())) == (60, 200)
+    assert (len(result.split.train), len(found.first(999))) == (60, 200)
     assert {found.number_at(0), found.number_at(1)} == {outside, 50}
-    assert found.table(2)["tag"].tolist() == [f"=t{found.number_at(k)}" for k in (0, 1)]
+    assert found.first(2)["tag"].tolist() == [f"=t{found.number_at(k)}" for k in (0, 1)]
     assert reasons_for_number(Explainer.of(result), outside).steps(0)[0].label == "u = -99"

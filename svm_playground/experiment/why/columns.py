@@ -32,7 +32,7 @@ class Influence:
         """(rows, machines): whether the row is of a class that the machine was fitted to."""
         machines = self.explainer.result.machines
         if len(machines) < 2:
-            return np.ones((len(self.rows), len(self.shares.base)), bool)
+            return np.ones(self.shares.base.shape, bool)
         return np.column_stack([np.isin(self.rows, machine.rows) for machine in machines])
 
     @cached_property

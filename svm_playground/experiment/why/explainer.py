@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 import svm
-from svm.shapley import explain
+from svm.shapley import without_own_term
 from svm.shapley.explanation import columns_differing
 from svm_playground.experiment import estimators
 from svm_playground.experiment.arrays import Estimator, Floats, Ints, Matrix
@@ -18,6 +18,7 @@ from svm_playground.jobs import Report
 from svm_playground.tables import output_sources
 
 BACKGROUND_ROWS = 64
+WORKING = "Working out the contributions"
 WORK = 1e9  # of `svm.explain`: about a second
 
 
@@ -29,7 +30,7 @@ class Shares:
     words: "pd.Index[Any]"  # of each player; missing unless it is a word
     values: Floats  # (rows, players, machines)
     is_present: Floats  # (rows, players): whether the row holds that word
-    base: Floats  # (machines,)
+    base: Floats  # (rows, machines)
     error: float | None  # the typical standard error of the larger values, if they are sampled
 
     @cached_property
@@ -75,36 +76,49 @@ class Explainer:
         vectors = 0 if self.result.settings.kernel == "linear" else len(self.result.support)
         return len(self.background) * (vectors + 32) * self.differing
 
-    def shares(
-        self, part: Rows, rows: Ints, report: Report, budget: float, model: Estimator = None
-    ) -> Shares:
-        """Of these rows of `part`. `model` stands in for the result's own."""
-        model = self.model if model is None else model
-        train, preparer = self.result.split.train, self.result.split.preparer
-        X, background = part.Z[rows], train.Z[self.background]
-        if self.result.settings.large == "pca":  # components are not the user's columns
-            raw = part.data.take(rows).X, train.data.take(self.background).X
-            X, background = (preparer[:-1].transform(each) for each in raw)
-            model = _after(preparer[-1], model)
-
-        def progress(state: svm.Progress) -> None:
-            report(state.fraction, "Working out the contributions")
-
-        report(0.0, "Working out the contributions")
-        names, player_of = self._players
+    def shares(self, part: Rows, rows: Ints, report: Report, budget: float) -> Shares:
+        """Of these rows of `part`. With no target, a training row goes without its own term."""
+        result, (names, player_of) = self.result, self._players
+        X = self._inputs(part, rows)
+        background = self._inputs(result.split.train, self.background)
         groups = player_of.tolist() if len(names) < len(player_of) else None
-        found = explain(model, X, background, groups, budget=budget, progress=progress)
-        for k, machine in enumerate(self.result.machines):
-            if machine.is_flat:  # what varies in its f is noise
-                found.values[..., k] = 0
+
+        def explained(model: Estimator, some: Matrix) -> svm.Explanation:
+            report(0.0, WORKING)
+            return svm.explain(
+                self._on_inputs(model),
+                some,
+                background,
+                groups,
+                budget=budget * some.shape[0] / len(rows),
+                progress=lambda state: report(state.fraction, WORKING),
+            )
+
+        found = explained(self.model, X)
+        values, base = found.values, np.tile(found.base, (len(rows), 1))
+        if result.split.task == "outliers" and part is result.split.train:
+            for k in np.flatnonzero(np.isin(rows, result.support)):
+                own = explained(without_own_term(self.model, rows[k]), X[[k]])
+                values[k, found.players.searchsorted(own.players)], base[k] = own.values, own.base
+        values[..., [k for k, machine in enumerate(result.machines) if machine.is_flat]] = 0
         error = None
         if found.error is not None:
-            error = float(np.average(found.error, weights=np.abs(found.values) + 1e-300))
+            error = float(np.average(found.error, weights=np.abs(values) + 1e-300))
         first_columns = np.unique(player_of, return_index=True)[1][found.players]
         names = names.iloc[found.players]
         columns, words = pd.Index(names["column"]), pd.Index(names["word"])
-        is_present = dense(X[:, first_columns]) != 0
-        return Shares(columns, words, found.values, is_present, found.base, error)
+        return Shares(columns, words, values, dense(X[:, first_columns]) != 0, base, error)
+
+    def _inputs(self, part: Rows, rows: Ints) -> Matrix:
+        """The prepared rows, but before any PCA: components are not the user's columns."""
+        if self.result.settings.large != "pca":
+            return part.Z[rows]
+        return self.result.split.preparer[:-1].transform(part.data.take(rows).X)
+
+    def _on_inputs(self, model: Estimator) -> Any:
+        if self.result.settings.large != "pca":
+            return model
+        return lambda X: estimators.values(model, self.result.split.preparer[-1].transform(X))
 
     @cached_property
     def _players(self) -> tuple[pd.DataFrame, Ints]:
@@ -118,10 +132,3 @@ class Explainer:
         names = pd.DataFrame(sources, columns=["column", "word"], dtype=object)
         is_first = ~names.duplicated().to_numpy()
         return names[is_first], np.cumsum(is_first) - 1
-
-
-def _after(step: Estimator, model: Estimator) -> Any:
-    def f(X: Matrix) -> Floats:
-        return estimators.values(model, step.transform(X))
-
-    return f

@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 
 from svm_playground.experiment.arrays import Floats, Ints, stacked
+from svm_playground.experiment.export.files import csv_file, written_rows
+from svm_playground.experiment.predict.prediction import answers
 from svm_playground.experiment.quality import beside, original_rows
 from svm_playground.experiment.result import Result, values_in_chunks
 from svm_playground.experiment.split import Rows
@@ -29,16 +31,18 @@ class OddRows:
         """The place in the table, from 0, of the row of that rank, from 0."""
         return int(self.rows.data.rows[self.order[rank]])
 
-    def table(self, most: int | None = None) -> pd.DataFrame:
-        """The rows in order, with the user's own cells."""
-        order = self.order[:most]
-        ours = {
-            "rank": np.arange(len(order)) + 1,
-            "row": self.rows.data.rows[order] + 1,
-            "predicted": self.result.predictions(self.f[order, None]),
-            "decision value": self.f[order],
-        }
-        return beside(original_rows(self.rows, order), ours)
+    def first(self, count: int) -> pd.DataFrame:
+        """The oddest rows as they were read, numbered as the plots number them."""
+        return self._ranked(original_rows(self.rows, self.order[:count]))
+
+    def file(self) -> bytes:
+        """Every row in order, with its cells and its number as the user's file has them."""
+        return csv_file(self._ranked(written_rows(self.rows, self.order)))
+
+    def _ranked(self, frame: pd.DataFrame) -> pd.DataFrame:
+        f = self.f[self.order[: len(frame)]]
+        ours = {"rank": np.arange(len(f)) + 1, "row": frame.index.to_numpy()}
+        return beside(frame, ours | answers(self.result, f[:, None]))
 
 
 def odd_rows(result: Result, report: Report = no_progress) -> OddRows:

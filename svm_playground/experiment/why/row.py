@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 import svm
-from svm.shapley import without_own_term
 from svm_playground.experiment.arrays import Floats, Ints, Matrix
 from svm_playground.experiment.machines import AlphaGroup, MachineFacts
 from svm_playground.experiment.margin_view import find_row, sides_of
@@ -49,7 +48,7 @@ class Reasons:
     @property
     def f(self) -> Floats:
         """By machine. For an odd training row it lacks the row's own term, as its rank does."""
-        return np.asarray(self.shares.base + self.shares.values[0].sum(axis=0))
+        return np.asarray(self.shares.base[0] + self.shares.values[0].sum(axis=0))
 
     def machine_for(self, predicted: Any, preferred: int | None = None) -> int:
         """Of the machines that could say `predicted`: the preferred one, or the closest call."""
@@ -108,10 +107,7 @@ def reasons_for(
     """For one of any prepared rows: training, held-out or new."""
     split, rows = explainer.result.split, np.array([position])
     own = position if part is split.train else None
-    model = explainer.model
-    if split.task == "outliers" and own is not None:
-        model = without_own_term(model, own)
-    shares = explainer.shares(part, rows, report, WORK / 4, model)
+    shares = explainer.shares(part, rows, report, WORK / 4)
     return Reasons(explainer, part.data.take(rows), shares, part.Z[rows], own)
 
 

@@ -3,7 +3,6 @@
 import streamlit as st
 
 from svm_playground.experiment import Result
-from svm_playground.experiment.export.files import csv_file
 from svm_playground.experiment.why.odd_rows import OddRows, odd_rows
 from svm_playground.tables import counted
 from svm_playground.ui.model.panels.export import download
@@ -27,10 +26,10 @@ def show(workspace: Workspace, result: Result) -> None:
 def _list(workspace: Workspace, found: OddRows) -> None:
     button, summary = st.columns([1, 3.2], vertical_alignment="center")
     with button:
-        download(workspace, "Ranked rows as CSV", "odd_rows.csv", lambda: csv_file(found.table()))
+        download(workspace, "Ranked rows as CSV", "odd_rows.csv", found.file)
     verb = "is" if found.n_odd == 1 else "are"
     summary.markdown(f"**{found.n_odd:,}** of {counted(len(found.f), 'row')} {verb} odd.")
-    frame = found.table(min(MAX_ROWS, max(10, MAX_CELLS // len(found.rows.data.features))))
+    frame = found.first(min(MAX_ROWS, max(10, MAX_CELLS // len(found.rows.data.features))))
     # A selection is a place in the list, so another order makes it another widget.
     key = f"odd-rows-{hash(found.order[: len(frame)].tobytes())}"
 

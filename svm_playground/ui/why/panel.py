@@ -64,7 +64,7 @@ def _question(workspace: Workspace, influence: Influence, column: Column) -> Non
         st.markdown(f":material/help: {markdown(text)}", width="stretch")
         roles = tuple((dict(workspace.settings.roles) | {column.name: "drop"}).items())
         only = tuple(name for name in workspace.settings.only if name != column.name)
-        leave_out = partial(workspace.change, roles=roles, only=only)
+        leave_out = partial(workspace.change, target=influence.data.target, roles=roles, only=only)
         st.button(markdown(f"Leave {column.name} out"), key="leave-out", on_click=leave_out)
 
 
@@ -95,8 +95,8 @@ def _basis(influence: Influence) -> str:
         f"all {rows}" if len(influence.rows) == len(train) else f"{len(influence.rows)} of {rows}"
     )
     notes = [f"{row.accuracy(shares)} Shapley values, for {rows}."]
-    if len(shares.base) > 1:
-        notes.append(f"Sizes are averaged over the {len(shares.base):,} two-class models.")
+    if (machines := shares.base.shape[1]) > 1:
+        notes.append(f"Sizes are averaged over the {machines:,} two-class models.")
     if not influence.is_one_text and len(influence.importance) > MAX_BARS:
         notes.append(f"These are the {MAX_BARS} strongest columns.")
     return " ".join([*notes, "They describe the model, not cause and effect."])

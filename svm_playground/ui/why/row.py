@@ -1,8 +1,10 @@
 """Why this row: its contributions, and the support vectors most like it."""
 
+import numpy as np
 import streamlit as st
 
 from svm_playground.experiment import MachineFacts, Result
+from svm_playground.experiment.export.files import written_rows
 from svm_playground.experiment.row_text import cells_of, shortened
 from svm_playground.experiment.split import Rows
 from svm_playground.experiment.why.cells import role_of, texts_of
@@ -43,14 +45,14 @@ def selected_row(workspace: Workspace, result: Result, default: int | None = Non
         st.caption("Type its number, or click it in a plot.")
     explainer, small = Explainer.of(result), result.settings.is_toy
     found = result_of(workspace, "reasons", reasons_for_number, explainer, place, small=small)
-    _show(found, result, workspace.page.pair, is_labelled=result.split.task != "outliers")
+    _show(found, result, workspace.page.pair, is_new=False)
 
 
 def why_row(workspace: Workspace, result: Result, rows: Rows, position: int) -> None:
     """For one of some new rows."""
-    html.subheading(f"Why row {rows.data.rows[position] + 1:,}")
+    html.subheading("Why this row")
     found = result_of(workspace, "new reasons", reasons_for, Explainer.of(result), rows, position)
-    _show(found, result, None, is_labelled=False)
+    _show(found, result, None, is_new=True)
 
 
 def accuracy(shares: Shares) -> str:
@@ -60,7 +62,7 @@ def accuracy(shares: Shares) -> str:
     return f"A sampled estimate, to about ±{number(shares.error, 1)}, of the"
 
 
-def _show(found: Outcome[Reasons], result: Result, pair: int | None, *, is_labelled: bool) -> None:
+def _show(found: Outcome[Reasons], result: Result, pair: int | None, *, is_new: bool) -> None:
     reasons = found.latest if found.running else found.value
     if not reasons or reasons.explainer.result.split.source is not result.split.source:
         return
@@ -68,7 +70,9 @@ def _show(found: Outcome[Reasons], result: Result, pair: int | None, *, is_label
         result = reasons.explainer.result
     predicted = result.predictions(reasons.f[None])[0]
     machine = reasons.machine_for(predicted, pair)
-    st.markdown(markdown(_verdict(reasons, result, predicted, machine, is_labelled)))
+    is_labelled = not is_new and result.split.task != "outliers"
+    verdict = _verdict(reasons, result, predicted, machine, is_labelled)
+    st.markdown(markdown(_name(reasons, is_new) + verdict))
     for name in reasons.columns(machine)[:MAX_COLUMNS]:
         if role_of(reasons.data, name) == "text":
             text = texts_of(reasons.data, name)[0]
@@ -85,14 +89,25 @@ def _show(found: Outcome[Reasons], result: Result, pair: int | None, *, is_label
             _alike(reasons, result.machines[machine], machine, is_labelled)
 
 
+def _name(reasons: Reasons, is_new: bool) -> str:
+    """Its number, and its own name if its table has a column of those."""
+    data = reasons.data
+    row = data.rows[0] + 1
+    if is_new:  # the table of predictions counts empty rows too
+        row = written_rows(Rows(data, reasons.prepared), np.arange(1)).index[0]
+    cells = cells_of(data, 0, 1) if data.table and not data.table.is_sparse else []
+    unused = {c.name for c in data.plan.columns if c.role == "drop"} if data.plan else set()
+    own = "".join(f" ({name} {shortened(text)})" for name, text in cells if name in unused)
+    return f"Row {row:,}{own}"
+
+
 def _verdict(
     reasons: Reasons, result: Result, predicted: object, machine: int, is_labelled: bool
 ) -> str:
     data, f = reasons.data, number(reasons.f[machine], 3)
-    name = f"Row {data.rows[0] + 1:,}" + (f" ({own})" if (own := _identifier(data, 0)) else "")
     if result.split.is_regression:
         truth = f"; it is {number(data.y[0])}" if is_labelled else ""
-        return f"{name}: {data.target} is predicted as {number(reasons.f[0])}{truth}."
+        return f": {data.target} is predicted as {number(reasons.f[0])}{truth}."
     if len(result.machines) > 1:
         f += f" for {result.machines[machine].title}"
     if result.threshold:
@@ -101,7 +116,7 @@ def _verdict(
     if is_labelled:
         truth = " That is right" if predicted == data.y[0] else f" It is {class_name(data.y[0])}"
         truth += "." if reasons.position is None else "; the model was trained on it."
-    return f"{name} is predicted as {class_name(str(predicted))}, with f(x) = {f}.{truth}"
+    return f" is predicted as {class_name(str(predicted))}, with f(x) = {f}.{truth}"
 
 
 def _basis(reasons: Reasons, result: Result) -> str:
@@ -142,10 +157,3 @@ def _alike(reasons: Reasons, machine: MachineFacts, index: int, is_labelled: boo
         "K is the kernel's value with this row, and f(x) is b plus the pulls of all the support "
         "vectors. These are the hard cases, so they need not be typical of the rows around them."
     )
-
-
-def _identifier(data: Dataset, row: int) -> str:
-    """The row's own name, if its table has a column of those."""
-    cells = cells_of(data, row, 1) if data.table and not data.table.is_sparse else []
-    unused = {c.name for c in data.plan.columns if c.role == "drop"} if data.plan else set()
-    return next((f"{name} {shortened(text)}" for name, text in cells if name in unused), "")
