@@ -94,7 +94,9 @@ def chosen_rows(
 ) -> pd.DataFrame:
     """Some rows of data, in the order given and indexed by it."""
     frame = written_rows(prediction.rows, rows)
-    ours = {"row": frame.index.to_numpy()} | answers(prediction.result, prediction.f[rows])
+    written = prediction.table.written
+    ours = {"row": 1 + (written.positions[rows] if written else rows)}
+    ours |= answers(prediction.result, prediction.f[rows])
     ours |= {name: values[rows] for name, values in (extra or {}).items()}
     return beside(frame.set_axis(rows), ours)
 
@@ -106,12 +108,12 @@ def written_rows(part: Rows, rows: Ints) -> pd.DataFrame:
     if table is None or not (table.written or table.is_sparse):
         return original_rows(part, rows)
     if table.written:
-        frame = table.written.take(numbers := table.written.positions[places])
+        frame = table.written.take(table.written.positions[places])
     else:
-        frame = table.frame.iloc[numbers := places].reset_index(drop=True)
+        frame = table.frame.iloc[places].reset_index(drop=True)
     if table.matrix is not None and data.plan and not data.plan.stays_sparse:
         frame = frame.join(pd.DataFrame(table.matrix[places].toarray(), columns=table.columns[1:]))
-    return frame.set_axis(pd.Index(numbers + 1, name="row"))
+    return frame.set_axis(pd.Index(places + 1, name="row"))
 
 
 def csv_file(frame: pd.DataFrame) -> bytes:

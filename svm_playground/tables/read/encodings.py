@@ -29,7 +29,7 @@ class Text:
 def decode(data: bytes, encoding: str | None, usual: str | None = None) -> Text:
     """`usual` is the training file's encoding, which a file that is not Unicode will share."""
     if encoding is None:
-        encoding = _detect(data)
+        encoding = detect(data)
         if usual and not is_unicode(usual) and not is_unicode(encoding):
             encoding = usual
     try:
@@ -65,7 +65,7 @@ def readings_of(excerpt: bytes) -> dict[str, str]:
     return readings
 
 
-def _detect(data: bytes) -> str:
+def detect(data: bytes) -> str:
     # The detector reads only the first 16 KB, where digits would drown the few telling cells.
     cells = [] if b"\0" in data[:HEAD_BYTES] else _non_ascii_cells(data)
     is_telling = any(len(cell.translate(None, UNTELLING)) > 1 for cell in cells)

@@ -3,7 +3,8 @@
 import csv
 import os
 import re
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
 
@@ -14,14 +15,21 @@ from svm_playground.tables.read.archives import unpack
 from svm_playground.tables.read.arff import is_arff, read_arff
 from svm_playground.tables.read.assemble import assemble
 from svm_playground.tables.read.delimited import Dialect, find_delimiter, split_text
-from svm_playground.tables.read.encodings import ACCEPTED, Text, decode
+from svm_playground.tables.read.encodings import (
+    ACCEPTED,
+    Text,
+    decode,
+    detect,
+    excerpt_of,
+    is_unicode,
+)
 from svm_playground.tables.read.header import find_header
 from svm_playground.tables.read.libsvm import is_libsvm, read_libsvm
 from svm_playground.tables.read.matlab import read_matlab
 from svm_playground.tables.read.orange import orange_header
 from svm_playground.tables.read.parquet import read_parquet
 from svm_playground.tables.read.repairs import find_repairs, repaired
-from svm_playground.tables.read.workbook import OLD_OFFICE, ZIP, read_sheet
+from svm_playground.tables.read.workbook import OLD_OFFICE, ZIP, read_sheet, sheet_names
 from svm_playground.tables.schema import Schema
 from svm_playground.tables.table import Format, Reading, ReadOptions, Table
 
@@ -63,6 +71,25 @@ def read_table(
     content, packing = unpack(data)
     table = _read(name, content, options, Schema.of(like) if isinstance(like, Table) else like)
     return replace(table, steps=table.steps and replace(table.steps, packing=packing))
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What a person needs in order to choose a file's sheet or encoding."""
+
+    sheets: tuple[str, ...] = ()
+    excerpt: bytes = b""
+
+
+def choices_for(data: bytes) -> Choices:
+    """For a file that `read_table` has refused."""
+    with suppress(DataError):
+        content, _ = unpack(data)
+        if content.startswith((ZIP, OLD_OFFICE)):
+            return Choices(sheet_names(content))
+        if not is_unicode(detect(content)):
+            return Choices(excerpt=excerpt_of(content))
+    return Choices()
 
 
 def _read(name: str, data: bytes, options: ReadOptions, like: Schema | None) -> Table:

@@ -3,6 +3,8 @@
 import io
 import re
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from xml.etree import ElementTree
 
 import pyarrow as pa
@@ -24,18 +26,18 @@ ZIP, OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 FORMULA = re.compile(rb"<c ([^>]*)><f\b[^<]*(?:</f>)?(?:<v>([^<]*))?")  # a cell and its result
 
 
+def sheet_names(data: bytes) -> tuple[str, ...]:
+    with _opened(data) as book:
+        return _names(book)
+
+
 def read_sheet(data: bytes, sheet: str | None, usual: str | None = None) -> CellGrid:
     """The named sheet, or else the first visible one that holds a table, trying `usual` first."""
-    try:
-        if data.startswith(ZIP):
-            _check_size(data)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        worksheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
-        sheets = tuple(s.name for s in worksheets)
+    with _opened(data) as book:
+        sheets = _names(book)
         if sheet is not None and sheet not in sheets:
             raise DataError(f"There is no sheet {quoted(sheet)}. Choose from {listed(sheets)}.")
-        visible = [s.name for s in worksheets if s.visible == SheetVisibleEnum.Visible]
-        visible.sort(key=lambda title: title != usual)
+        visible = sorted(_names(book, visible_only=True), key=lambda title: title != usual)
         chosen = None
         for title in visible if sheet is None else [sheet]:
             candidate = book.get_sheet_by_name(title, load_merged_cells=False)
@@ -49,13 +51,6 @@ def read_sheet(data: bytes, sheet: str | None, usual: str | None = None) -> Cell
             raise DataError("The sheet is empty. Choose a sheet or a file with a table in it.")
         check_extent(chosen.end[0] + 1, chosen.end[1] + 1, MAX_SHEET_CELLS)
         rows = chosen.to_python(skip_empty_area=False)
-    except (DataError, KeyboardInterrupt, SystemExit):
-        raise
-    except BaseException as error:  # damage can make calamine panic, which is not an Exception
-        raise DataError(
-            f"The file cannot be opened as a workbook ({error}). Remove any password, and any "
-            "stray cells that lie far from the data, and save it again as .xlsx or CSV."
-        ) from error
     columns = [pa.chunked_array([list(map(cell_text, cells))]) for cells in zip(*rows, strict=True)]
     head = [[cell_text(cell).strip() for cell in row] for row in rows[:HEAD_ROWS]]
     # True fractions arrive with a point. Without any, numbers typed as text choose their mark.
@@ -74,6 +69,30 @@ def is_workbook(data: bytes) -> bool:
         return re.search(rb"docProps/|Content_Types|xl/", data[:1_000]) is not None
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         return bool({"xl/workbook.xml", "xl/workbook.bin", "content.xml"} & set(archive.namelist()))
+
+
+@contextmanager
+def _opened(data: bytes) -> Iterator[CalamineWorkbook]:
+    try:
+        if data.startswith(ZIP):
+            _check_size(data)
+        yield CalamineWorkbook.from_filelike(io.BytesIO(data))
+    except (DataError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # damage can make calamine panic, which is not an Exception
+        raise DataError(
+            f"The file cannot be opened as a workbook ({error}). Remove any password, and any "
+            "stray cells that lie far from the data, and save it again as .xlsx or CSV."
+        ) from error
+
+
+def _names(book: CalamineWorkbook, *, visible_only: bool = False) -> tuple[str, ...]:
+    return tuple(
+        sheet.name
+        for sheet in book.sheets_metadata
+        if sheet.typ == SheetTypeEnum.WorkSheet
+        and (sheet.visible == SheetVisibleEnum.Visible or not visible_only)
+    )
 
 
 def _check_size(data: bytes) -> None:
