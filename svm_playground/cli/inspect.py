@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from svm_playground.cli import console, inputs
 from svm_playground.experiment import Experiment, Files
-from svm_playground.experiment.holdout.rule import Rule
+from svm_playground.experiment.holdout.rule import SplitRule
 from svm_playground.tables import DataError, listed, quoted
 from svm_playground.tables.read.encodings import readings_of
 
@@ -64,7 +64,7 @@ def run(given: Namespace) -> None:
     )
 
 
-def _rule_of(experiment: Experiment) -> Rule | None:
+def _rule_of(experiment: Experiment) -> SplitRule | None:
     """None if no rows are held out, or if a cell prevents it; the account is then still of use."""
     try:
         return None if experiment.task == "outliers" else experiment.split().rule
