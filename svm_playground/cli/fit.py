@@ -5,13 +5,8 @@ from dataclasses import replace
 
 from svm_playground.cli import console, inputs, outputs, text, tune
 from svm_playground.cli.options import UsageError
-from svm_playground.cli.report import fit_report, prediction_report
+from svm_playground.cli.report import fit_report
 from svm_playground.experiment import Experiment, Files, Result
-from svm_playground.experiment.export import files
-from svm_playground.experiment.export.script import script_of
-from svm_playground.experiment.predict.drift import drift_of
-from svm_playground.experiment.predict.prediction import chances, predict
-from svm_playground.experiment.probabilities import calibrate
 from svm_playground.experiment.result import silence_convergence_warnings
 from svm_playground.settings.table import DECISION
 from svm_playground.tables import features_of
@@ -27,8 +22,11 @@ def run(given: Namespace) -> None:
     with console.progress() as progress:
         train = inputs.read(given.file, given)
         test, new = (
-            path and inputs.read(path, given, like=train.table)
-            for path in (given.test, given.predict)
+            path and inputs.read(path, given, like=train.table, own=own)
+            for path, own in (
+                (given.test, given.test_option),
+                (given.predict, given.predict_option),
+            )
         )
         experiment = Experiment(settings, Files(train, test), given.time_limit)
         _check_task(given, experiment)
@@ -41,32 +39,13 @@ def run(given: Namespace) -> None:
             experiment, tuning = tune.tuned(given, experiment, progress)
         result = experiment.result(progress)
         found = fit_report(experiment, _idle_options(given, result), tuning, progress)
-        _export(given, result)
-        if new:
-            prediction = predict(result, new.table, progress)
-            extra = (
-                chances(prediction, calibrate(result, progress)) if given.probabilities else None
-            )
-            rows = files.predicted_rows(prediction, extra)
-            outputs.write(given.out, files.csv_file(rows))
-            drift = drift_of(result.split.train.data, prediction.rows.data, report=progress)
-            found = replace(found, prediction=prediction_report(prediction, drift))
+        found = replace(found, prediction=outputs.write_all(given, experiment, new, progress))
     written = [str(path) for name in outputs.WRITTEN if (path := getattr(given, name))]
     found = replace(found, written=tuple(written))
     if given.json:
         console.say_json(found.as_json())
     else:
         console.say(*text.lines(found))
-
-
-def _export(given: Namespace, result: Result) -> None:
-    if given.save:
-        outputs.write(given.save, files.model_file(result))
-    if given.script:
-        paths = [str(path.resolve()) for path in (given.file, given.test) if path]
-        outputs.write(given.script, script_of(result, paths).encode())
-    if given.rows:
-        outputs.write(given.rows, files.csv_file(files.fitted_rows(result)))
 
 
 def _check_options(given: Namespace) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 DELIMITERS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";", "bar": "|"}
+FORMATS = "CSV or other text, a workbook, Parquet, MATLAB, LIBSVM or ARFF; may be gzip or zip"
 SWITCH = {"action": "store_const", "const": "1"}
 
 
@@ -42,7 +43,7 @@ def parser() -> Parser:
         command = commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
         command.usage = "%(prog)s FILE [options]"
         add = command.add_argument
-        add("file", type=Path, metavar="FILE", help="delimited text, a workbook, LIBSVM or ARFF")
+        add("file", type=Path, metavar="FILE", help=FORMATS)
         add("--json", action="store_true", help="print one JSON object instead of text")
         _columns(command.add_argument_group("columns (proposed unless given)").add_argument)
         if name == "fit":
@@ -68,7 +69,7 @@ def _columns(add: Any) -> None:
         action="append",
         default=[],
         metavar="COLUMN=ROLE",
-        help="use a column as number, category, text or date, or drop it; may be repeated",
+        help="use a column as number, category, text, date or calendar, or drop it; repeatable",
     )
 
 
@@ -104,6 +105,7 @@ def _model(add: Any) -> None:
 
 def _rows(add: Any) -> None:
     add("--test", type=Path, metavar="FILE", help="score on this file, and hold out no rows")
+    _own_options(add, "--test")
     add("--holdout", metavar="SHARE", help="the share of rows to score on (default: 0.2)")
     add("--seed", help="picks the held-out rows, samples and folds (default: 42)")
     add(
@@ -136,9 +138,20 @@ def _outputs(add: Any) -> None:
     add("--rows", type=Path, metavar="FILE.csv", help="write each row's alpha, group and slack")
     add("--predict", type=Path, metavar="NEW", help="predict this file's rows, and look for drift")
     add("--out", type=Path, metavar="FILE.csv", help="write those predictions")
+    _own_options(add, "--predict")
     add("--probabilities", action="store_true", help="add Platt probabilities to them")
     add("--top", type=int, metavar="N", help="rank them, and mark the N highest")
     add("--refit", action="store_true", help="once it is scored, refit on all rows for all this")
+
+
+def _own_options(add: Any, flag: str) -> None:
+    add(
+        f"{flag}-option",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="a reading option for that file alone, such as sheet=2024; may be repeated",
+    )
 
 
 def _reading(add: Any) -> None:
@@ -151,6 +164,7 @@ def _reading(add: Any) -> None:
     add("--decimal", choices=(".", ","), metavar=".|,", help="the decimal mark")
     add("--header", action=BooleanOptionalAction, help="whether a row names the columns")
     add("--skip-rows", type=int, metavar="N", help="rows above the table")
+    add("--keep-rows", action="store_true", help="take totals, units and footnotes as data too")
     add("--sheet", metavar="NAME", help="of a workbook")
     add(
         "--missing",

@@ -79,9 +79,8 @@ def original_rows(part: Rows, rows: Ints) -> pd.DataFrame:
     if data.table:
         frame = data.table.take(data.rows)
     else:
-        frame = pd.DataFrame(
-            {name: data.column(name) for name in data.features} | {data.target: data.y}
-        )
+        columns = {name: data.column(name) for name in data.features}
+        frame = pd.DataFrame(columns | ({data.target: data.y} if data.target else {}))
     return frame.set_axis(pd.Index(data.rows + 1, name="row"))
 
 
