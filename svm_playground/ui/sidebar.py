@@ -1,18 +1,24 @@
 """The sidebar, the same on every page: the data, how it is split and scaled, and sharing."""
 
+from functools import partial
+
 import streamlit as st
 
+from svm_playground.experiment import estimators
 from svm_playground.experiment.split import is_large
-from svm_playground.settings import DATA_TITLES, UPLOAD, Settings, scene
+from svm_playground.settings import DATA_TITLES, KINDS, UPLOAD, Settings
+from svm_playground.settings.table import DECISION
 from svm_playground.tables import EXAMPLES, TOYS, Task
 from svm_playground.text import markdown
-from svm_playground.ui.data import uploads
+from svm_playground.ui.data import data_sets
 from svm_playground.ui.navigation import page_file
+from svm_playground.ui.sharing import sharing
 from svm_playground.ui.state.session import session
 from svm_playground.ui.state.workspace import Workspace
 from svm_playground.ui.widgets import controls
 
 FIRST_DATA: dict[Task, str] = {"classification": "moons", "regression": "parabola"}
+NO_TARGET = "\0"  # no column has this name
 
 
 def sidebar(task: Task | None = None, *, model: bool = True) -> Workspace:
@@ -30,12 +36,9 @@ def sidebar(task: Task | None = None, *, model: bool = True) -> Workspace:
             st.switch_page(page_file("regression"))
         used = [key for key in workspace.remembered if key in titles]
         workspace.choose(used[-1] if used else FIRST_DATA[task])
-    if workspace.files.train or workspace.settings.data == UPLOAD:
-        name = workspace.files.train.table.name if workspace.files.train else "Your own file"
-        titles = {UPLOAD: name} | titles
 
     with st.sidebar:
-        controls.select(workspace, "data", titles, on_change=workspace.choose)
+        data_sets.picker(workspace, titles)
         if workspace.settings.is_toy:
             controls.numbers(workspace, "toy", ["size", "noise"])
         else:
@@ -43,9 +46,7 @@ def sidebar(task: Task | None = None, *, model: bool = True) -> Workspace:
         _split_options(workspace)
         if model:
             _class_options(workspace)
-        help = f"Delimited text, Excel, LIBSVM or ARFF. {uploads.PRIVACY}"
-        if file := uploads.uploader("Or use your own file", "table", help):
-            uploads.open_table(workspace, file)
+        data_sets.upload_box(workspace)
         sharing(workspace)
     session().sidebar_shows = session().in_sidebar
     return workspace
@@ -57,7 +58,9 @@ def target_picker(workspace: Workspace) -> None:
         return
     experiment = workspace.experiment
     names = {name: name for name in experiment.table().frame.columns}
+    names[NO_TARGET] = "No target: find the odd rows"
     target = experiment.plan().target if workspace.task else workspace.settings.target
+    target = NO_TARGET if workspace.settings.task == "outliers" else target
     controls.select(
         workspace, "target", names, target, on_change=lambda name: retarget(workspace, name)
     )
@@ -66,36 +69,21 @@ def target_picker(workspace: Workspace) -> None:
 def retarget(workspace: Workspace, target: str) -> None:
     roles = tuple(pair for pair in workspace.settings.roles if pair[0] != target)
     view = Settings().values("view")
-    workspace.change(
-        target=target, roles=roles, task="auto", only=(), epsilon="auto", pair=0, **view
+    aim = (
+        {"target": "", "task": "outliers"}
+        if target == NO_TARGET
+        else {"target": target, "task": "auto"}
     )
-
-
-def sharing(workspace: Workspace) -> None:
-    page = session().page_title.lower()
-    with st.expander("Present and share"):
-        controls.toggle(workspace, "present")
-        st.caption("The address bar always links to this scene. Uploaded data is never in a link.")
-        st.download_button(
-            "Save scene",
-            lambda: scene.write(scene.Scene(workspace.setup, workspace.files, page)),
-            "scene.json",
-            "application/json",
-            help="One file with the settings, your edits and any uploaded data.",
-            on_click="ignore",
-            width="stretch",
-        )
-        help = "A file made by “Save scene”."
-        if file := uploads.uploader(
-            "Open a scene", "scene", help, most_mb=scene.MAX_SCENE_BYTES >> 20
-        ):
-            uploads.open_scene(workspace, file)
+    if workspace.settings.split.partition(":")[2] == target:
+        aim["split"] = "auto"
+    anew = {name: getattr(Settings, name) for name in ("only", "epsilon", "nu", *DECISION)}
+    workspace.change(roles=roles, pair=0, **aim, **anew, **view)
 
 
 def _split_options(workspace: Workspace) -> None:
     if workspace.settings.data == UPLOAD and workspace.files.test:
         st.caption(markdown(f"Held out: the rows of {workspace.files.test.table.name}"))
-    else:
+    elif workspace.task != "outliers":
         controls.numbers(workspace, "holdout", ["holdout"])
     controls.whole_number(workspace, "seed")
     controls.segments(workspace, "scaling")
@@ -106,9 +94,20 @@ def _split_options(workspace: Workspace) -> None:
 
 
 def _class_options(workspace: Workspace) -> None:
-    for name in ("balanced", "hard"):
-        if workspace.task and name in workspace.model.parameters:
-            controls.toggle(workspace, name)
+    used = workspace.model.parameters if workspace.task else ()
+    if "balanced" in used:
+        kind, is_on = KINDS["balanced"], workspace.settings.balanced
+        change = partial(_balance, workspace)
+        controls.switch(kind.label, f"{workspace.name}-balanced", is_on, change, help=kind.help)
+    if "hard" in used:
+        controls.toggle(workspace, "hard")
+
+
+def _balance(workspace: Workspace, is_on: bool) -> None:
+    changes = {"balanced": is_on}
+    if is_on and workspace.settings.is_edited:
+        changes = estimators.balancing(workspace.settings, workspace.experiment.split())
+    workspace.change(**changes)
 
 
 def _task_of(key: str) -> Task:
