@@ -1,32 +1,38 @@
-"""All long work: one bounded pool for every visitor, with progress and cancelling.
+"""All long work, for every visitor, with progress and cancelling.
 
-Small work is first tried on the caller's own thread, so a live refit never waits behind anybody's
-long fit. What overruns there, and all large work, queues for the pool.
+Small work is first tried on the caller's own thread. Other work starts among the short jobs, which
+never queue behind a long one. Once it has run for a turn it is long, and long jobs take turns:
+each pauses in its `report` while others are waiting.
 """
 
-import os
+import math
 import threading
 import time
 import weakref
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any, Generic, Protocol, TypeVar, TypeVarTuple
+
+from svm_playground.capacity import CORES, KERNEL_CACHES_MB
+from svm_playground.turns import Places
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
-WORKERS = min(4, max(2, (os.cpu_count() or 1) - 1))
-MEMORY_BUDGET_MB = 2000  # for the kernel caches of all running fits together
-CACHE_MB = MEMORY_BUDGET_MB // WORKERS
+WORKERS = min(4, max(2, CORES - 1))
+MAX_LONG_JOBS = 8  # begun and unfinished; a paused job keeps its memory
+CACHE_MB = min(1000, KERNEL_CACHES_MB // MAX_LONG_JOBS)
 QUICK_SECONDS = 0.3
-WAITING = "Waiting for other fits to finish"
+TURN_SECONDS = 1.0
 
-_pool = ThreadPoolExecutor(WORKERS, thread_name_prefix="job")
+_short = Places(2 * WORKERS, lease=2 * TURN_SECONDS)
+_long = Places(MAX_LONG_JOBS)
+_turns = Places(WORKERS, lease=5 * TURN_SECONDS)
 _unfinished: "weakref.WeakSet[Job[Any]]" = weakref.WeakSet()
 
 
 class Report(Protocol):
-    """Told the fraction done, what is going on and any result so far. It may raise, to stop."""
+    """Told the fraction done, what is going on and any result so far. It may pause, or raise."""
 
     def __call__(self, fraction: float, status: str, partial: Any = None, /) -> None: ...
 
@@ -48,10 +54,12 @@ class Job(Generic[T]):
         self.previous: T | None = None  # the result that this job is to replace
         self.error: Exception | None = None
         self.fraction = 0.0
-        self.status = WAITING
+        self.status = "Starting"
         self.cancelled = False
+        self.is_waiting = False
         self.outlasts_page = False
-        self._deadline = float("inf")
+        self._deadline = self._turn_ends = math.inf
+        self._pausing = threading.Lock()
         self._finished = threading.Event()
 
     @property
@@ -70,6 +78,9 @@ class Job(Generic[T]):
         self.fraction, self.status = min(max(fraction, 0.0), 1.0), status or self.status
         if partial is not None:
             self.value = partial
+        with self._pausing:  # so that each of the work's threads pauses here
+            if time.monotonic() > self._turn_ends:
+                self._next_turn()
 
     def cancel(self) -> None:
         """Stop the work, keeping the last partial value."""
@@ -78,7 +89,8 @@ class Job(Generic[T]):
     def wait(self, seconds: float | None = None) -> None:
         self._finished.wait(seconds)
 
-    def attempt(self, seconds: float = float("inf")) -> None:
+    def attempt(self, seconds: float = math.inf) -> None:
+        """Do the work on this thread, unless it takes longer than `seconds`."""
         self._deadline = time.monotonic() + seconds
         function, *arguments = self.call
         try:
@@ -86,11 +98,44 @@ class Job(Generic[T]):
             self.value = function(*arguments, self.report)
         except Interrupted:
             if not self.cancelled:
-                self.status = WAITING
                 return
         except Exception as error:  # handed to whoever shows the job
             self.error = error
         self._finished.set()
+
+    def work(self) -> None:
+        """Do the work on this thread, in turns with all other jobs."""
+        with suppress(Interrupted):
+            self._take(_short)
+            self.attempt()
+            if self.running:  # it proved long when there was no room for that, so it starts again
+                _long.take(self, self._waiting)
+                self._take(_turns)
+                self.attempt()
+        for places in (_short, _turns, _long):
+            places.give_up(self)
+        self._finished.set()
+
+    def _next_turn(self) -> None:
+        _short.give_up(self)
+        _turns.give_up(self)
+        _long.take(self, _interrupt)
+        self._take(_turns)
+
+    def _take(self, places: Places) -> None:
+        status = self.status
+        places.take(self, self._waiting)
+        self.status, self.is_waiting = status, False
+        self._turn_ends = time.monotonic() + TURN_SECONDS
+
+    def _waiting(self, ahead: int) -> None:
+        if self.cancelled:
+            raise Interrupted
+        self.status, self.is_waiting = f"Waiting for its turn, with {ahead} ahead", True
+
+
+def _interrupt(ahead: int) -> None:
+    raise Interrupted
 
 
 class Jobs:
@@ -149,6 +194,12 @@ class Jobs:
                 job.cancel()
                 self._interrupted.add(slot)
 
+    def leave_data(self) -> None:
+        """Drop every job but those under way that outlast their page."""
+        for slot, job in list(self._slots.items()):
+            if not (job.running and job.outlasts_page):
+                self.drop(slot)
+
     def clear(self) -> None:
         for slot in list(self._slots):
             self.drop(slot)
@@ -159,7 +210,7 @@ def _start(job: Job[Any], small: bool) -> None:
         job.attempt(QUICK_SECONDS)
     if job.running:
         _unfinished.add(job)
-        _pool.submit(job.attempt)
+        threading.Thread(target=job.work, name="job").start()
         job.wait(0 if small else QUICK_SECONDS / 2)
 
 

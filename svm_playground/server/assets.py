@@ -9,9 +9,11 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from svm_playground.paths import ASSETS
+from svm_playground.server import hosting
 
 _plotly = Path(getattr(find_spec("plotly"), "origin", "")).parent / "package_data" / "plotly.min.js"
-_FILES = {path.name: path for path in sorted(ASSETS.glob("*.js"))} | {"plotly.js": _plotly}
+_own = [*sorted(ASSETS.glob("*.js")), Path(__file__).with_name("visit.js")]
+_FILES = {path.name: path for path in _own} | {"plotly.js": _plotly}
 _stamps = [(path.stat().st_mtime_ns, path.stat().st_size) for path in _FILES.values()]
 
 # The address changes whenever a file does, so browsers may keep each one for good.
@@ -30,4 +32,4 @@ async def _serve(request: Request) -> Response:
     return Response(path.read_bytes(), headers=headers, media_type="text/javascript")
 
 
-ROUTE = Route(f"/{ADDRESS}/{{name}}", _serve)
+ROUTE = Route(f"{hosting.base_path()}/{ADDRESS}/{{name}}", _serve)

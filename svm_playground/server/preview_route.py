@@ -5,6 +5,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from svm_playground.server import hosting
 from svm_playground.server.startup import solver_ready
 
 MAX_PREVIEW_BYTES = 20_000
@@ -21,4 +22,4 @@ async def _preview(request: Request) -> Response:
     return Response(figure, 200 if figure else 204, headers, "application/json")
 
 
-ROUTE = Route("/preview", _preview, methods=["POST"])
+ROUTE = Route(f"{hosting.base_path()}/preview", _preview, methods=["POST"])

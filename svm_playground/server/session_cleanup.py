@@ -1,4 +1,4 @@
-"""Frees the uploads, models and running fits of visitors who have left.
+"""Frees the memory of visitors who have left, and deletes their stored work when its time is up.
 
 Streamlit expires a closed session only when another one closes, and its event loop holds on to the
 last session that it served. So an upload could otherwise stay in memory for good.
@@ -7,45 +7,47 @@ last session that it served. So an upload could otherwise stay in memory for goo
 import asyncio
 import gc
 import time
-from dataclasses import dataclass
-from typing import Any
 
 from svm_playground.server import streamlit_internals
+from svm_playground.server.store import Store
+from svm_playground.server.visits import VISITS, Visit
 
 GRACE_SECONDS = 90  # for a visitor to reconnect; under Streamlit's own disconnectedSessionTTL
 CHECK_SECONDS = 15
 
 
-@dataclass
-class Visit:
-    stores: tuple[Any, ...]  # everywhere that Streamlit keeps this visitor's things
-    last_seen: float
-
-
-_visits: dict[str, Visit] = {}  # by session
-
-
-def note_visitor() -> None:
-    if found := streamlit_internals.session_stores():
-        session_id, stores = found
-        _visits[session_id] = Visit(stores, time.monotonic())
-
-
-def free_abandoned(now: float) -> None:
-    freed = False
-    for session_id, visit in list(_visits.items()):
-        if streamlit_internals.is_connected(session_id):
+def abandoned(now: float) -> list[Visit]:
+    visits = list(VISITS.values())
+    for visit in visits:
+        if streamlit_internals.is_connected(visit.session_id):
             visit.last_seen = now
-        elif now - visit.last_seen > GRACE_SECONDS:
-            streamlit_internals.close_session(session_id)
-            for store in _visits.pop(session_id).stores:
-                store.clear()
-            freed = True
-    if freed:
-        gc.collect()  # a page's functions and its globals form cycles
+    return [visit for visit in visits if now - visit.last_seen > GRACE_SECONDS]
 
 
-async def keep_clean() -> None:
+def save_all(store: Store) -> None:
+    """A search may have ended while nobody was looking."""
+    keepers = [(visit, keeper) for visit in list(VISITS.values()) if (keeper := visit.keeper)]
+    for visit, keeper in keepers:
+        keeper.save()
+        if visit.is_connected:
+            keeper.folder.touch()
+    store.expire(time.time(), {keeper.folder.path for _, keeper in keepers})
+
+
+def free(visit: Visit) -> None:
+    streamlit_internals.close_session(visit.session_id)
+    keeper, visit.keeper = visit.keeper, None
+    if keeper:
+        keeper.close()
+    for store in VISITS.pop(visit.token).stores:
+        store.clear()
+
+
+async def keep_clean(store: Store) -> None:
     while True:
+        await asyncio.to_thread(save_all, store)
+        if left := abandoned(time.monotonic()):
+            while left:
+                free(left.pop())
+            gc.collect()  # a page's functions and its globals form cycles
         await asyncio.sleep(CHECK_SECONDS)
-        free_abandoned(time.monotonic())

@@ -1,6 +1,7 @@
 """Starting and stopping: the solver is made ready while the server already listens."""
 
 import asyncio
+import functools
 import gc
 import importlib
 import subprocess
@@ -11,7 +12,8 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 from svm_playground import jobs
-from svm_playground.server import session_cleanup, streamlit_internals
+from svm_playground.server import hosting, session_cleanup, streamlit_internals
+from svm_playground.server.store import Store
 
 LOADING_SECONDS = 3  # any longer, and numba was compiling rather than loading its cache
 
@@ -20,18 +22,26 @@ _started = threading.Lock()
 _stopping = threading.Event()
 
 
+@functools.cache
+def store() -> Store:
+    return Store.open(hosting.is_hosted())
+
+
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     streamlit_internals.skip_repl_check()
+    streamlit_internals.never_look_up_own_address()
     warm_up()
-    tasks = [
-        asyncio.create_task(task()) for task in (_compile_the_rest, session_cleanup.keep_clean)
-    ]
+    print(*hosting.welcome(), sep="\n", flush=True)
+    work = _compile_the_rest(), session_cleanup.keep_clean(store())
+    tasks = [asyncio.create_task(each) for each in work]
     yield
     _stopping.set()
     for task in tasks:
         task.cancel()
     jobs.cancel_all()
+    session_cleanup.save_all(store())
+    store().close()
 
 
 def warm_up() -> None:
@@ -44,8 +54,10 @@ def _first_picture() -> None:
     gc.disable()  # importing makes many objects and no garbage
     try:
         from svm_playground.experiment import Experiment
+        from svm_playground.experiment.result import silence_convergence_warnings
         from svm_playground.settings import Settings
 
+        silence_convergence_warnings()
         Experiment(Settings()).picture()
         importlib.import_module("svm_playground.ui.navigation")
     except Exception:

@@ -5,6 +5,7 @@ from typing import Any
 
 from streamlit import delta_generator, net_util
 from streamlit.runtime import Runtime
+from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 
@@ -40,7 +41,8 @@ def forget_uploaded_files() -> None:
 def session_stores() -> tuple[str, tuple[Any, ...]] | None:
     """The running session's id, and all that has to be cleared for its things to be freed."""
     context = get_script_run_ctx()
-    if context is None or not (session := Runtime.instance().get_app_session(context.session_id)):
+    session = context and Runtime.instance().get_app_session(context.session_id)
+    if context is None or not isinstance(session, AppSession):
         return None
     state = session.session_state
     # Clearing the state leaves the widgets' callbacks, and all that those refer to.

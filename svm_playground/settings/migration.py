@@ -9,7 +9,7 @@ VERSION = 2  # of links and of scene files
 
 # What version 1 meant by leaving a setting out, where the default has changed since.
 DEFAULTS_OF_1 = {"grid_gamma": "-15, 3"}
-LINEAR_ON_ALL_ROWS = {"large": "all", "model": "c", "kernel": "linear", "grid_kernels": "linear"}
+LINEAR_ON_ALL_ROWS = {"large": "all", "kernel": "linear", "grid_kernels": "linear"}
 
 
 def is_known(version: object) -> bool:
@@ -19,6 +19,6 @@ def is_known(version: object) -> bool:
 def migrated(stored: Mapping[str, str], version: int) -> dict[str, str]:
     texts = DEFAULTS_OF_1 | dict(stored) if version == 1 else dict(stored)
     # Whatever the version, since a link that was typed states none. That model had no hard margin.
-    if texts.get("large") == "linear" or texts.get("model") == "liblinear":
+    if texts.get("large") == "linear":
         texts |= LINEAR_ON_ALL_ROWS | {"hard": "0"}
     return texts

@@ -1,17 +1,23 @@
 """Settings and page state together, under the flat names that links and controls use."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Self
 
 from svm_playground.settings.fields import Field
+from svm_playground.settings.migration import migrated
 from svm_playground.settings.page_state import PageState
-from svm_playground.settings.table import STAGES, Settings
+from svm_playground.settings.table import DECISION, STAGES, Settings
+from svm_playground.tables import TOYS
 
 _FIELDS = (*fields(Settings), *fields(PageState))
 KINDS: dict[str, Field] = {each.name: each.metadata["kind"] for each in _FIELDS}
 PRIVATE = frozenset(each.name for each in _FIELDS if each.metadata["private"])
 STORED_NAMES = {name: name for name in KINDS} | {"lesson_changes": "aside"}
-FOR_ONE_DATA_SET = ("pair", "panel", "stills", "grid_epsilon", "grid_map", "grid_cell")
+FOR_ONE_DATA_SET = (
+    *("pair", "panel", "stills", *DECISION),
+    *("grid_gamma", "grid_epsilon", "grid_nu", "grid_full", "grid_map", "grid_cell"),
+)
 
 
 @dataclass(frozen=True)
@@ -46,10 +52,35 @@ class Setup:
             if unlike is None or self[name] != unlike[name]
         }
 
+    def stored(self, *, whole: bool = False) -> dict[str, str]:
+        """Texts by their stored names: all, or the data set and what differs from its defaults."""
+        data = self.settings.data
+        texts = {"data": data} | self.texts(None if whole else self.of(data))
+        return {STORED_NAMES[name]: text for name, text in texts.items()}
+
+    @classmethod
+    def from_stored(cls, stored: Mapping[str, str], version: int) -> tuple[Self, list[str]]:
+        """As much of what a version has stored as can be used, and what is wrong with the rest."""
+        texts, values, problems = migrated(stored, version), {}, []
+        for name, key in STORED_NAMES.items():
+            try:
+                if key in texts:
+                    values[name] = KINDS[name].parse(str(texts[key]))
+            except ValueError as problem:
+                problems.append(str(problem))
+        return cls.of(values.get("data", Settings.data)).changed(**values), problems
+
     def moved_to(self, other: Self) -> Self:
         """`other`'s data with this page state and search; between toys the model stays too."""
         kept = vars(self.page) | self.settings.values("search")
         if self.settings.is_toy and other.settings.is_toy:
             kept |= self.settings.values("model") | {"scaling": self.settings.scaling}
             del kept["epsilon"]
-        return other.changed(**{k: v for k, v in kept.items() if k not in FOR_ONE_DATA_SET})
+            if TOYS[self.settings.data].task == TOYS[other.settings.data].task:
+                kept["task"] = self.settings.task
+        left = PRIVATE.union(FOR_ONE_DATA_SET)
+        return other.changed(**{name: kept[name] for name in kept if name not in left})
+
+    def returned_to(self, other: Self) -> Self:
+        """`moved_to` a data set that has been used before, which keeps its own search."""
+        return self.moved_to(other).changed(**other.settings.values("search"))

@@ -1,16 +1,17 @@
 import threading
 import time
 
+import pytest
+
 from svm_playground import jobs
 from svm_playground.jobs import Jobs
+from svm_playground.turns import Places
 
 
-def until(release, started=None):
+def until(release):
     """Work that goes on, reporting, until it is released."""
 
     def work(report):
-        if started:
-            started.release()
         while not release.is_set():
             report(0.5, "Half way", "partial")
             time.sleep(0.002)
@@ -30,18 +31,60 @@ def test_work_runs_once_for_a_key():
     assert calls == [1, 2]
 
 
-def test_small_work_does_not_wait_for_a_full_pool():
-    release, started, others = threading.Event(), threading.Semaphore(0), Jobs()
-    long = [
-        others.run(str(k), until(release, started), small=False) for k in range(jobs.WORKERS + 1)
-    ]
-    for _ in range(jobs.WORKERS):
-        assert started.acquire(timeout=20)
-    assert "Waiting" in long[-1].status  # the pool is bounded
-    assert Jobs().run("live", lambda _: "done", small=True).value == "done"
+@pytest.fixture
+def short_turns(monkeypatch):
+    monkeypatch.setattr(jobs, "TURN_SECONDS", 0.02)
+    for name, size in (("_short", 2), ("_turns", 2), ("_long", 4)):
+        monkeypatch.setattr(jobs, name, Places(size))
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.002)
+
+
+def counting(release, counts, k):
+    def work(report):
+        while not release.is_set():
+            report(0.5, "Searching")
+            counts[k] += 1
+            time.sleep(0.002)
+        return k
+
+    return work
+
+
+def test_long_jobs_take_turns_and_short_work_passes_them(short_turns):
+    release, others, counts = threading.Event(), Jobs(), [0] * 4
+    long = [others.run(str(k), counting(release, counts, k)) for k in range(4)]
+    eventually(lambda: min(counts) > 100)  # many turns each, though only two run at a time
+    eventually(lambda: sum("Waiting for its turn" in job.status for job in long) == 2)
+    short = others.run("read", lambda _: "read")
+    short.wait(60)
+    assert (short.value, [job.running for job in long]) == ("read", [True] * 4)
     release.set()
-    long[-1].wait(20)
-    assert long[-1].value == "whole"
+    eventually(lambda: [job.latest for job in long] == [0, 1, 2, 3])
+
+
+def test_a_long_job_without_room_waits_unstarted_and_holds_no_short_work_up(short_turns):
+    release, others, counts = threading.Event(), Jobs(), [0] * 6
+    long = [others.run(str(k), counting(release, counts, k)) for k in range(6)]
+    eventually(lambda: sum(job.is_waiting for job in long) == 4 and sorted(counts)[2] > 100)
+    assert sorted(counts)[1] < 30
+    short = others.run("read", lambda _: "read")
+    short.wait(60)
+    assert short.value == "read"
+    release.set()
+    eventually(lambda: [job.latest for job in long] == list(range(6)))
+
+
+def test_a_job_that_is_stuck_loses_its_place():
+    places, told = Places(1, lease=0.05), []
+    places.take("stuck", told.append)
+    places.take("next", told.append)
+    assert set(told) <= {1}  # and it returned, though "stuck" never gave its place up
 
 
 def test_small_work_that_overruns_moves_to_the_pool():

@@ -75,7 +75,6 @@ def test_nothing_of_an_upload_goes_into_a_link():
     secret |= {"roles": (("secret", "drop"),), "held": (("secret", "secret"),)}
     query = link.write(Setup.of("upload").changed(C=3.0, **secret))
     assert query == "v=2&data=upload&C=3"
-    assert "Upload the file again" in opened(query).problem
 
 
 def test_a_scene_file_brings_its_uploads():
@@ -144,7 +143,7 @@ def test_version_1_keeps_its_range_of_gamma():
     assert opened("v=2&data=iris").setup == opened("data=iris").setup == Setup.of("iris")
 
 
-@pytest.mark.parametrize("query", ["v=1&large=linear&hard=1", "large=linear", "model=liblinear"])
+@pytest.mark.parametrize("query", ["v=1&large=linear&hard=1", "large=linear"])
 def test_the_old_linear_model_opens_as_the_linear_kernel_on_all_rows(query):
     found = opened(f"data=cancer&C=3&{query}")
     values = [found.setup[name] for name in ("model", "kernel", "large", "C", "hard")]

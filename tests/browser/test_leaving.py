@@ -13,14 +13,15 @@ import streamlit as st
 from starlette.responses import Response
 from starlette.routing import Route
 from svm_playground.paths import ENTRY
-from svm_playground.server import assets, session_cleanup, startup
+from svm_playground.server import routes, session_cleanup, startup
 
 session_cleanup.GRACE_SECONDS = session_cleanup.CHECK_SECONDS = 0.3
 
 async def uploads(request):
     return Response(str(sum(type(each).__name__ == "Upload" for each in gc.get_objects())))
 
-app = st.App(ENTRY, routes=[assets.ROUTE, Route("/uploads", uploads)], lifespan=startup.lifespan)
+more = [*routes.ROUTES, Route("/uploads", uploads)]
+app = st.App(ENTRY, routes=more, middleware=routes.MIDDLEWARE, lifespan=startup.lifespan)
 """
 
 

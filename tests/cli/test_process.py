@@ -8,6 +8,7 @@ import sys
 from types import SimpleNamespace
 
 from svm_playground.cli import serve
+from svm_playground.server import hosting
 from tests.browser import driver
 
 COMMAND = sys.executable, "-m", "svm_playground"
@@ -49,11 +50,14 @@ def test_the_address_to_share_is_that_of_each_live_network(monkeypatch):
         n: [SimpleNamespace(family=socket.AF_INET, address=a)] for n, a in networks.items()
     }
     states = {name: SimpleNamespace(isup=name != "down") for name in networks}
-    monkeypatch.setattr(serve.psutil, "net_if_addrs", lambda: addresses)
-    monkeypatch.setattr(serve.psutil, "net_if_stats", lambda: states)
-    shared = [line for line in serve.welcome("0.0.0.0", 8501) if "Share" in line]
+    monkeypatch.setattr(hosting.psutil, "net_if_addrs", lambda: addresses)
+    monkeypatch.setattr(hosting.psutil, "net_if_stats", lambda: states)
+    options = {"server.address": "0.0.0.0", "server.port": 8501, "server.baseUrlPath": ""}
+    monkeypatch.setattr(hosting.st, "get_option", options.get)
+    shared = [line for line in hosting.welcome() if "Share" in line]
     assert shared == ["Share this address: http://192.168.1.20:8501 (wifi)"]
-    assert "Share" not in " ".join(serve.welcome("127.0.0.1", 8501))
+    options |= {"server.address": "127.0.0.1", "server.baseUrlPath": "svm/"}
+    assert hosting.welcome()[0] == "SVM Playground is at http://127.0.0.1:8501/svm"
 
 
 def test_a_port_in_use_is_refused_or_passed_over(command, monkeypatch):

@@ -4,8 +4,9 @@ import { Chart, Preloader } from "./chart.js";
 import { parse } from "./message.js";
 import { Poller } from "./poller.js";
 import { Sliders } from "./sliders.js";
+import { Visit } from "./visit.js";
 
-const VIEWS = { chart: Chart, poller: Poller, preloader: Preloader, sliders: Sliders };
+const VIEWS = { chart: Chart, poller: Poller, preloader: Preloader, sliders: Sliders, visit: Visit };
 
 export default function ({ parentElement, data, setStateValue }) {
   const message = parse(new TextDecoder().decode(data));

@@ -1,102 +1,161 @@
-"""Taking in files. A file that cannot be read changes nothing: the visitor keeps what they had."""
+"""Taking in files. A file that will not do changes nothing: the visitor keeps what they had."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from typing import TypeVar
 
 import streamlit as st
 
-from svm_playground.experiment import Files, Upload
-from svm_playground.jobs import Report
+from svm_playground.jobs import Job
 from svm_playground.server.streamlit_internals import forget_uploaded_files
 from svm_playground.settings import scene
-from svm_playground.tables import DataError, Table
+from svm_playground.tables import MAX_BYTES, ReadOptions
 from svm_playground.text import markdown
 from svm_playground.ui.navigation import PAGES, page_file
-from svm_playground.ui.state.session import Incoming, session
+from svm_playground.ui.state import incoming, scenes
+from svm_playground.ui.state.data_work import key_of
+from svm_playground.ui.state.incoming import Arrival, Incoming, NewTable, Slot
+from svm_playground.ui.state.session import session
 from svm_playground.ui.state.workspace import Workspace
-
-T = TypeVar("T")
-Given = TypeVar("Given")
 
 SMALL_BYTES = 2_000_000
 PASTED = "pasted cells"  # the name of a table that came from no file
-PRIVACY = "It stays in the server's memory, for you alone, until you leave."
+READING = "read"  # the slot of its job
 
 
-def uploader(label: str, key: str, help: str, *, most_mb: int | None = None) -> Incoming | None:
-    """The file that has just been dropped, if any. Pass it to `read`.
+def privacy() -> str:
+    """Where an upload rests, and for how long."""
+    keeper = session().keeper
+    if keeper is None:
+        return "It stays in the server's memory, for you alone, until you leave."
+    if keeper.browser.store.is_hosted:
+        return "It is kept on the server, for this tab alone, until two hours after you leave."
+    return "It is kept on this computer, for this browser alone, until 30 days after its last use."
 
-    The box is emptied after each file, so that a second file of the same name is a new one.
-    """
-    file = st.file_uploader(
-        label,
-        key=f"{key}-{session().uploads}",
-        help=help,
-        max_upload_size=most_mb,
-    )
+
+def box(workspace: Workspace, slot: Slot, label: str, key: str, help: str = "") -> None:
+    """A place to drop a file for that slot, or a scene."""
+    help = f"{help} Up to {MAX_BYTES >> 20} MB; or a scene file. {privacy()}".strip()
+    if file := _dropped(label, key, help) or session().pending:
+        receive(workspace, file.slot if file is session().pending else slot, file)
+
+
+def scene_box(workspace: Workspace) -> None:
+    if file := _dropped("Open a scene", "scene", "A file made by “Save scene”."):
+        if not scene.is_scene(file.content):
+            _finish(f"{file.name} was not opened. {scene.NOT_A_SCENE.format('')}")
+            st.rerun()
+        receive(workspace, "train", file)
+
+
+def receive(workspace: Workspace, slot: Slot, file: Incoming) -> None:
+    """Read the file, take it in if it will do, and run the page again. Not for a callback."""
+    file, current = replace(file, slot=slot), session()
+    job = _read(workspace, file)
+    if job.error and not isinstance(job.error, ValueError | MemoryError):
+        _finish(f"{file.name} was not opened.")
+        raise job.error
+    if (arrival := job.value) is None:
+        _finish(f"{file.name} was not opened. {job.error or 'It needs more memory than there is.'}")
+        current.unread = None if file.is_in_use or scene.is_scene(file.content) else file
+        st.rerun()
+    incoming.take_in(workspace, file, arrival)
+    _finish(arrival.remark if isinstance(arrival, scenes.Opened) else "", is_error=False)
+    if isinstance(arrival, NewTable) and key_of(arrival.upload) != workspace.work.key:
+        current.tell(f"{file.name} cannot be used as it stands. {arrival.problem}")
+        current.unread, current.unusable = file, key_of(arrival.upload)
+    current.save()
+    if isinstance(arrival, scenes.Opened) and arrival.page_name in PAGES:
+        st.switch_page(page_file(arrival.page_name))
+    st.rerun()
+
+
+def unread(slot: Slot) -> Incoming | None:
+    """The file that has just failed in that slot."""
+    file = session().unread
+    return file if file and file.slot == slot else None
+
+
+def retry(workspace: Workspace, slot: Slot, options: ReadOptions) -> None:
+    """Have the file that failed read with other options."""
+    if file := unread(slot):
+        _ask(replace(file, options=options))
+
+
+def reread(workspace: Workspace, slot: Slot, options: ReadOptions) -> None:
+    """Have the file in use read with other options."""
+    if upload := incoming.upload_in(workspace.work, slot):
+        _ask(Incoming(upload.name, upload.content, options, slot, is_in_use=True))
+
+
+def remove(workspace: Workspace, slot: Slot) -> None:
+    """Take the test or prediction file away, in a step that can be undone."""
+    work = workspace.work
+    if upload := incoming.upload_in(work, slot):
+        files = replace(work.files, test=None) if slot == "test" else work.files
+        new = None if slot == "predict" else work.prediction_file
+        workspace.open_work(
+            replace(work, files=files, prediction_file=new), f"Removing {upload.name}"
+        )
+        session().is_stale = True
+
+
+def _dropped(label: str, key: str, help: str) -> Incoming | None:
+    """The box is emptied after each file, so that a second file of the same name is a new one."""
+    file = st.file_uploader(label, key=f"{key}-{session().uploads}", help=help)
     return Incoming(file.name, file.getvalue()) if file else None
 
 
-def read(
-    workspace: Workspace,
-    parse: Callable[[Incoming, Given, Report], T],
-    file: Incoming,
-    given: Given,
-) -> T | None:
-    """Parse a file as a job, and wait. On failure the visitor's notice says why."""
-    current = session()
-    job = workspace.jobs.run("read", parse, file, given, small=len(file.content) < SMALL_BYTES)
+def _ask(file: Incoming) -> None:
+    """A callback cannot wait, so the next upload box to be drawn reads the file."""
+    session().pending, session().is_stale = file, True
+
+
+def _read(workspace: Workspace, file: Incoming) -> Job[Arrival]:
+    small = len(file.content) < SMALL_BYTES
+    call = file, workspace.work, workspace.cache
+    job = workspace.jobs.run(READING, incoming.read, *call, small=small)
     if job.running:
         with st.spinner(markdown(f"Reading {file.name}"), show_time=True):
-            job.wait()
-    workspace.jobs.drop("read")
-    current.uploads += 1
+            note = st.empty()
+            while job.running:
+                note.caption(job.status if job.is_waiting else "")
+                job.wait(0.25)
+    workspace.jobs.drop(READING)
+    return job
+
+
+def _finish(notice: str, *, is_error: bool = True) -> None:
+    current = session()
+    current.uploads, current.pending = current.uploads + 1, None
     forget_uploaded_files()
-    current.notice = f"{file.name} was not opened. {job.error}" if job.error else ""
-    if job.error and not isinstance(job.error, DataError):
-        raise job.error
-    return job.value
+    current.tell(notice, is_error=is_error)
 
 
-def read_upload(file: Incoming, like: Table | None, _: Report) -> Upload:
-    return Upload.read(file.name, file.content, file.options, like)
+# The earlier calls, until their callers have moved.
+PRIVACY = ""
+
+
+def uploader(label: str, key: str, help: str, *, most_mb: int | None = None) -> Incoming | None:
+    return _dropped(label, key, help)
 
 
 def open_table(workspace: Workspace, file: Incoming) -> None:
-    upload = read(workspace, read_upload, file, None)
-    session().unread = None if upload else file
-    if upload:
-        workspace.open(Files(upload))
-    st.rerun()
+    receive(workspace, "train", file)
 
 
-def read_again(workspace: Workspace, file: Incoming) -> None:
-    """Read the file in use with other options. Its test file stays, and what settings can."""
-    old = workspace.experiment.table()
-    if (files := read(workspace, _read_both, file, workspace.files.test)) and files.train:
-        workspace.open(files, workspace.setup if files.train.table.columns == old.columns else None)
-    st.rerun()
+open_scene = open_table
 
 
 def open_test_table(workspace: Workspace, file: Incoming) -> None:
-    if upload := read(workspace, read_upload, file, workspace.experiment.table()):
-        workspace.files = replace(workspace.files, test=upload)
-    st.rerun()
+    receive(workspace, "test", file)
 
 
-def open_scene(workspace: Workspace, file: Incoming) -> None:
-    if opened := read(workspace, _read_scene, file, None):
-        workspace.open(opened.files if opened.files.train else workspace.files, opened.setup)
-        if opened.page_name in PAGES:
-            st.switch_page(page_file(opened.page_name))
-    st.rerun()
+def read_again(workspace: Workspace, file: Incoming) -> None:
+    receive(workspace, "train", replace(file, is_in_use=True))
 
 
-def _read_both(file: Incoming, test: Upload | None, report: Report) -> Files:
-    train = read_upload(file, None, report)
-    return Files(train, test and Upload.read(test.table.name, test.content, like=train.table))
+def read_upload() -> None: ...
 
 
-def _read_scene(file: Incoming, *_: object) -> scene.Scene:
-    return scene.read(file.content)
+def read(workspace: Workspace, parse: object, file: Incoming, given: object) -> object:
+    receive(workspace, "predict", file)
+    return None

@@ -1,8 +1,9 @@
 """A lesson's or an example's own workspace, which leaves the visitor's scene alone.
 
-What has been changed in it travels in the visitor's link, as `lesson_changes`.
+The main workspace keeps what has been changed in each, and its link holds those of the one on show.
 """
 
+from svm_playground.experiment import Files
 from svm_playground.lessons.lesson import ADJUSTABLE
 from svm_playground.settings import Setup
 from svm_playground.settings.fields import LessonChanges
@@ -13,18 +14,20 @@ from svm_playground.ui.widgets.problems import show_error
 
 def lesson_workspace(name: str, start: Setup) -> Workspace:
     """The workspace of that name, which begins as `start`. Call this inside the page's fragment."""
-    current, main = session(), session().workspace
+    main = session().workspace
+    is_new = name not in main.lessons
     workspace = main.lessons.setdefault(name, Workspace(name, start.settings, page=start.page))
-    linked = main.page.lesson_changes
-    if linked != current.lesson_changes:  # a link or a file has set them
-        texts = {key: text for key, text in linked.texts if key in ADJUSTABLE}
+    given = main.lesson_changes.get(name)
+    if given and given != workspace.lesson_changes.get(name):  # by a link, a scene or the store
         try:
-            setup = start.parsed(**texts) if linked.lesson == name else start
-            workspace.page = setup.page
-            workspace.adopt(setup.settings)
+            setup = start.parsed(**{key: text for key, text in given.texts if key in ADJUSTABLE})
+            workspace.open(Files(), setup, "Opening a link")
         except ValueError as problem:
             show_error(f"Part of this link is damaged and was left out. {problem}")
-    changed = tuple(workspace.setup.texts(unlike=start).items())
-    current.lesson_changes = LessonChanges(name, changed) if changed else LessonChanges()
-    main.change(lesson_changes=current.lesson_changes)
+        if is_new:
+            workspace.history = []
+    changes = LessonChanges(name, tuple(workspace.setup.texts(unlike=start).items()))
+    main.lesson_changes[name] = workspace.lesson_changes[name] = changes
+    main.change(lesson_changes=changes if changes.texts else LessonChanges())
+    session().on_show = workspace
     return workspace

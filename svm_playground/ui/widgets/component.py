@@ -1,13 +1,11 @@
 """The Python half of the one custom component: data goes out, numbered events come back."""
 
-import base64
-import json
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 import streamlit as st
 
+from svm_playground.packing import encode as encode
 from svm_playground.server import assets
 
 Event = dict[str, Any]
@@ -34,7 +32,8 @@ def mount(view: str, key: str, data: dict[str, Any], on_event: Handler | None = 
     answered: dict[str, tuple[str, int]] = st.session_state.setdefault("answered", {})
 
     def receive() -> None:
-        batch = st.session_state[key]["batch"]
+        # A component that leaves the page reports that its state has changed to nothing.
+        batch = st.session_state.get(key, {}).get("batch") or {"events": ()}
         for event in batch["events"]:
             client, last = answered.get(key, ("", 0))
             if client != batch["client"] or event["n"] > last:
@@ -44,22 +43,3 @@ def mount(view: str, key: str, data: dict[str, Any], on_event: Handler | None = 
 
     message = {"view": view, "ack": answered.get(key, ("", 0)), **data}
     _component(key=key, data=encode(message), on_batch_change=receive)
-
-
-def encode(message: dict[str, Any]) -> bytes:
-    return json.dumps(message, default=_packed, separators=(",", ":"), allow_nan=False).encode()
-
-
-def _packed(value: np.ndarray | np.generic) -> Any:
-    """Numbers as bytes: float32, unless that would blur them, as it does timestamps."""
-    if isinstance(value, np.generic) or value.dtype.kind not in "fiu":
-        return value.tolist()
-    low, high = (
-        extreme.reduce(value, axis=None) if value.size else 0 for extreme in (np.fmin, np.fmax)
-    )
-    size = max(abs(float(low)), abs(float(high)))
-    kind = "f4" if 1e-30 < size < 1e7 and size < 100 * float(high - low) else "f8"
-    columns = value.shape[1] if value.ndim == 2 else 0
-    return {
-        "$array": [kind, columns, base64.b64encode(value.astype(f"<{kind}").tobytes()).decode()]
-    }

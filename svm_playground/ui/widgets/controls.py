@@ -7,39 +7,27 @@ from typing import Any, cast
 import numpy as np
 import streamlit as st
 
+from svm_playground import models
 from svm_playground.experiment import Split, estimators
 from svm_playground.settings import KINDS
 from svm_playground.settings.fields import Choice, Number
 from svm_playground.tables import TOYS
 from svm_playground.text import markdown
-from svm_playground.ui.state.session import session
 from svm_playground.ui.state.workspace import Workspace
+from svm_playground.ui.widgets.inputs import buttons as buttons
+from svm_playground.ui.widgets.inputs import chips, number_box
+from svm_playground.ui.widgets.inputs import dropdown as dropdown
+from svm_playground.ui.widgets.inputs import multiselect as multiselect
+from svm_playground.ui.widgets.inputs import switch as switch
+from svm_playground.ui.widgets.inputs import text_box as text_box
 from svm_playground.ui.widgets.sliders import Slider, round_step, sliders
 
 
 def bound(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
-    """Arguments that make a Streamlit widget show `value` and report changes to `on_change`."""
-    # On another page a widget starts afresh from its default, although its key's state lingers.
-    current = session()
-    is_new = key not in current.bound or key not in st.session_state
-    if is_new or st.session_state[key] != value:
+    """Until its callers have moved to the widgets of `inputs`."""
+    if st.session_state.get(key) != value:
         st.session_state[key] = value
-    current.bound.add(key)
     return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
-
-
-def dropdown(
-    label: str,
-    key: str,
-    titles: Mapping[Any, str],
-    value: Any,
-    on_change: Callable[[Any], None],
-    **options: Any,
-) -> None:
-    # The browser reports a choice by its title. Under the same key, a title from an earlier list
-    # would come back as though it had been typed, so other titles make it another widget.
-    binding = bound(f"{key}-{hash(tuple(titles.items()))}", value, on_change)
-    st.selectbox(label, list(titles), format_func=lambda k: titles.get(k, ""), **binding, **options)
 
 
 def select(
@@ -50,11 +38,7 @@ def select(
     on_change: Callable[[Any], None] | None = None,
 ) -> None:
     """A drop-down list for a setting. `value` stands in for one that is left to the data."""
-    titles, kind = options or options_of(name), KINDS[name]
-    value = workspace.setup[name] if value is None else value
-    change = on_change or (lambda chosen: workspace.change(**{name: chosen}))
-    shown = value if value in titles else None
-    dropdown(kind.label, f"{workspace.name}-{name}", titles, shown, change, help=kind.help)
+    dropdown(titles=options or options_of(name), **_arguments(workspace, name, value, on_change))
 
 
 def segments(
@@ -65,35 +49,24 @@ def segments(
     on_change: Callable[[Any], None] | None = None,
 ) -> None:
     titles = {key: markdown(title) for key, title in (options or options_of(name)).items()}
-    st.segmented_control(
-        options=list(titles),
-        format_func=titles.__getitem__,
-        required=True,
-        **_arguments(workspace, name, value, on_change),
-    )
+    buttons(titles=titles, **_arguments(workspace, name, value, on_change))
 
 
 def pills(workspace: Workspace, name: str, options: Mapping[str, str] | None = None) -> None:
     """For a setting that holds any number of its options."""
-    titles = options or options_of(name)
-    chosen = [key for key in workspace.setup[name] if key in titles]
     arguments = _arguments(
-        workspace, name, chosen, lambda keys: workspace.change(**{name: tuple(keys)})
+        workspace, name, on_change=lambda keys: workspace.change(**{name: tuple(keys)})
     )
-    st.pills(
-        options=list(titles), format_func=titles.__getitem__, selection_mode="multi", **arguments
-    )
+    chips(titles=options or options_of(name), **arguments)
 
 
 def toggle(workspace: Workspace, name: str) -> None:
-    st.toggle(**_arguments(workspace, name))
+    switch(**_arguments(workspace, name))
 
 
 def whole_number(workspace: Workspace, name: str) -> None:
     kind = cast(Number, KINDS[name])
-    st.number_input(
-        min_value=int(kind.low), max_value=int(kind.high), **_arguments(workspace, name)
-    )
+    number_box(min_value=int(kind.low), max_value=int(kind.high), **_arguments(workspace, name))
 
 
 def numbers(
@@ -113,20 +86,40 @@ def parameters(workspace: Workspace, keys: Collection[str] = ()) -> list[str]:
 
 
 def model_row(workspace: Workspace, split: Split | None, without: Collection[str] = ()) -> None:
-    """The kernel and its numbers, which head every page that fits a model."""
-    left, right = st.columns([1, 2.05], gap="medium")
-    with left:
+    """The model, its kernel and its numbers, which head every page that fits one."""
+    with st.container(
+        horizontal=True, vertical_alignment="bottom", key=f"model-row-{workspace.name}"
+    ):
         if workspace.model.has_kernel:
+            if "model" not in without:
+                model_switch(workspace)
             segments(workspace, "kernel")
         else:
             st.caption(f"The model is {workspace.model.title}, which has no kernel to choose.")
-    with right:
-        numbers(
-            workspace,
-            "model",
-            [name for name in parameters(workspace) if name not in without],
-            split,
-        )
+        names = [name for name in parameters(workspace) if name not in without]
+        numbers(workspace, "model", names, split)
+
+
+def model_switch(workspace: Workspace) -> None:
+    """A table's odd rows are asked for where its target is chosen, and a toy's here."""
+    settings, task = workspace.settings, workspace.task
+    titles = {models.DEFAULT: "ε" if task == "regression" else "C", "nu": "ν"}
+    help = "Set the tube's width ε" if task == "regression" else "Set the price C"
+    help += ", or the share ν of support vectors."
+    if settings.is_toy and task != "regression":
+        titles["outliers"] = "Odd rows"
+        help += " Odd rows ignores the classes and outlines where most points lie."
+    elif task == "outliers":
+        return
+
+    def choose(key: str) -> None:
+        if key == "outliers":
+            workspace.change(task=key)
+        else:
+            workspace.change(model=key, task="auto" if task == "outliers" else settings.task)
+
+    chosen = task if task == "outliers" else workspace.model.key
+    buttons("Model", f"{workspace.name}-formulation", titles, chosen, choose, help=help)
 
 
 def _slider(workspace: Workspace, name: str, split: Split | None) -> Slider:
@@ -135,6 +128,8 @@ def _slider(workspace: Workspace, name: str, split: Split | None) -> Slider:
         kind = replace(kind, span=(0, TOYS[settings.data].max_noise))
     elif name == "gamma" and split:
         worth = estimators.gamma_of(settings, split)
+    elif name == "nu" and split:
+        worth = estimators.nu_of(settings, split)
     elif name == "epsilon":
         reach = (float(np.std(split.reference.data.y)) if split else 0) or 1.0
         kind = replace(kind, span=(0, reach), step=round_step(reach))
@@ -152,8 +147,10 @@ def _arguments(
     value: Any = None,
     on_change: Callable[[Any], None] | None = None,
 ) -> dict[str, Any]:
-    value = workspace.setup[name] if value is None else value
-    binding = bound(
-        f"{workspace.name}-{name}", value, on_change or (lambda v: workspace.change(**{name: v}))
-    )
-    return {"label": KINDS[name].label, "help": KINDS[name].help, **binding}
+    return {
+        "label": KINDS[name].label,
+        "key": f"{workspace.name}-{name}",
+        "value": workspace.setup[name] if value is None else value,
+        "on_change": on_change or (lambda entered: workspace.change(**{name: entered})),
+        "help": KINDS[name].help,
+    }

@@ -12,24 +12,31 @@ import streamlit as st
 
 from svm_playground.settings import link
 from svm_playground.text import markdown
-from svm_playground.ui.state.session import session
+from svm_playground.ui.state.session import Session, session
+from svm_playground.ui.state.workspace import Workspace
 from svm_playground.ui.widgets import component
 
 P = ParamSpec("P")
 
 
 def page_fragment(draw: Callable[P, None]) -> Callable[P, None]:
-    """Make `draw` a fragment that keeps the address bar true and follows its jobs. One a page."""
+    """Make `draw` a fragment that follows its jobs and offers Undo. One a page.
+
+    After each run the address bar and the store are brought up to date.
+    """
 
     @st.fragment
     @functools.wraps(draw)
     def fragment(*args: P.args, **kwargs: P.kwargs) -> None:
         current = session()
-        if current.sidebar_shows not in (None, current.in_sidebar):
-            st.rerun()  # Undo or a piece of advice has changed what lies outside this fragment
-        current.waiting_for, current.runs = [], current.runs + 1
+        _rerun_if_stale(current)
+        current.waiting_for, current.on_show, current.runs = [], None, current.runs + 1
         draw(*args, **kwargs)
+        current.save()
+        _rerun_if_stale(current)
         job = current.waiting_for[-1] if current.waiting_for else None
+        with st.container(key="undo"):
+            _undo_button(current.on_show or current.workspace)
         with st.container(key="hidden-poller"):
             query = link.write(current.workspace.setup)
             component.mount(
@@ -39,3 +46,27 @@ def page_fragment(draw: Callable[P, None]) -> Callable[P, None]:
             st.container(key="progress").progress(job.fraction, markdown(job.status) + "…")
 
     return fragment
+
+
+def _rerun_if_stale(current: Session) -> None:
+    """Undo, a piece of advice or a finished search may change what lies outside the fragment."""
+    if current.is_stale or current.sidebar_shows not in (None, current.in_sidebar):
+        current.is_stale = False
+        st.rerun()
+
+
+def _undo_button(workspace: Workspace) -> None:
+    def undo() -> None:
+        workspace.undo()
+        session().is_stale = True
+
+    step = workspace.last_step
+    st.button(
+        "Undo",
+        key="undo-button",
+        help=markdown(f"Take back: {step.label}") if step else "There is nothing to undo.",
+        icon=":material/undo:",
+        type="tertiary",
+        disabled=step is None,
+        on_click=undo,
+    )

@@ -1,0 +1,121 @@
+"""A file that has arrived, and what it comes to once it has been read and proved usable."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+import numpy as np
+
+from svm_playground.capacity import UPLOADS_MB
+from svm_playground.experiment import Experiment, Files, Upload
+from svm_playground.experiment.predict.prediction import check_rows
+from svm_playground.experiment.stages import StageCache
+from svm_playground.jobs import Report, no_progress
+from svm_playground.settings import UPLOAD, Settings, scene
+from svm_playground.tables import MAX_BYTES, DataError, ReadOptions, make_dataset, quoted
+from svm_playground.tables.uploads import bytes_in_memory
+from svm_playground.ui.state import scenes
+from svm_playground.ui.state.data_work import DataWork, key_of
+from svm_playground.ui.state.workspace import Workspace
+
+Slot = Literal["train", "test", "predict"]
+MEMORY_PER_BYTE = 4  # a file and its table take about this many times the file's size
+
+
+@dataclass(frozen=True)
+class Incoming:
+    name: str
+    content: bytes = field(repr=False)
+    options: ReadOptions = field(default_factory=ReadOptions)
+    slot: Slot = "train"
+    is_in_use: bool = False  # whether it is the slot's own file, to be read with other options
+
+
+@dataclass(frozen=True)
+class NewTable:
+    upload: Upload
+    cache: StageCache  # what checking it has computed
+    problem: str  # why no model can be fitted on it as it stands
+
+
+Arrival = NewTable | DataWork | scenes.Opened
+
+
+def upload_in(work: DataWork, slot: Slot) -> Upload | None:
+    uploads = {"train": work.files.train, "test": work.files.test, "predict": work.prediction_file}
+    return uploads[slot]
+
+
+def read(file: Incoming, work: DataWork, cache: StageCache, _: Report = no_progress) -> Arrival:
+    """What the file means for `work`. Raises ValueError if it will not do; changes nothing."""
+    if not file.is_in_use:
+        _check_memory(file)
+    if scene.is_scene(file.content):
+        return scenes.opened(scene.read(file.content))
+    if file.slot == "train":
+        return _read_again(file.options, work) if file.is_in_use else _new_table(file)
+    upload = Upload.read(file.name, file.content, file.options, scenes.table_like(work))
+    experiment = Experiment(work.setup.settings, work.files, cache=cache)
+    if file.slot == "predict":
+        check_rows(experiment.source().data, upload.table)
+        return replace(work, setup=work.setup.changed(new_rows="file"), prediction_file=upload)
+    make_dataset(upload.table, experiment.plan())
+    return replace(work, files=replace(work.files, test=upload))
+
+
+def take_in(workspace: Workspace, file: Incoming, arrival: Arrival) -> None:
+    """A new table joins the list of data sets, and takes over only if it is usable."""
+    label = f"{'Reading' if file.is_in_use else 'Opening'} {file.name}"
+    if isinstance(arrival, scenes.Opened):
+        scenes.open_scene(workspace, arrival)
+    elif isinstance(arrival, DataWork):
+        workspace.open_work(arrival, label)
+    else:
+        key = key_of(arrival.upload)
+        known = workspace.works.get(key)
+        if (
+            known
+            and known.files.train
+            and file.options in (ReadOptions(), known.files.train.options)
+        ):
+            workspace.start_on(key, label)  # as it was left, which may have made it usable
+        elif arrival.problem:
+            workspace.add(arrival.upload)
+        else:
+            workspace.add(arrival.upload)
+            workspace.start_on(key, label)
+            if known:
+                workspace.open_work(_read_again(file.options, workspace.work), label)
+            workspace.cache = arrival.cache
+
+
+def _new_table(file: Incoming) -> NewTable:
+    upload = Upload.read(file.name, file.content, file.options)
+    experiment = Experiment(Settings.of(UPLOAD), Files(upload))
+    try:
+        data = experiment.split().source.data
+    except ValueError as problem:
+        return NewTable(upload, experiment.cache, str(problem))
+    if data.task == "classification" and len(np.unique(data.y)) == len(data.y):
+        cause = f"No two rows have the same {quoted(data.target)}, so there is nothing to learn."
+        return NewTable(upload, experiment.cache, cause)
+    return NewTable(upload, experiment.cache, "")
+
+
+def _read_again(options: ReadOptions, work: DataWork) -> DataWork:
+    """The test and prediction files keep their own options."""
+    train = work.files.train and work.files.train.read_again(None, options)
+    test, new = (
+        each and each.read_again(train) for each in (work.files.test, work.prediction_file)
+    )
+    return work.with_files(Files(train, test), new)
+
+
+def _check_memory(file: Incoming) -> None:
+    """A file that is too large anyway gets the reader's own refusal."""
+    needed = MEMORY_PER_BYTE * len(file.content)
+    is_read = len(file.content) <= MAX_BYTES or scene.is_scene(file.content)
+    if is_read and bytes_in_memory() + needed > UPLOADS_MB * 2**20:
+        raise DataError(
+            f"The server has {UPLOADS_MB:,} MB of memory for uploads, and too little of it is "
+            "free. Use a sample of the rows, or try again later."
+        )
