@@ -10,7 +10,7 @@ from svm_playground.settings import DATA_TITLES, KINDS, UPLOAD, Settings
 from svm_playground.settings.table import DECISION
 from svm_playground.tables import EXAMPLES, TOYS, Task
 from svm_playground.text import markdown
-from svm_playground.ui.data import data_sets
+from svm_playground.ui import data_sets
 from svm_playground.ui.navigation import page_file
 from svm_playground.ui.sharing import sharing
 from svm_playground.ui.state.session import session
