@@ -16,7 +16,7 @@ from svm_playground.settings.table import DECISION
 from svm_playground.tables import counted
 from svm_playground.text import class_name, markdown, number
 from svm_playground.ui.state.workspace import Workspace
-from svm_playground.ui.widgets import controls, html
+from svm_playground.ui.widgets import html, inputs
 from svm_playground.ui.widgets.chart import Tool, chart
 from svm_playground.ui.widgets.component import Event
 from svm_playground.ui.widgets.html import Fact
@@ -90,10 +90,7 @@ def _controls(workspace: Workspace, result: Result, decision: Decision | None) -
 
     left, right = st.columns([1, 2.05], gap="medium", vertical_alignment="center")
     with left:
-        binding = controls.bound("decide-by", "costs" if costs else "hand", choose)
-        st.segmented_control(
-            "Set the threshold", list(WAYS), format_func=WAYS.__getitem__, required=True, **binding
-        )
+        inputs.buttons("Set the threshold", "decide-by", WAYS, "costs" if costs else "hand", choose)
     with right:
         if costs:
             _cost_sliders(workspace, decision)

@@ -15,7 +15,7 @@ from svm_playground.text import markdown, number
 from svm_playground.ui.model.plot_tools import side_chart
 from svm_playground.ui.state.workspace import Workspace
 from svm_playground.ui.why import row
-from svm_playground.ui.widgets import controls, html
+from svm_playground.ui.widgets import html, inputs
 from svm_playground.ui.widgets.chart import chart
 from svm_playground.ui.widgets.results import result_of
 
@@ -74,7 +74,7 @@ def _push(workspace: Workspace, influence: Influence) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(width="content"):
             html.subheading("The push of")
-        controls.dropdown(
+        inputs.dropdown(
             "Column",
             "why-column",
             {each: each for each in names},

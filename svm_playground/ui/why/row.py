@@ -20,7 +20,7 @@ from svm_playground.figures.why import reasons_chart
 from svm_playground.tables import Dataset
 from svm_playground.text import class_name, markdown, number
 from svm_playground.ui.state.workspace import Workspace
-from svm_playground.ui.widgets import controls, html
+from svm_playground.ui.widgets import html, inputs
 from svm_playground.ui.widgets.chart import chart
 from svm_playground.ui.widgets.results import Outcome, result_of
 
@@ -40,8 +40,8 @@ def selected_row(workspace: Workspace, result: Result, default: int | None = Non
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(width="content"):
             html.subheading("Why this row")
-        binding = controls.bound("why-row", place + 1, choose)
-        st.number_input("Row", min_value=1, label_visibility="collapsed", width=140, **binding)
+        look = {"min_value": 1, "label_visibility": "collapsed", "width": 140}
+        inputs.number_box("Row", "why-row", place + 1, choose, **look)
         st.caption("Type its number, or click it in a plot.")
     explainer, small = Explainer.of(result), result.settings.is_toy
     found = result_of(workspace, "reasons", reasons_for_number, explainer, place, small=small)
