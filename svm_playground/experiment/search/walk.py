@@ -18,12 +18,12 @@ from svm_playground.experiment.search.axes import Axes, Place
 from svm_playground.experiment.search.cells import KernelGrid, Progress, SearchPass
 from svm_playground.experiment.search.validation import Validation, standard_error, time_limit
 
-SAMPLE_SHARE, MIN_SAMPLE, MAX_SAMPLE = 1 / 8, 350, 1_500  # of a fold's training rows
-ROWS_OF_RAREST = 12  # that a sample should hold, if it can
+SAMPLE_SHARE, MIN_SAMPLE, MAX_SAMPLE = 1 / 8, 350, 800  # of a fold's training rows
+ROWS_OF_A_CLASS, MAX_FOR_CLASSES = 12, 2_000  # a sample grows, this far, to hold that many
 SAMPLE_TIME = 0.3  # roughly the sample's share of the whole time
 TRIAL_FOLDS = 2  # a neighbour that is no better on these folds gets no more
 MAX_FINISHED = 2  # neighbours in one step that get the other folds
-NEAR_PEAK, WORTH_A_STEP = 0.5, 0.25  # in standard errors
+AS_GOOD = 0.5  # scores this many standard errors apart, or less, count as equal
 # Good cells lie on a ridge from a high γ to a high C, so some steps follow it.
 STEPS = (
     *((c, 0, g) for c, g in ((1, 0), (-1, 0), (0, 1), (0, -1), (1, -1), (-1, 1), (2, -1))),
@@ -60,13 +60,13 @@ def search(validation: Validation, searched: Sequence[Axes], progress: Progress)
 
 def sample_rows(validation: Validation, axes: Axes) -> int:
     """Enough rows to show the landscape and every class; fewer if the grid has several layers."""
-    rows = SAMPLE_SHARE * max(len(train) for train, _ in validation.folds)
+    rows = min(max(SAMPLE_SHARE * validation.training_rows, MIN_SAMPLE), MAX_SAMPLE)
     if not validation.split.is_regression:
         sizes = np.unique(validation.data.y, return_counts=True)[1]
         # With many classes, one tiny class hardly moves the score.
-        rows = max(rows, ROWS_OF_RAREST * sizes.sum() / np.quantile(sizes, 0.5, method="lower"))
-    rows = min(max(rows, MIN_SAMPLE), MAX_SAMPLE) / math.sqrt(axes.shape[1])
-    return int(round(rows, -1))
+        share = np.quantile(sizes, 0.5, method="lower") / sizes.sum()
+        rows = max(rows, min(ROWS_OF_A_CLASS / share, MAX_FOR_CLASSES))
+    return int(round(rows / math.sqrt(axes.shape[1]), -1))
 
 
 def _sampled(fold: Fold, rows: int, is_regression: bool, random: np.random.Generator) -> Fold:
@@ -115,15 +115,15 @@ class _Walk:
     def run(self) -> None:
         start, *others = self._starts()
         self._fit([start], self.other_folds + self.trial_folds)
-        here = start
+        here, worth_a_step = start, AS_GOOD
         while True:
             near = [p for p in (*others, *self._around(here)) if not self.tried[p].any()]
             self._fit(list(dict.fromkeys(near)), self.trial_folds)
             self._fit(self._promising(here), self.other_folds)
             best = self._best() or here
-            if best == here or self._gain(best, here) <= WORTH_A_STEP * self._error(here):
+            if best == here or self._gain(best, here) <= worth_a_step * self._error(here):
                 break
-            here = best
+            here, worth_a_step = best, 2 * AS_GOOD  # later steps gain less and cost more
         self.is_over = True
 
     def _starts(self) -> list[Place]:
@@ -134,7 +134,7 @@ class _Walk:
         if not grid.usable.any():
             return [ordinary]
         score = np.where(grid.usable, grid.score, -np.inf)
-        floor = score.max() - NEAR_PEAK * grid.error.flat[score.argmax()]
+        floor = score.max() - AS_GOOD * grid.error.flat[score.argmax()]
         near = (place for place in grid.axes.places() if score[place] >= floor)
         return [min(near, key=lambda place: (place[0], -score[place])), ordinary]
 
