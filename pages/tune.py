@@ -13,7 +13,7 @@ from svm_playground.text import markdown
 from svm_playground.ui.search import search_controls, tune_results
 from svm_playground.ui.sidebar import sidebar
 from svm_playground.ui.state.workspace import Workspace
-from svm_playground.ui.widgets import controls, html
+from svm_playground.ui.widgets import controls
 from svm_playground.ui.widgets.fragment import page_fragment
 from svm_playground.ui.widgets.problems import show_error
 from svm_playground.ui.widgets.results import Outcome, result_of
@@ -117,5 +117,5 @@ def page(workspace: Workspace) -> None:
 
 
 workspace = sidebar()
-html.heading("Tune", "Every cell is a cross-validated model. Click one to see it.")
+search_controls.heading("Tune", "Every cell is a cross-validated model. Click one to see it.")
 page(workspace)

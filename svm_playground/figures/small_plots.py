@@ -14,6 +14,26 @@ def frame(picture: Picture, pair: int = 0, scale: float = 0.8) -> Figure:
     return drawn | {"data": [trace | {"hoverinfo": "skip"} for trace in traces]}
 
 
+def tight(drawn: Figure, picture: Picture) -> Figure:
+    """With narrow margins. A toy's second axis says nothing by its title, so it has none."""
+    if picture.is_surface:
+        return drawn
+    layout, is_toy = drawn["layout"], _has_fixed_shape(picture)
+    up = layout["yaxis"] | ({"title": {"text": ""}} if is_toy else {})
+    margin = layout["margin"] | {"r": 2, "t": 2} | ({"l": 32} if is_toy else {})
+    return drawn | {"layout": layout | {"yaxis": up, "margin": margin}}
+
+
+def height(picture: Picture, reserved: int) -> str:
+    """As CSS: the window's height less `reserved` pixels, but never much higher than wide."""
+    tallest = "69cqw + 28px" if _has_fixed_shape(picture) else "85cqw"
+    return f"min(max(260px, 100vh - {reserved}px), {tallest})"
+
+
+def _has_fixed_shape(picture: Picture) -> bool:
+    return picture.plane.equal_scale and picture.view == "plane"
+
+
 def thumbnail(picture: Picture, title: str, pair: int = 0) -> Figure:
     drawn = without_legend(frame(picture, pair, scale=0.42))
     bare = {"title": {"text": ""}, "showticklabels": False, "fixedrange": True}

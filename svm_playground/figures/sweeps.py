@@ -44,7 +44,7 @@ def figures_of(sweep: Sweep, pair: int = 0) -> SweepFigures:
     points = sweep.points
     animation = _animation(
         sweep,
-        [small_plots.frame(point.picture, pair) for point in points],
+        [small_plots.tight(small_plots.frame(p.picture, pair, 1.0), p.picture) for p in points],
         notes=[_summary(sweep, point, pair) for point in points],
     )
     stills = {

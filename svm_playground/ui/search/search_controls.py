@@ -7,15 +7,25 @@ import streamlit as st
 
 from svm_playground.experiment import Picture
 from svm_playground.experiment.search.validation import METRICS, NO_TARGET, metric_key
-from svm_playground.figures import small_plots
-from svm_playground.figures.style import Figure
 from svm_playground.settings import KINDS
 from svm_playground.text import markdown
 from svm_playground.ui.model import main_plot
+from svm_playground.ui.model.slices import slice_controls
 from svm_playground.ui.state.workspace import Workspace
-from svm_playground.ui.widgets import controls
-from svm_playground.ui.widgets.chart import chart
+from svm_playground.ui.widgets import controls, html
 from svm_playground.ui.widgets.problems import show_error
+
+
+def heading(title: str, lead: str) -> None:
+    html.style("search.css")
+    html.heading(title, lead)
+
+
+def picture_controls(workspace: Workspace, picture: Picture) -> None:
+    """The view, and which pair of classes it shows."""
+    slice_controls(workspace, picture)
+    if picture.result and len(picture.result.machines) > 1:
+        main_plot.machine_picker(workspace, picture.result)
 
 
 def metric_picker(workspace: Workspace) -> None:
@@ -53,10 +63,6 @@ def typed(
 def typing_problem(workspace: Workspace) -> None:
     if error := workspace.input_errors.get("typed"):
         show_error(error)
-
-
-def shared_legend(figure: Figure, key: str) -> None:
-    chart(small_plots.legend_only(figure), key, "The legend of these plots", height=0)
 
 
 def caption(picture: Picture, pair: int, *notes: str, agreement: bool = True) -> None:
