@@ -18,9 +18,8 @@ from svm_playground.ui.widgets.chart import chart
 from svm_playground.ui.widgets.fragment import page_fragment
 from svm_playground.ui.widgets.results import result_of
 
-
 # Pixels of the window's height that are not the plot's, without and with presentation mode.
-RESERVED = (250, 200)
+RESERVED = (250, 215)
 RESERVED_FOR_VIEW = 45
 
 

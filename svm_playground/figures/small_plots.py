@@ -15,18 +15,19 @@ def frame(picture: Picture, pair: int = 0, scale: float = 0.8) -> Figure:
 
 
 def tight(drawn: Figure, picture: Picture) -> Figure:
-    """With narrow margins. A toy's second axis says nothing by its title, so it has none."""
+    """With narrow margins. The titles of a toy's axes say nothing, so they go."""
     if picture.is_surface:
         return drawn
-    layout, is_toy = drawn["layout"], _has_fixed_shape(picture)
-    up = layout["yaxis"] | ({"title": {"text": ""}} if is_toy else {})
-    margin = layout["margin"] | {"r": 2, "t": 2} | ({"l": 32} if is_toy else {})
-    return drawn | {"layout": layout | {"yaxis": up, "margin": margin}}
+    layout = drawn["layout"] | {"margin": drawn["layout"]["margin"] | {"r": 2, "t": 2}}
+    if _has_fixed_shape(picture):
+        layout |= {name: layout[name] | {"title": {"text": ""}} for name in ("xaxis", "yaxis")}
+        layout["margin"] |= {"l": 32, "b": 24}
+    return drawn | {"layout": layout}
 
 
 def height(picture: Picture, reserved: int) -> str:
     """As CSS: the window's height less `reserved` pixels, but never much higher than wide."""
-    tallest = "69cqw + 28px" if _has_fixed_shape(picture) else "85cqw"
+    tallest = "69cqw + 6px" if _has_fixed_shape(picture) else "85cqw"
     return f"min(max(260px, 100vh - {reserved}px), {tallest})"
 
 

@@ -64,7 +64,7 @@ def test_the_map_is_whole_and_marks_the_cells_from_a_sample(spirals):
     (marked,) = (t for t in traces if t.get("name") == "on a sample of 350 rows")
     sampled = {(c.log_C, c.log_gamma) for c in spirals.coarse.cells() if c.sampled}
     assert set(zip(marked["x"], marked["y"], strict=True)) == sampled
-    assert f"the {99 - len(sampled)} most promising cells on all 1,500" in spirals.notes[0]
+    assert f"{99 - len(sampled)} cells had all 1,500 rows" in spirals.notes[0]
 
 
 def test_the_full_grid_is_there_when_asked_for():

@@ -106,8 +106,8 @@ class Tuning:
         if coarse.sample_rows:
             exact = sum(not cell.sampled for cell in coarse.cells())
             notes.append(
-                f"The grid was scored on samples of {coarse.sample_rows:,} rows, and the "
-                f"{counted(exact, 'most promising cell')} on all {len(coarse.validation.data.y):,}."
+                f"{counted(exact, 'cell')} had all {len(coarse.validation.data.y):,} rows. The "
+                f"others are scored on samples of {coarse.sample_rows:,}, which tend to score lower."
             )
         if self.settings.is_hard(coarse.validation.split.task):
             notes.append("The search is over C, so it sets the hard margin aside.")

@@ -27,7 +27,7 @@ Pictures = Mapping[str, Picture]  # by kernel or model
 TITLES = KERNEL_TITLES | dict(controls.options_of("models"))
 GROUP = "compare"
 # Pixels of the window's height that are not the plots', without and with presentation mode.
-RESERVED = (300, 260)
+RESERVED = (320, 245)
 
 
 def extras_for(workspace: Workspace) -> dict[str, str]:
