@@ -107,11 +107,10 @@ def page(workspace: Workspace) -> None:
     elif best is None:
         show_error(tuning.NOTHING_CONVERGED)
     tune_results.edge_notice(workspace, found)
-    notes = [tune_results.rule(found), *found.notes]
-    if picture:
-        search_controls.caption(picture, workspace.page.pair, *notes)
-    else:
-        st.caption(markdown(" ".join(notes)))
+    st.caption(markdown(" ".join([tune_results.rule(found), *found.notes])))
+    with st.container():
+        if picture:
+            search_controls.caption(picture, workspace.page.pair)
     with st.container(key="details"):
         tune_results.final_score(workspace, final)
 

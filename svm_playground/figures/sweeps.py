@@ -163,11 +163,10 @@ def _along(
         across = {"type": "log", "range": (start, end if end > start else start + 1)}
         across |= {"tickvals": ticks, "ticktext": [number(tick) for tick in ticks]}
     up = axis(title, range=(low, high), fixedrange=True, nticks=5, tickformat=ticks_as)
-    up["title"]["text"] = up["title"]["text"].replace(" ", "<br>")  # these charts are low
     layout = {
         "xaxis": axis(sweep.symbol, fixedrange=True, showgrid=False, **across),
         "yaxis": up,
-        "margin": {"l": 72, "r": 16, "t": 4, "b": 38},
+        "margin": {"l": 56, "r": 16, "t": 4, "b": 38},
         "hovermode": "x unified",
     }
     cursors = [line([point.value] * 2, [low, high], HIGHLIGHT, width=1.5) for point in sweep.points]

@@ -37,12 +37,7 @@ OUTLINE = {"line": {"color": "#000", "width": 1.2}}
 RECOMMENDED_MARK = {"symbol": "star", "size": 17, "color": HIGHLIGHT, **OUTLINE}
 PEAK_MARK = {"symbol": "triangle-up", "size": 11, "color": "#56b4e9", **OUTLINE}
 FAILED_MARK = {"symbol": "x", "size": 8, "color": "#8c8c8c"}
-SAMPLED_MARK = {
-    "symbol": "circle",
-    "size": 4,
-    "color": "#fff",
-    "line": {"color": "#555", "width": 0.7},
-}
+SAMPLED_MARK = {"size": 4.5, "color": "#777", "line": {"color": "#fff", "width": 0.8}}
 COLOUR_BAR = {"thickness": 9, "outlinewidth": 0, "xpad": 4, "ypad": 0, "x": 1}
 WARM = [[0, "#fbf3e4"], [0.5, "#e9a85a"], [1, "#8a3b08"]]
 
@@ -207,12 +202,12 @@ def _gamma_rules(shown: SearchPass, up: Floats) -> dict[str, list[Trace]]:
     )
     levels = {"scale, auto": scale} if abs(scale - auto) < 0.05 else {"scale": scale, "auto": auto}
     levels = {word: level for word, level in levels.items() if up[0] < level < up[-1]}
-    label = {"xref": "paper", "xanchor": "left", "showarrow": False, "bgcolor": PAPER}
+    label = {"xref": "paper", "showarrow": False, "bgcolor": PAPER, "opacity": 0.85}
+    sides = {"x": 0, "xanchor": "left"}, {"x": 1, "xanchor": "right"}
     return {
         "shapes": [rule(y=level, color=MUTED, width=1, dash="dot") for level in levels.values()],
         "annotations": [
-            label
-            | {"x": 0.01 + 0.2 * k, "y": level, "text": word, "font": {"size": 11}, "opacity": 0.85}
-            for k, (word, level) in enumerate(levels.items())
+            label | side | {"y": level, "text": word, "font": {"size": 11}}
+            for side, (word, level) in zip(sides, levels.items(), strict=False)
         ],
     }

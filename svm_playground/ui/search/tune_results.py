@@ -92,7 +92,7 @@ def maps_and_boundary(
     figures = {f"Cross-validated {view.found.validation.metric.title}": tune_maps.score_map(*drawn)}
     if workspace.model.has_kernel:
         figures["Support vectors, share of rows"] = tune_maps.support_map(*drawn)
-    height = f"max(230px, min(100vh - {470 - 50 * workspace.page.present}px, 30vw))"
+    height = f"max(230px, min(100vh - {435 - 15 * workspace.page.present}px, 30vw))"
     *columns, last = st.columns(len(figures) + 1)
     for column, key, (title, figure) in zip(
         columns, ("score", "support"), figures.items(), strict=False
