@@ -17,6 +17,11 @@ def in_view(app, selector):
     return boxes and all(box["y"] + box["height"] <= 720 for box in boxes)
 
 
+def is_margin_view(app, key):
+    """Only there is the boundary the upright line f(x) = 0."""
+    return set(app.traces(key)["boundary"]["x"]) - {None} == {0}
+
+
 def test_the_gamma_sweep_scrubs_and_plays_without_the_server(app):
     sent = []
     app.page.on("websocket", lambda socket: socket.on("framesent", lambda f: sent.append(f)))
@@ -27,7 +32,7 @@ def test_the_gamma_sweep_scrubs_and_plays_without_the_server(app):
         ["1", "0.995", "21", "13", "8"],
         ["100", "1.000", "188", "188", "0"],
     ]
-    assert in_view(app, ".plot")
+    assert in_view(app, ".st-key-sweep-screen .chart")
 
     sent.clear()
     assert "γ = 0.1\n\n5 free, 56 bound" in app.scrub(12, "animation")
@@ -60,12 +65,14 @@ def test_an_upload_gets_a_comparison_and_a_sweep(app, shared_data, name):
     app.open("/compare").upload(shared_data / name)
     for kernel in ("linear", "rbf"):
         assert app.traces(f"compare-{kernel}")["boundary"]["x"]
+    assert is_margin_view(app, "compare-linear") and is_margin_view(app, "compare-rbf")
     assert float(app.facts()["Held-out accuracy"]) > 0.75
     assert "for RBF − linear" in app.text
-    assert "A slice through" in app.text
-    app.go("Sweeps")
-    assert app.traces("animation")["boundary"]["x"]
+    assert is_margin_view(app.go("Sweeps"), "animation")
     assert max(float(row[2]) for row in rows(app)) > 0.88
+    assert is_margin_view(app.go("Tune"), "cell-plot")
+    assert "A slice through" in app.click("Slice").text
+    assert not is_margin_view(app, "cell-plot")
 
 
 def test_a_cell_is_shown_and_carried_to_the_other_pages(app):
@@ -83,9 +90,24 @@ def test_a_cell_is_shown_and_carried_to_the_other_pages(app):
     assert "RBF is better than linear" in app.text
 
 
+def test_large_data_marks_the_cells_from_a_sample_and_offers_the_full_grid(app):
+    app.open("/tune?size=1200")
+    assert 90 < len(app.traces("score-map")["on a sample of 350 rows"]["x"]) < 99
+    assert rows(app.tap(-5, -9, "score-map"))[-1][2].endswith("on a sample")
+    app.click("Full grid")
+    assert "on a sample" not in app.text
+
+
+def test_without_a_target_each_page_shows_something_or_says_why_not(app):
+    app.open("/sweeps?task=outliers&sweep=nu")
+    assert re.search(r"% bound ≤ ν ≤ [\d.]+% support · [\d.]+% odd", app.text)
+    for page in "Tune", "Compare":
+        assert "With no target there are no right answers" in app.go(page).text
+
+
 def test_cancelling_a_search_keeps_what_is_done(app):
     # The RBF cells come within seconds. The rest would take minutes, so the click is never late.
-    slow = "size=3000&noise=0.5&folds=20&degree=9&grid_kernels=rbf,poly,sigmoid"
+    slow = "size=3000&noise=0.5&folds=20&degree=9&grid_kernels=rbf,poly,sigmoid&grid_full=1"
     app.page.goto(f"{app.url}/tune?{slow}")
     app.page.get_by_role("rowheader", name="Recommended").wait_for()
     app.click("Cancel")

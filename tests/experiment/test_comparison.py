@@ -1,8 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
+from sklearn.svm import SVC
 
 from svm_playground.experiment.search import comparison
 from svm_playground.experiment.search.validation import Metric
+from svm_playground.experiment.split import Rows
 from tests.helpers import experiment, table_text, uploaded
 
 
@@ -42,6 +46,25 @@ def test_the_interval_allows_for_overlapping_folds():
     assert found.interval == pytest.approx((0.02 - reach, 0.02 + reach), abs=1e-5)
     assert found.winner is None  # the uncorrected interval starts just above 0
     assert comparison.Verdict(metric, gains + 0.02, np.zeros(5), 1 / 4, ()).winner == "linear"
+
+
+def test_disagreements_are_the_rows_that_libsvms_models_class_differently():
+    linear, rbf = (each.result() for each in comparison.contenders(experiment(), ()).values())
+    Z, y = rbf.split.train.Z, rbf.train.y
+    first, second = (SVC(kernel=k, C=10, gamma=1).fit(Z, y).predict(Z) for k in ("linear", "rbf"))
+    expected = np.flatnonzero(first != second)
+    assert comparison.disagreements(rbf, [linear, rbf]).tolist() == expected.tolist()
+
+
+def test_disagreements_follow_the_row_when_one_model_had_a_sample():
+    trial = experiment()
+    linear, rbf = trial.changed(kernel="linear").result(), trial.result()
+    some = np.arange(199, 0, -2)
+    part = Rows(rbf.split.train.data.take(some), rbf.split.train.Z[some])
+    sampled = trial.fit(replace(rbf.split, train=part))
+    differs = sampled.train.predicted != linear.train.predicted[some]
+    assert comparison.disagreements(sampled, [linear]).tolist() == np.flatnonzero(differs).tolist()
+    assert comparison.disagreements(linear, [sampled]).tolist() == sorted(some[differs])
 
 
 def test_moving_gamma_leaves_the_linear_fit_alone():

@@ -107,7 +107,7 @@ class Tuning:
             exact = sum(not cell.sampled for cell in coarse.cells())
             notes.append(
                 f"{counted(exact, 'cell')} had all {len(coarse.validation.data.y):,} rows. The "
-                f"others are scored on samples of {coarse.sample_rows:,}, which tend to score lower."
+                f"others had samples of {coarse.sample_rows:,}, which tend to score lower."
             )
         if self.settings.is_hard(coarse.validation.split.task):
             notes.append("The search is over C, so it sets the hard margin aside.")
