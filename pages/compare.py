@@ -19,6 +19,8 @@ from svm_playground.ui.widgets.results import result_of
 
 def model_controls(workspace: Workspace, kernels: list[str], picture: Picture | None) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", key="search-row"):
+        if workspace.model.has_kernel:
+            controls.model_switch(workspace)
         controls.pills(workspace, "models", compare_plots.extras_for(workspace))
         names = controls.parameters(workspace, kernels)
         controls.numbers(workspace, "model", names, picture.split if picture else None)
@@ -60,7 +62,9 @@ def verdict(workspace: Workspace) -> None:
 @page_fragment
 def page(workspace: Workspace) -> None:
     if workspace.task == "outliers":
-        search_controls.needs_target("The Playground draws the odd rows for any one kernel.")
+        search_controls.needs_target(
+            workspace, "The Playground draws the odd rows for any one kernel."
+        )
         return
     top, problems = st.container(), st.container(key="problems")
     contenders = compare_plots.contenders(workspace)

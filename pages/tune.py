@@ -11,6 +11,7 @@ from svm_playground.experiment.search.tuning import Tuning
 from svm_playground.settings import Settings
 from svm_playground.text import markdown
 from svm_playground.ui.search import search_controls, tune_results
+from svm_playground.ui.search.kept_search import kept_search
 from svm_playground.ui.sidebar import sidebar
 from svm_playground.ui.state.workspace import Workspace
 from svm_playground.ui.widgets import controls
@@ -25,6 +26,7 @@ def grid_controls(workspace: Workspace, found: Tuning | None, is_waiting: bool) 
     axes, ranges = (found.coarse.grids[0].axes, found.ranges) if found else (Axes("", ()), {})
     with st.container(horizontal=True, vertical_alignment="bottom", key="search-controls"):
         if workspace.model.has_kernel:
+            controls.model_switch(workspace)
             controls.pills(workspace, "grid_kernels")
         if "C" in parameters:
             search_controls.typed(workspace, "grid_c", Settings.grid_c)
@@ -47,11 +49,12 @@ def grid_controls(workspace: Workspace, found: Tuning | None, is_waiting: bool) 
 def search(workspace: Workspace) -> Outcome[Tuning] | None:
     """Small data is searched at once; large data waits to be asked."""
     experiment, jobs = workspace.experiment.without(*tuning.UNUSED), workspace.jobs
-    is_asked = jobs.has("tune", tuning.tune, experiment) or st.session_state.get("search")
-    if not (experiment.is_small or is_asked):
+    call = kept_search, experiment, workspace.searches
+    is_known = jobs.has("tune", *call) or workspace.searches.get(experiment)
+    if not (experiment.is_small or is_known or st.session_state.get("search")):
         jobs.drop("tune")
         return None
-    outcome = result_of(workspace, "tune", tuning.tune, experiment)
+    outcome = result_of(workspace, "tune", *call)
     outcome.job.outlasts_page = True
     return outcome
 
@@ -68,7 +71,7 @@ def start_or_stop(workspace: Workspace, outcome: Outcome[Tuning] | None) -> None
 @page_fragment
 def page(workspace: Workspace) -> None:
     if workspace.task == "outliers":
-        search_controls.needs_target("Sweeps shows what ν and γ do to the odd rows.")
+        search_controls.needs_target(workspace, "Sweeps shows what ν and γ do to the odd rows.")
         return
     top, problems = st.container(), st.container(key="problems")
     with problems:

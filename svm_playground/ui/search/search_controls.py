@@ -34,7 +34,8 @@ def metric_picker(workspace: Workspace) -> None:
     controls.select(workspace, "metric", titles, metric_key(workspace.settings, task))
 
 
-def needs_target(instead: str) -> None:
+def needs_target(workspace: Workspace, instead: str) -> None:
+    controls.model_switch(workspace)
     st.info(f"{NO_TARGET} {instead}")
 
 
@@ -55,9 +56,7 @@ def typed(
             workspace.input_errors["typed"] = str(problem)
 
     text = kind.text(getattr(workspace.settings, name) or default)
-    st.text_input(
-        kind.label, help=kind.help, **controls.bound(f"{workspace.name}-{name}", text, change)
-    )
+    controls.text_box(kind.label, f"{workspace.name}-{name}", text, change, help=kind.help)
 
 
 def typing_problem(workspace: Workspace) -> None:
