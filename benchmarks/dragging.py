@@ -1,4 +1,4 @@
-"""How often the boundary is repainted during a drag, beside a bare SVG dot under the same driver."""
+"""How often the boundary is repainted in a drag, beside a bare SVG dot under the same driver."""
 
 import math
 import time
