@@ -1,4 +1,4 @@
-"""From launch to a drawn boundary, beside the plain app, as numba's and the browser's caches fill."""
+"""From launch to a drawn boundary, beside the plain app, as numba and the browser fill caches."""
 
 import os
 import statistics

@@ -33,6 +33,11 @@ function download(format) {
 
 const charts = new Set();
 
+// "Why this row?" stands beside the plot, and opens a panel that is below the window's edge.
+addEventListener("click", ({ target }) => {
+  if (target.closest?.(".st-key-why-this-row")) document.querySelector(".st-key-details").scrollIntoView({ behavior: "smooth" });
+});
+
 function resetButton() {
   const click = (plot) => [...charts].find((chart) => chart.plot === plot).zoom.reset();
   return { name: "reset", title: "Reset axes", icon: Plotly.Icons.home, click };

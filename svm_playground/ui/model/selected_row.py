@@ -30,6 +30,9 @@ def show(workspace: Workspace, result: Result) -> bool:
     with st.container(key="selected-row"):
         html.table([], [*facts, *cells_of(part.data, row, MAX_CELLS)])
     with st.container(horizontal=True):
-        st.button("Why this row?", on_click=lambda: workspace.change(panel="why"))
-        st.button("Back to α", on_click=lambda: setattr(workspace, "selected", None))
+        if not workspace.page.present:  # which hides the panels
+            st.button(
+                "Why this row?", "why-this-row", on_click=lambda: workspace.change(panel="why")
+            )
+        st.button("Close", on_click=lambda: setattr(workspace, "selected", None))
     return True
