@@ -11,7 +11,8 @@ AXES_SHARE = """plot => {
 CUT_OFF = """main => [...main.querySelectorAll('button, input, .plot, .facts dd, .legend span')]
     .filter(each => {
         const box = each.getBoundingClientRect();
-        if (!box.width || each.closest('.scroller, .modebar, [data-testid=stDataFrame]')) return false;
+        const scrolls = each.closest('.scroller, .modebar, [data-testid=stDataFrame]');
+        if (!box.width || scrolls) return false;
         for (let outer = each.parentElement; outer; outer = outer.parentElement) {
             const {left, right} = outer.getBoundingClientRect();
             const clips = getComputedStyle(outer).overflowX !== 'visible' && right > left + 1;

@@ -16,7 +16,6 @@ PROBE = Tool(
 )
 ACTIONS = (
     Tool("prune", "Keep only support vectors", "Delete every point with α = 0 and see what moves."),
-    Tool("undo", "Undo", "Take back the last edit."),
     Tool("reset", "Reset", "Go back to the generated points."),
     Tool("clear", "Clear", "Start from an empty canvas."),
 )
@@ -59,8 +58,6 @@ def handle(workspace: Workspace, event: Event) -> None:
         workspace.probe = event["x"], event["y"]
     elif kind == "threshold":
         workspace.change(threshold=KINDS["threshold"].parse(str(event["x"])), costs=())
-    elif kind == "undo":
-        workspace.undo()
     elif workspace.settings.is_toy:
         try:
             _edit(workspace, event)

@@ -78,10 +78,12 @@ def _more(workspace: Workspace, picture: Picture) -> None:
         x, y = (*plane.titles, "")[:2]
         workspace.change(only=plane.titles if on else (), x=x, y=y, view="features", held=())
 
-    st.toggle(
+    controls.switch(
         "Fit on the plotted features only",
+        f"{workspace.name}-only",
+        bool(workspace.settings.only),
+        fit_only,
         help="A different, smaller model, which the plot then shows whole.",
-        **controls.bound(f"{workspace.name}-only", bool(workspace.settings.only), fit_only),
     )
     if plane.is_slice:
         _held_values(workspace, picture)

@@ -1,7 +1,5 @@
 """What lies below the plot: one closer look at a time."""
 
-import streamlit as st
-
 from svm_playground.experiment import Picture, editing
 from svm_playground.experiment import Result as Result
 from svm_playground.settings import KINDS
@@ -44,9 +42,12 @@ def closer_look(workspace: Workspace, picture: Picture) -> None:
     if wanted in ("quality", "odd"):  # the panel with which a table opens
         wanted = "quality" if has_target else "odd"
     chosen = wanted if wanted in titles else None
-    binding = controls.bound("panel", chosen, lambda key: workspace.change(panel=key or "none"))
     kind = KINDS["panel"]
-    st.pills(kind.label, list(titles), format_func=titles.__getitem__, help=kind.help, **binding)
+
+    def choose(key: str | None) -> None:
+        workspace.change(panel=key or "none")
+
+    controls.buttons(kind.label, "panel", titles, chosen, choose, required=False, help=kind.help)
     if chosen == "points":
         points.show(workspace)
     elif chosen and result:
