@@ -192,7 +192,10 @@ def _bars(sizes: Floats, labels: Sequence[str], colour: Any, *, signed: bool = F
 
 def _names(labels: Sequence[str]) -> dict[str, Any]:
     """An axis of names, the first on top."""
-    ticks = {"tickvals": np.arange(len(labels)), "ticktext": [_short(text) for text in labels]}
+    ticks = {
+        "tickvals": np.arange(len(labels)),
+        "ticktext": [markup(_short(text)) for text in labels],
+    }
     frame = {"automargin": True, "showgrid": False, "fixedrange": True, "ticklabelstandoff": 4}
     return axis(range=(len(labels) - 0.4, -0.6)) | ticks | frame
 
@@ -200,15 +203,15 @@ def _names(labels: Sequence[str]) -> dict[str, Any]:
 def _short(label: str) -> str:
     """The middle goes, because long names often differ only at the end."""
     half = MAX_LABEL // 2
-    return markup(label if len(label) <= MAX_LABEL else f"{label[: half - 1]}…{label[-half:]}")
+    return label if len(label) <= MAX_LABEL else f"{label[: half - 1]}…{label[-half:]}"
 
 
 def _outcome(explainer: Explainer) -> str:
     split = explainer.result.split
-    return f"predicted {split.train.data.target}" if split.is_regression else "f(x)"
+    return f"predicted {_short(split.train.data.target)}" if split.is_regression else "f(x)"
 
 
 def _push_title(explainer: Explainer, machine: int) -> str:
     if explainer.result.split.is_regression:
         return f"push on {_outcome(explainer)}"
-    return f"push towards {directions(explainer, machine)[1].name}"
+    return f"push towards {_short(directions(explainer, machine)[1].name)}"

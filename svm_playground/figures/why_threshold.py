@@ -9,7 +9,6 @@ from svm_playground.experiment.threshold import Ranking, Tally
 from svm_playground.figures.style import (
     ACCENT,
     COLOURS,
-    HIGHLIGHT,
     INK,
     MUTED,
     Figure,
@@ -31,7 +30,7 @@ def rates_chart(ranking: Ranking, threshold: float) -> Figure:
         return _curve(cuts, [of(tally) for tally in tallies], name, colour, ".0%", **style)
 
     traces = [
-        rate("precision", lambda tally: tally.precision, ACCENT),
+        rate("precision", lambda tally: tally.precision, INK),
         rate("recall", lambda tally: tally.recall, COLOURS[2], dash="dash"),
         rate("share flagged", lambda tally: tally.share_flagged, MUTED, dash="dot"),
     ]
@@ -63,5 +62,5 @@ def _against_threshold(
     traces: list[Trace], up: dict[str, object], cuts: Floats, threshold: float
 ) -> Figure:
     across = axis("threshold on f(x)", range=(cuts[0], cuts[-1]), hoverformat=".3~g")
-    mark = rule(x=threshold, color=HIGHLIGHT, dash="solid", width=2)
+    mark = rule(x=threshold, color=ACCENT, dash="solid", width=2)
     return figure(traces, xaxis=across, yaxis=up, shapes=[mark], hovermode="x unified")

@@ -50,7 +50,7 @@ def test_the_threshold_follows_the_costs_through_a_refit_and_then_the_hand(app):
     app.open("/").upload(as_file(shop())).click("Decide")
     assert "flagged as gone when f(x) is at or below 0" in app.text
     recall = app.facts()["Recall"]
-    app.click("From costs").type("A miss costs", 9)
+    app.click("From costs").type("Miss", 9)
     first = threshold()
     assert first > 0
     assert float(app.facts()["Recall"][:-1]) > float(recall[:-1])

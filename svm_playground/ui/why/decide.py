@@ -107,8 +107,8 @@ def _cost_sliders(workspace: Workspace, decision: Decision | None) -> None:
     flagged, other = map(class_name, (decision.flagged, decision.other) if decision else "AB")
     each = replace(cast(Numbers, KINDS["costs"]).each, span=(1, 1000))
     kinds = [
-        replace(each, label="A false alarm costs", help=f"Flagging a row that is {other}."),
-        replace(each, label="A miss costs", help=f"Not flagging a row that is {flagged}."),
+        replace(each, label="False alarm", help=f"The cost of flagging a row that is {other}."),
+        replace(each, label="Miss", help=f"The cost of not flagging a row that is {flagged}."),
     ]
 
     def change(**typed: float) -> None:

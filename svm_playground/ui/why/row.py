@@ -5,6 +5,7 @@ import streamlit as st
 
 from svm_playground.experiment import MachineFacts, Result
 from svm_playground.experiment.export.files import written_rows
+from svm_playground.experiment.margin_view import sides_of
 from svm_playground.experiment.row_text import cells_of, shortened
 from svm_playground.experiment.split import Rows
 from svm_playground.experiment.why.cells import role_of, texts_of
@@ -108,8 +109,9 @@ def _verdict(
     if result.split.is_regression:
         truth = f"; it is {number(data.y[0])}" if is_labelled else ""
         return f": {data.target} is predicted as {number(reasons.f[0])}{truth}."
-    if len(result.machines) > 1:
-        f += f" for {result.machines[machine].title}"
+    if len(reasons.f) > 1:
+        rival = next(side for side in sides_of(result, machine) if side != predicted)
+        f = f"{f} against {class_name(rival) if rival else 'the rest'}"
     if result.threshold:
         f += f" and the threshold at {number(result.threshold)}"
     truth = ""
