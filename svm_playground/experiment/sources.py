@@ -50,13 +50,16 @@ def plan_of(settings: Settings, table: Table) -> tuple[Plan, Structure]:
     if settings.only and not table.is_sparse:
         others = [name for name in table.columns if name != plan.target]
         roles, uses = {name: "number" if name in settings.only else "drop" for name in others}, {}
-    elif not any(column.name not in uses for column in plan.used) or not uses:
-        return plan, found  # without them nothing might be left to learn from
+    elif not uses:
+        return plan, found
     roles |= {name: role for name, (role, _) in uses.items()}
-    columns = tuple(
-        replace(column, reason=uses[column.name][1]) if column.name in uses else column
-        for column in propose(table, plan.target or None, plan.task, roles).columns
-    )
+    reasons = {name: reason for name, (_, reason) in uses.items()}
+    try:
+        columns = propose(table, plan.target or None, plan.task, roles, reasons=reasons).columns
+    except DataError:
+        if settings.only:
+            raise
+        return plan, found  # they are all that there is to learn from
     return replace(plan, columns=columns), found
 
 

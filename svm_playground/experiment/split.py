@@ -13,24 +13,10 @@ from sklearn.pipeline import Pipeline
 import svm
 from svm_playground.experiment.arrays import Estimator, Floats, Matrix, subsample
 from svm_playground.experiment.holdout.choice import rule_for
-from svm_playground.experiment.holdout.rule import SplitRule, divide, sample, strata_of
+from svm_playground.experiment.holdout.rule import SplitRule, sample
 from svm_playground.experiment.sources import Source
 from svm_playground.settings import Settings
 from svm_playground.tables import DataError, Dataset, Remedy, Table, Task, counted, make_preparer
-
-__all__ = [
-    "Rows",
-    "Split",
-    "dense",
-    "divide",
-    "is_large",
-    "kernel_rows",
-    "prepared",
-    "sample",
-    "split",
-    "strata_of",
-    "unfitted_preparer",
-]
 
 MAX_KERNEL_ROWS = 30_000
 MAX_KERNEL_WORK = 2e11  # rows² × features: a few seconds of kernel values

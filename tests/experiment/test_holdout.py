@@ -110,6 +110,15 @@ def test_copies_are_kept_and_found_behind_a_row_number():
     assert len(split.train) + len(split.test) == 400
 
 
+def test_a_series_alone_is_learnt_from_its_calendar_or_else_its_time():
+    hours = pd.date_range("2024", periods=240, freq="h")
+    hourly = uploaded(csv(when=hours, y=np.sin(hours.hour / 4))).result()
+    assert hourly.split.train.data.features == ("when (hour)",)
+    assert hourly.test.score > 0.9
+    yearly = uploaded(csv(year=range(1950, 2000), y=RANDOM(0).random(50))).split()
+    assert (yearly.rule.text, yearly.train.data.features) == ("time:year", ("year",))
+
+
 def test_a_date_that_is_no_clock_stays_a_feature():
     assert "when" in uploaded(birthdays()).split().train.data.numeric
 
@@ -140,13 +149,14 @@ def test_the_latest_rows_are_held_out_in_any_order(order):
             ),
             "group:site",
         ),
+        (people("ID", label=RANDOM(0).choice(["a", "b"], 400)), "group:ID"),
         (people("postcode", [f"N{k}" for k in range(40)]), "random"),
         (people("tag", [f"t{k}" for k in range(40)], label=["a", "b"] * 200), "random"),
         (people("patient", n=12), "random"),
         (people("years", label=np.repeat(["young", "old"], 200)), "random"),  # an amount decides it
         (people("customer_age", label=np.repeat(["young", "old"], 200)), "random"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_only_a_column_that_says_whose_row_it_is_is_imposed(content, wanted):
     split = uploaded(content, target="label").split()

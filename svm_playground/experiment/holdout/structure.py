@@ -23,14 +23,16 @@ ENTITY = re.compile(
     "|volunteer|donor|borrower|driver|animal|mouse|rat|cow|device|machine|engine|vehicle)"
     f"{CODE}*"
 )
+BARE_IDS = ("id", "pid", "uid")  # which, if they repeat, do not number the rows
 PLURALS = {"subj": "subjects", "cust": "customers", "person": "people", "mouse": "mice",
            "family": "families"}  # fmt: skip
 # New rows share these with known ones, so they are offered as groups and never imposed.
 ORDINARY = re.compile(
     r"(.* )?(post|postal|postcode|zip|zipcode|plz|ticket|cabin|city|town|country|county|state"
     r"|province|region|district|neighbou?rhood|suburb|area|location|category|subcategory|type"
-    r"|kind|class|genre|brand|make|model|product|item|colou?r|occupation|job|title|industry"
-    rf"|department|language|species|age|year|month|week|day|hour|date|time)( {CODE})?"
+    r"|kind|class|genre|brand|make|manufacturer|model|product|item|colou?r|occupation|job|title"
+    r"|industry|department|language|species|age|year|month|week|day|hour|date|time)"
+    rf"( {CODE}| abbr?)?"
 )
 CODED = re.compile(rf".*(\b{CODE}|id|zip|postcode|ticket)")
 CLOCK = re.compile(r"((unix|epoch|date|time|datetime|timestamp|stamp|year) ?)+")
@@ -85,19 +87,20 @@ def _is_clock(name: str, values: "pd.Series[Any]", groups: "pd.Series[Any] | Non
     if values.nunique() < MIN_MOMENTS:
         return False
     moments = values.dropna()
-    may_restart = not is_named or words != "time"  # or it would take a time of day for a clock
-    return _runs_one_way(moments.diff(), may_restart) or (
-        groups is not None and _runs_one_way(moments.groupby(groups).diff(), may_restart)
+    if is_named and words == "time":  # a time of day, or a duration, unless it never turns back
+        return moments.is_monotonic_increasing or moments.is_monotonic_decreasing
+    return _runs_one_way(moments.diff()) or (
+        groups is not None and _runs_one_way(moments.groupby(groups).diff())
     )
 
 
-def _runs_one_way(steps: "pd.Series[Any]", may_restart: bool) -> bool:
+def _runs_one_way(steps: "pd.Series[Any]") -> bool:
     """Whether far more steps go one way than chance allows. Each new shop starts with one back."""
     zero = pd.Timedelta(0) if steps.dtype.kind == "m" else 0
     fewer, more = sorted((int((steps > zero).sum()), int((steps < zero).sum())))
     if not fewer:
         return more >= MIN_MOMENTS - 1
-    return may_restart and more >= 1.9 * fewer and more - fewer >= 3 * np.sqrt(more + fewer)
+    return more >= 1.9 * fewer and more - fewer >= 3 * np.sqrt(more + fewer)
 
 
 def _group_evidence(frame: pd.DataFrame, target: str, texts: set[str]) -> dict[str, str]:
@@ -142,7 +145,7 @@ def _holds_labels(name: str, values: "pd.Series[Any]", is_first: bool) -> bool:
 def _reason(
     name: str, codes: pd.DataFrame, target: str, is_number: bool, whole: "pd.Series[Any]"
 ) -> str:
-    if entity_of(name):
+    if entity_of(name) or name.lower() in BARE_IDS:
         return "it says whose row each is"
     if ORDINARY.fullmatch(" ".join(words_of(name))):
         return ""
