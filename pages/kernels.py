@@ -1,4 +1,4 @@
-"""Kernels: the trick, seen four ways."""
+"""Kernels: the trick, seen five ways."""
 
 import streamlit as st
 
@@ -6,21 +6,33 @@ from svm_playground.experiment import Experiment
 from svm_playground.experiment.teaching.lifting import CLASSICS
 from svm_playground.figures.three_d import landscape
 from svm_playground.text import markdown
-from svm_playground.ui.learn import lift, similarity
+from svm_playground.ui.learn import lift, similarity, straighten
+from svm_playground.ui.learn.example_sidebar import Reach, sidebar_for
 from svm_playground.ui.learn.pairs import pair_picker
 from svm_playground.ui.model import main_plot, summary
-from svm_playground.ui.sidebar import sidebar
+from svm_playground.ui.state.session import session
 from svm_playground.ui.state.workspace import Workspace
 from svm_playground.ui.widgets import controls, html
 from svm_playground.ui.widgets.chart import chart
 from svm_playground.ui.widgets.fragment import page_fragment
 
-workspace = sidebar()
+TALL, SHORT = "max(300px, var(--room) - 8.5rem)", "max(220px, var(--room) - 20rem)"
+
+
+def reach_of(workspace: Workspace) -> Reach:
+    if workspace.page.trick in ("straight", "surface"):
+        return "model"
+    is_classic = workspace.page.trick == "lift" and workspace.page.lifted in CLASSICS
+    return "nothing" if is_classic else "data"
+
+
+workspace, keep_sidebar = session().workspace, sidebar_for(reach_of)
 html.style("learn.css")
 
 
 @page_fragment
 def screen() -> None:
+    keep_sidebar()
     with st.container(key="tabs", horizontal=True, vertical_alignment="center"):
         html.heading("The kernel trick", "")
         controls.segments(workspace, "trick")
@@ -44,18 +56,37 @@ def the_lift(workspace: Workspace) -> None:
     if animations := lift.animations(workspace, experiment, offer_xor):
         left, right = st.columns([1.5, 1], gap="medium")
         with left:
-            lift.show(workspace, animations[0], height="max(300px, 100vh - 290px)")
+            lift.show(workspace, animations[0], height="max(300px, var(--room) - 10.5rem)")
         with right:
-            lift.show(workspace, animations[1], height="max(240px, 100vh - 420px)")
-            st.markdown(
-                "Press play to raise the points by a third feature; drag to look around. The "
-                "linear SVM is refitted at each height. Its plane is flat, but the sheet is "
-                "curved, so from above the cut is a curve."
-            )
+            lift.show(workspace, animations[1], height=SHORT)
+            st.markdown(lift.EXPLANATION)
             if not classic:
                 pair_picker(workspace)
             if not (classic or workspace.settings.is_toy):
                 st.caption("This is a model of the two plotted axes alone, on at most 1,000 rows.")
+
+
+def the_straightening(workspace: Workspace) -> None:
+    def offer_moons(problem: ValueError) -> None:
+        st.info(markdown(str(problem)))
+        similarity.offer_points(workspace, always=True)
+
+    top = st.container()
+    with st.container(key="problems"):
+        found = straighten.latest(workspace, offer_moons)
+    with top:
+        controls.model_row(workspace, found.picture.split if found else None)
+    if not (found and (result := found.picture.result)):
+        return
+    left, right = st.columns([2.4, 1], gap="medium")
+    with left:
+        straighten.show(workspace, found, height="max(280px, var(--room) - 10.5rem)")
+    with right:
+        main_plot.remarks(workspace, found.picture)
+        st.markdown(straighten.EXPLANATION)
+        html.facts([*summary.scores(result), summary.support_count(result)])
+        if len(result.machines) > 1:
+            main_plot.machine_picker(workspace, result)
 
 
 def the_surface(workspace: Workspace) -> None:
@@ -69,7 +100,7 @@ def the_surface(workspace: Workspace) -> None:
     main_plot.remarks(workspace, picture)
     result, mesh = picture.result, picture.mesh
     if not (result and mesh) or picture.split.is_regression:
-        main_plot.main_plot(workspace, picture, reserved=290, with_tools=False)
+        main_plot.main_plot(workspace, picture, height=TALL, with_tools=False)
         if picture.is_curve:
             st.caption("Along one feature, the surface f(x) is a curve.")
     else:
@@ -77,9 +108,9 @@ def the_surface(workspace: Workspace) -> None:
         with left:
             figure = landscape(picture, result, mesh, workspace.page.pair)
             alt = "f(x) as a surface over the plot"
-            chart(figure, "landscape", alt, height="max(300px, 100vh - 230px)")
+            chart(figure, "landscape", alt, height=TALL)
         with right:
-            main_plot.main_plot(workspace, picture, reserved=470, with_tools=False)
+            main_plot.main_plot(workspace, picture, height=SHORT, with_tools=False)
             st.markdown(
                 r"$f(x) = \sum_i \alpha_i y_i K(x_i, x) + b$. Each support vector adds its own "
                 "similarity, upwards or downwards. The boundary is where the sum crosses 0."
@@ -92,6 +123,7 @@ def the_surface(workspace: Workspace) -> None:
 
 VIEWS = {
     "lift": the_lift,
+    "straight": the_straightening,
     "similarity": similarity.show,
     "surface": the_surface,
     "features": similarity.show_features,

@@ -7,7 +7,7 @@ from svm_playground.lessons import Lesson, course
 from svm_playground.text import markdown
 from svm_playground.ui.learn import lesson_screen
 from svm_playground.ui.navigation import page_file
-from svm_playground.ui.sidebar import sharing
+from svm_playground.ui.sharing import sharing
 from svm_playground.ui.state.lesson_workspace import lesson_workspace
 from svm_playground.ui.state.session import session
 from svm_playground.ui.state.workspace import Workspace
@@ -31,7 +31,7 @@ def header(place: int) -> None:
     with st.container(key="lesson-picker", horizontal=True, vertical_alignment="center"):
         html.heading(titles[place], "")
         controls.dropdown(
-            "Lesson", "lesson", titles, place, open_lesson, label_visibility="collapsed"
+            "Lesson", "lesson-list", titles, place, open_lesson, label_visibility="collapsed"
         )
         st.button("Previous", disabled=not place, on_click=open_lesson, args=(place - 1,))
         st.button(
@@ -41,13 +41,13 @@ def header(place: int) -> None:
 
 def next_steps(lesson: Lesson, workspace: Workspace) -> None:
     with st.container(horizontal=True, horizontal_alignment="distribute"):
-        st.button(
-            "Start over", type="tertiary", on_click=workspace.open, args=(Files(), lesson.setup)
-        )
-        help = "Take this scene there, with every control. It replaces your current scene."
-        if st.button(f"Open in {lesson.page_name.capitalize()} →", type="tertiary", help=help):
+        afresh = Files(), lesson.setup, "Start over"
+        st.button("Start over", type="tertiary", on_click=workspace.open, args=afresh)
+        label = f"Open in {lesson.page_name.capitalize()}"
+        help = "Take this scene there, with every control. Undo brings your own back."
+        if st.button(f"{label} →", type="tertiary", help=help):
             kept = {name: main.setup[name] for name in ("present", "lesson")}
-            main.open(main.files, workspace.setup.changed(**kept, answer=0))
+            main.open(Files(), workspace.setup.changed(**kept, answer=0), label)
             st.switch_page(page_file(lesson.page_name))
 
 
@@ -65,16 +65,17 @@ def screen() -> None:
         workspace = lesson_workspace(lesson.name, lesson.setup)
 
     with st.container(key="lesson"):
-        with st.container(key="lesson-text"):
-            st.markdown(lesson.text)
+        with st.container(key="lesson-words"):
+            st.container(key="lesson-text").markdown(lesson.text)
+            with st.container(key="lesson-quiz"):
+                if lesson.question:
+                    with st.container(key="question", border=True):
+                        lesson_screen.quiz(lesson, lesson.question, workspace)
+                next_steps(lesson, workspace)
         with st.container(key="lesson-plots"):
             lesson_screen.plots(lesson, workspace)
-        with st.container(key="lesson-quiz"):
-            with st.container(key="question", border=True):
-                lesson_screen.quiz(lesson, workspace)
-            next_steps(lesson, workspace)
-            with st.container(key="details"):
-                sharing(main)
+        with st.container(key="details"):
+            sharing(main)
     if main.page.present != was_presenting:
         st.rerun()  # the whole page, for its styles
 

@@ -6,9 +6,9 @@ from svm_playground.experiment.teaching.replay import FOUR_POINTS, Moment
 from svm_playground.figures.smo import alpha_bars, gradient_chart
 from svm_playground.settings import Setup
 from svm_playground.ui.learn import stepper
+from svm_playground.ui.learn.example_sidebar import sidebar_for
 from svm_playground.ui.learn.pairs import pair_picker
 from svm_playground.ui.model import main_plot
-from svm_playground.ui.sidebar import sidebar
 from svm_playground.ui.state.lesson_workspace import lesson_workspace
 from svm_playground.ui.state.session import session
 from svm_playground.ui.widgets import controls, html
@@ -30,12 +30,14 @@ is the intercept that would put point $k$ exactly on its margin.
 `SVC` runs this same compiled step, and shortens the long tail with an occasional Newton step.
 """
 
-main = sidebar("classification")
+main = session().workspace
+keep_sidebar = sidebar_for(lambda each: "nothing" if each.page.four else "model", "classification")
 html.style("learn.css")
 
 
 @page_fragment
 def screen() -> None:
+    keep_sidebar()
     with st.container(key="title", horizontal=True, vertical_alignment="center"):
         html.heading("Inside SMO", "The solver improves two α at a time, until no pair can.")
         controls.toggle(main, "four")
@@ -53,15 +55,22 @@ def screen() -> None:
     moment = steps.at(workspace.page.step)
     left, right = st.columns([1, 1], gap="medium")
     with left:
-        stepper.step_controls(workspace, steps, moment, height="max(260px, 100vh - 345px)")
-        if caption := main_plot.captions(moment.picture):
+        stepper.step_controls(workspace, steps, moment, height="max(240px, var(--room) - 14.5rem)")
+        if caption := f"{stepper.stand_in(steps)} {main_plot.captions(moment.picture)}".strip():
             st.caption(caption)
         pair_picker(workspace)
     with right:
         stepper.figures(steps, moment)
         stepper.story(steps, moment)
-        stepper.charts(workspace, steps, moment, height=205)
-        chart(alpha_bars(moment), "alpha-bars", "Every point's α", height=110)
+        can_list = len(moment.machine.y) <= MAX_LISTED
+        if can_list:
+            controls.toggle(main, "by_hand")
+        if can_list and main.page.by_hand:
+            with st.container(key="by-hand"):
+                stepper.by_hand(moment)
+        else:
+            stepper.charts(workspace, steps, moment, height=205)
+            chart(alpha_bars(moment), "alpha-bars", "Every point's α", height=110)
     with st.container(key="details"):
         details(moment)
 
@@ -72,9 +81,6 @@ def details(moment: Moment) -> None:
         html.subheading("One step")
         st.markdown(ONE_STEP)
     with right:
-        if len(moment.machine.y) <= MAX_LISTED:
-            html.subheading("Check it by hand")
-            stepper.by_hand(moment)
         html.subheading("Who is next?")
         chart(gradient_chart(moment), "gradients", "Every point's gradient", height=170, lazy=True)
         st.caption(

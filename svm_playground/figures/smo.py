@@ -58,7 +58,7 @@ def box_chart(moment: Moment) -> Figure:
     box = area([0, right, right, 0, 0], [0, 0, top, top, 0], tint(ACCENT, 0.12))
     traces = [
         box | {"line": {"color": ACCENT, "width": 1.5}},
-        _joining(both_ways, MUTED, width=1.2, dash="dash"),
+        _joining(both_ways, MUTED, name="Σαy = 0", width=1.2, dash="dash"),
         marks(start[:1], start[1:], {"color": INK, "size": 7}, "before"),
     ]
     if moment.count:

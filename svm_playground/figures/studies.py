@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from svm_playground.experiment import MachineFacts, Result, Split
+from svm_playground.experiment import AlphaGroup, MachineFacts, Result, Split
 from svm_playground.experiment.arrays import Floats
 from svm_playground.experiment.teaching.studies import GAMMAS, RIVALS, SIZES, Cost
 from svm_playground.figures.explain import loss_chart
@@ -17,6 +17,7 @@ from svm_playground.figures.style import (
     INK,
     MUTED,
     Figure,
+    Trace,
     axis,
     figure,
     line,
@@ -62,19 +63,45 @@ def gamma_chart(results: Sequence[Result], gamma: float) -> Figure:
     )
 
 
-def fold_chart(scores: Mapping[str, Floats], fold: int) -> Figure:
-    """A bar for each way's mean and a dot for each of its folds, with one fold picked out."""
+def shares_chart(results: Mapping[float, Result], nu: float, pair: int) -> Figure:
+    """ν between the shares of one machine's rows that are bound and that are support vectors."""
+    groups = [each.machines[each.machine_index(pair)].group for each in results.values()]
+    bound = [np.mean(group == AlphaGroup.BOUND) for group in groups]
+    support = [np.mean(group != AlphaGroup.ZERO) for group in groups]
+    return figure(
+        [
+            line(list(results), np.array(support), ACCENT, "support vectors", width=3),
+            line([0, 1], [0, 1], MUTED, "ν", dash="dot"),
+            line(list(results), np.array(bound), COLOURS[2], "bound", width=3),
+        ],
+        xaxis=axis("ν", range=(0, 1), fixedrange=True),
+        yaxis=axis("share of the points", range=(0, 1), fixedrange=True),
+        shapes=[rule(x=nu, color=HIGHLIGHT, dash="solid")],
+    )
+
+
+def peak_marks(peaks: Floats) -> Trace:
+    """For a map of C and γ. Peaks in one cell stand side by side."""
+    turn = 2 * np.pi * np.arange(len(peaks)) * 0.382
+    x, y = (peaks + 0.42 * np.column_stack([np.cos(turn), np.sin(turn)])).T
+    ring = {"color": "#000", "width": 1.2}
+    mark = {"symbol": "triangle-up", "size": 14, "color": COLOURS[6], "line": ring}
+    return marks(x, y, mark, "peaks of other samples")
+
+
+def fold_chart(scores: Mapping[str, Floats], fold: int | None = None) -> Figure:
+    """A bar for each way's mean and a dot for each of its folds, with any `fold` picked out."""
     places, means = -np.arange(len(scores)), [float(each.mean()) for each in scores.values()]
     bars = {"type": "bar", "orientation": "h", "x": means, "y": places, "width": 0.4, **named("")}
-    dots = np.array(list(scores.values()))
+    folds = list(scores.values())
     note = {"x": 0, "xanchor": "left", "yanchor": "bottom", "showarrow": False}
+    dot = {"color": MUTED}
+    picked = [] if fold is None else [np.array([each[fold % len(each)] for each in folds])]
     return figure(
         [
             bars | {"marker": {"color": tint(ACCENT, 0.35)}, "hoverinfo": "skip"},
-            marks(dots.ravel(), places.repeat(dots.shape[1]), {"color": MUTED}, "one fold"),
-            marks(
-                dots[:, fold % dots.shape[1]], places, {"color": HIGHLIGHT, "size": 10}, "this fold"
-            ),
+            marks(np.hstack(folds), places.repeat(list(map(len, folds))), dot, "one fold"),
+            *(marks(x, places, {"color": HIGHLIGHT, "size": 10}, "this fold") for x in picked),
         ],
         xaxis=axis("cross-validated accuracy", range=(0, 1.04), fixedrange=True, showgrid=False),
         yaxis=axis(visible=False, range=(places[-1] - 0.35, 0.65), fixedrange=True),

@@ -9,6 +9,7 @@ import numpy as np
 from svm_playground.experiment import Experiment
 from svm_playground.lessons.measures import MEASURES
 from svm_playground.settings import KINDS, STAGES, Setup
+from svm_playground.settings.fields import Point
 from svm_playground.text import number
 
 Changes = Mapping[str, Any]  # settings by name, already checked
@@ -17,7 +18,7 @@ TRENDS = ("rises", "falls", "same", "differs")
 STILL = 1e-3
 # What a visitor can change inside a lesson. The data set, its columns and the slice stay put.
 ADJUSTABLE = [
-    *("size", "noise", "seed", "holdout", "scaling"),
+    *("size", "noise", "seed", "split", "holdout", "scaling"),
     *(name for name in KINDS if STAGES.get(name) not in ("data", "split", "view")),
 ]
 
@@ -61,6 +62,17 @@ class Question:
 
 
 @dataclass(frozen=True)
+class Note:
+    """Stands beside the plot for as long as the settings are those of `when`."""
+
+    when: Changes
+    text: str
+
+    def applies(self, setup: Setup) -> bool:
+        return all(setup[name] == value for name, value in self.when.items())
+
+
+@dataclass(frozen=True)
 class Lesson:
     name: str  # in links
     title: str
@@ -72,8 +84,25 @@ class Lesson:
     beside: tuple[str, ...]
     below: tuple[str, ...]
     page_name: str
-    question: Question
+    question: Question | None
+    notes: tuple[Note, ...]
     claims: tuple[Claim, ...]
+
+    def showing(self, now: Setup) -> Changes:
+        """What “Show me” changes. Points that the student has placed stay beside its own."""
+        show = self.question.show if self.question else {}
+        if "placed" not in show:
+            return show
+        known = {point[1:] for point in (*self.setup.settings.placed, *show["placed"])}
+        points: dict[int, Point] = {point.id: point for point in show["placed"]}
+        size, own = now.settings.size, [p for p in now.settings.placed if p[1:] not in known]
+        for point in own:
+            if point.id not in points:
+                points[point.id] = point
+            elif point.id >= size:  # an added point, which any free number suits
+                number = 1 + max(*points, *(each.id for each in own))
+                points[number] = point._replace(id=number)
+        return {**show, "placed": tuple(points.values())}
 
     def failures(self) -> list[str]:
         return [wrong for claim in self.claims if (wrong := claim.failure(self.setup))]

@@ -7,13 +7,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svm_playground.experiment import AlphaGroup, Experiment, MachineFacts, Result, editing
+from svm_playground.experiment.holdout.rule import SplitRule
+from svm_playground.experiment.margin_view import margin_view
 from svm_playground.experiment.teaching import studies
 from svm_playground.experiment.teaching.framing import reframed
 from svm_playground.experiment.teaching.lifting import rise
 from svm_playground.experiment.teaching.replay import replay
 from svm_playground.experiment.teaching.similarity import similarity
 from svm_playground.experiment.teaching.street import Street, handles_of, shaken
+from svm_playground.models import DEFAULT
 from svm_playground.settings import PageState
+from svm_playground.tables import ODD
 from svm_playground.text import number, score
 
 Measurement = Callable[[Result, PageState], float]
@@ -92,6 +96,43 @@ def _plateau(result: Result) -> np.ndarray:
     return np.argwhere(found.plateau(found.grids[0]))
 
 
+def _nu_clearance(result: Result, page: PageState) -> float:
+    """How far ν lies inside the shares of bound and of all support vectors."""
+    group, nu = result.machines[result.machine_index(page.pair)].group, result.numbers["nu"]
+    return float(min(nu - np.mean(group == AlphaGroup.BOUND), np.mean(group > 0) - nu)) + 1e-9
+
+
+def _moved_by_using_c(result: Result, _: PageState) -> float:
+    """The largest change in f at the training points if ν gives way to the C that it stands for."""
+    twin = Experiment(result.settings).changed(model=DEFAULT, C=result.machines[0].bound[0])
+    return float(np.abs(twin.result().train.f - result.train.f).max())
+
+
+def _known_groups(result: Result, _: PageState) -> float:
+    """The share of held-out rows, in the split or its worst fold, whose group was trained on."""
+    rule = SplitRule("group", Experiment(result.settings).structure().group)
+    return max(
+        float(rule.values(part.test.data).isin(rule.values(part.train.data)).mean())
+        for part in (result.split, *studies.folds(result.split, result.settings))
+        if part.test
+    )
+
+
+def _off_their_side(result: Result, page: PageState) -> float:
+    """The rows that a straight line at 0 puts in another class than the model does."""
+    rows, xy = margin_view(result, page.pair).train
+    return float(
+        np.sum((xy[:, 0] > 0) != (result.train.predicted[rows] == result.split.classes[1]))
+    )
+
+
+def _handed_over(result: Result, page: PageState) -> float:
+    """The α that one of the step's pair has passed to the other, if that was all of it."""
+    move = replay(Experiment(result.settings), page.pair).at(page.step).move
+    before, after = np.abs(move.before), np.abs(move.after)
+    return float(before.max()) if before.min() == 0 and np.allclose(before, after[::-1]) else 0.0
+
+
 def _whole(value: float) -> str:
     return f"{value:,.0f}"
 
@@ -110,6 +151,10 @@ MEASURES = {
                              "Share that are support vectors", score),
     "free": Measure(_machine(lambda m: m.count(AlphaGroup.FREE)), "Free", _whole),
     "bound": Measure(_machine(lambda m: m.count(AlphaGroup.BOUND)), "Bound", _whole),
+    "bound_share": Measure(_machine(lambda m: m.count(AlphaGroup.BOUND) / len(m.rows)),
+                           "Share that are bound", score),
+    "same_c": Measure(_machine(lambda m: m.bound.max()), "The same as C"),
+    "flagged": Measure(lambda r, _: np.sum(r.train.predicted == ODD), "Flagged as odd", _whole),
     "width": Measure(_machine(lambda m: m.width), "Margin width"),
     "norm": Measure(_machine(lambda m: 2 / m.width), "‖w‖"),
     "intercept": Measure(_machine(lambda m: m.solved.intercept), "b"),
@@ -123,6 +168,13 @@ MEASURES = {
     "machines": Measure(lambda r, _: len(r.machines), "Machines", _whole),
     "machine_rows": Measure(_machine(lambda m: len(m.rows)), "Rows this one sees", _whole),
     "moved_by_pruning": Measure(_moved_by_pruning),
+    "moved_by_using_c": Measure(_moved_by_using_c),
+    "nu_clearance": Measure(_nu_clearance),
+    "outside": Measure(_machine(lambda m: np.sum(m.slack > 0))),
+    "last_point_f": Measure(_machine(lambda m: m.f[-1])),
+    "last_point_rank": Measure(lambda r, _: np.sum(r.train.f <= r.train.f[-1])),
+    "known_groups": Measure(_known_groups),
+    "off_their_side": Measure(_off_their_side),
     "your_width": Measure(_street(yours=True, read=lambda street, *_: street.width)),
     "width_times_norm": Measure(_street(
         yours=False, read=lambda line, r, _: line.width * float(np.linalg.norm(r.model.coef_)))),
@@ -131,6 +183,7 @@ MEASURES = {
     "smo_shortfall": Measure(_smo(lambda now, best: best.dual - now.dual)),
     "smo_gap": Measure(_smo(lambda now, _: now.gap)),
     "smo_balance": Measure(_smo(lambda now, _: now.solved.beta.sum())),
+    "smo_handed_over": Measure(_handed_over),
     "lifted_training": Measure(_lifted_score),
     "lowest_eigenvalue": Measure(
         lambda r, _: similarity(Experiment(r.settings), r.settings.kernel).lowest_eigenvalue),
@@ -141,6 +194,8 @@ MEASURES = {
     "plateau_tilt": Measure(lambda r, _: np.corrcoef(_plateau(r).T[::2])[0, 1]),
     "peak_log_c": Measure(
         lambda r, _: getattr(studies.plateau(Experiment(r.settings)).peak, "log_C", math.nan)),
+    "peak_cells": Measure(
+        lambda r, _: len(np.unique(studies.other_peaks(Experiment(r.settings)), axis=0))),
     "boundary_probability": Measure(
         lambda r, _: float(np.interp(0, *studies.platt_curve(r)))),
 }

@@ -5,17 +5,19 @@ from pathlib import Path
 import streamlit as st
 
 from svm_playground.paths import ASSETS, ROOT
+from svm_playground.ui import notice
 from svm_playground.ui.state.session import session
 from svm_playground.ui.widgets import html
-from svm_playground.ui.widgets.problems import show_error
 
 PAGES_FOLDER = ROOT / "pages"
-ORDER = (
-    *("playground", "compare", "sweeps", "regression"),  # explore
-    *("lessons", "kernels", "solver"),  # learn
-    *("data", "tune", "predict"),  # your data
-)
-PAGES = tuple(dict.fromkeys([*ORDER, *sorted(page.stem for page in PAGES_FOLDER.glob("*.py"))]))
+GROUPS: dict[str, tuple[str, ...]] = {
+    "Explore": ("playground", "compare", "sweeps", "regression"),
+    "Learn": ("lessons", "kernels", "solver"),
+    "Your data": ("data", "tune", "predict"),
+}
+_FILES = {page.stem for page in PAGES_FOLDER.glob("*.py")}
+GROUPS["Explore"] += tuple(sorted(_FILES.difference(*GROUPS.values())))  # any added page
+PAGES = tuple(name for names in GROUPS.values() for name in names)
 
 
 def page_file(name: str) -> Path:
@@ -32,7 +34,7 @@ def run() -> None:
     page = st.navigation(pages, position="top")
     st.set_page_config(f"{page.title} · SVM Playground", ASSETS / "icon.svg")
     if page.title != current.page_title:
-        current.page_title, current.bound = page.title, set()
+        current.page_title = page.title
         workspace.jobs.leave_page()
 
     html.style("app.css", *(["present.css"] if workspace.page.present else []))
@@ -43,11 +45,5 @@ def run() -> None:
                 type="tertiary",
                 on_click=lambda: workspace.change(present=False),
             )
-    with st.container(key="notice"):
-        if current.notice:
-            show_error(current.notice)
-            with st.container(horizontal=True):
-                st.button("Dismiss", on_click=current.dismiss)
-                if current.unread and page.title != "Data":
-                    st.page_link(page_file("data"), label="Change how the file is read")
+    notice.show()
     page.run()

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from sklearn.metrics.pairwise import rbf_kernel
-from sklearn.svm import SVC
+from sklearn.svm import SVC, NuSVC
 
 from svm_playground.experiment import Experiment
 from svm_playground.experiment.result import NeedsPoints
@@ -89,3 +89,18 @@ def test_every_chart_has_finite_axes_at_the_start_and_the_end(scene):
             for name in ("xaxis", "yaxis"):
                 low, high = figure["layout"][name].get("range", (0, 1))
                 assert -np.inf < low < high < np.inf
+
+
+@pytest.mark.parametrize("data", ["moons", "iris"])
+def test_with_nu_the_steps_end_at_libsvms_nu_machine(data):
+    steps = replay(experiment(data, model="nu", nu=0.3, gamma=1.0, balanced=True, hard=True))
+    train = steps.result.split.train
+    oracle = NuSVC(nu=0.3, gamma=1.0, tol=1e-8).fit(train.Z, train.data.y)
+    assert steps.nu == 0.3
+    end = steps.at(len(steps.moves)).machine
+    assert end.f == pytest.approx(oracle.decision_function(train.Z), abs=0.01)
+
+
+def test_odd_rows_have_no_steps_and_are_told_so():
+    with pytest.raises(ValueError, match="has no target"):
+        replay(experiment(task="outliers"))

@@ -1,14 +1,16 @@
 import re
 from dataclasses import replace
 from pathlib import Path
+from urllib.parse import parse_qsl
 
 import numpy as np
 import pytest
 from sklearn.metrics import hinge_loss, log_loss
-from sklearn.model_selection import cross_val_score
+from sklearn.model_selection import GroupKFold, KFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
+from streamlit.testing.v1 import AppTest
 
 from svm_playground.experiment import Experiment
 from svm_playground.experiment.search.validation import validation
@@ -16,8 +18,12 @@ from svm_playground.experiment.teaching import studies
 from svm_playground.experiment.teaching.street import Street, shaken
 from svm_playground.figures.studies import three_losses
 from svm_playground.lessons import course
-from svm_playground.lessons.reading import EXTRA_FOLDER
+from svm_playground.lessons.reading import CONTROLS, EXTRA_FOLDER
+from svm_playground.paths import ENTRY
+from svm_playground.settings import Setup, link
+from svm_playground.settings.fields import Point
 from svm_playground.ui.learn.lesson_screen import VOCABULARY
+from svm_playground.ui.navigation import page_file
 from tests.helpers import experiment
 
 COURSE = course(VOCABULARY)
@@ -40,7 +46,14 @@ def added(tmp_path, monkeypatch):
 
 def test_every_lesson_file_is_read():
     assert COURSE.problems == ()
-    assert len(LESSONS) >= 13
+
+
+def test_links_and_slides_keep_their_lessons():
+    assert list(LESSONS) == [
+        *("street", "support-vectors", "soft-margin", "dual", "smo", "kernel-trick", "gamma"),
+        *("scaling", "plateau", "tube", "several-classes", "imbalance", "when"),
+        *("groups", "nu", "odd-rows"),
+    ]
 
 
 @pytest.mark.parametrize("name", LESSONS)
@@ -76,6 +89,16 @@ def test_a_false_claim_is_caught(added):
         ('says = "', 'says = "never ', "the lesson does not say"),
         ('"rises"', '"grows"', "“expect” must be"),
         ("at = [", "at = [3, ", "as a table"),
+        ('["gamma"]', '["pair"]', "“pair” is not known in “controls”"),
+        ('["gamma"]', '["anchor"]', "“anchor” is not known in “controls”"),
+        ('["gamma"]', '["split"]', "“split” is not known in “controls”"),
+        ('"spirals"', '"wine"\nonly = ["prolin"]', "for “only”. Did you mean “proline”?"),
+        ('"spirals"', '"wine"\nx = "flavonoids"', "Did you mean “flavanoids”?"),
+        ('"spirals"', '"voices"\ntarget = "diagnose"', "Did you mean “diagnosis”?"),
+        ('"spirals"', '"voices"\nsplit = "group:persn"', "Did you mean “person”?"),
+        ('"spirals"', '"spirals"\ny = "height"', "“height” is not known as a column"),
+        ("at = [{}", 'at = [{ data = "iris", only = ["petl"] }', "“petl” is not known"),
+        ("C = 10", "v = 99", "version of a link"),
     ],
 )
 def test_a_malformed_lesson_is_left_out_with_its_cause(added, old, new, message):
@@ -85,6 +108,64 @@ def test_a_malformed_lesson_is_left_out_with_its_cause(added, old, new, message)
     (problem,) = found.problems
     assert "07b-spirals.toml" in problem
     assert message in problem
+
+
+def lesson_page(name):
+    app = AppTest.from_file(str(ENTRY), default_timeout=60)
+    app.query_params["lesson"] = name
+    app.run().switch_page(str(page_file("lessons"))).run()
+    assert not app.exception, app.exception[0].message
+    assert not app.error, app.error[0].value
+    return app
+
+
+@pytest.mark.parametrize("data", ["moons", "voices"])
+def test_every_control_that_a_file_may_name_is_drawn_and_no_question_is_needed(added, data):
+    unsuited = {"moons": ["split"], "voices": ["size", "noise"]}[data]
+    names = [name for name in CONTROLS if name not in unsuited]
+    found = added(f'title = "All"\ntext = "."\ncontrols = {names}\n[settings]\ndata = "{data}"')
+    assert found.problems == ()
+    labels = [button.label for button in lesson_page("spirals").button]
+    assert "Start over" in labels
+    assert "Show me" not in labels
+
+
+def test_a_scene_can_be_copied_from_the_address_bar(added):
+    scene = Setup.of("xor").changed(C=0.5, placed=(Point(3, 0.5, -1, 1),), removed=frozenset({7}))
+    query = link.write(scene.changed(lesson="gamma", present=True))
+    start = 'title = "Copied"\ntext = "."\n'
+    as_table = "\n".join(f'{name} = "{text}"' for name, text in parse_qsl(query))
+    for text in (f'address = "http://localhost:8501/?{query}"', f"[settings]\n{as_table}"):
+        found = added(start + text)
+        assert found.problems == ()
+        assert found.lessons[7].setup == scene
+
+
+def test_the_sigmoids_score_of_zero_is_explained_beside_it():
+    lesson = LESSONS["kernel-trick"]
+    (note,) = lesson.notes
+    assert "gets every point wrong" in note.text
+    assert note.applies(lesson.setup.changed(kernel="sigmoid"))
+    assert not note.applies(lesson.setup)
+
+
+def test_show_me_keeps_the_students_points_and_adds_its_own_once():
+    lesson = LESSONS["several-classes"]
+    own = Point(90, 1, 1, 0), Point(91, 2, 2, 1), Point(4, 0, 0, 1)
+    shown = lesson.showing(lesson.setup.changed(placed=own))["placed"]
+    assert sorted(p[1:] for p in shown) == sorted([(-0.3, -1.5, 2), *(p[1:] for p in own)])
+    assert {point.id for point in shown} == {4, 90, 91, 92}
+    assert set(lesson.showing(lesson.setup.changed(placed=shown))["placed"]) == set(shown)
+
+
+def test_the_voices_collapse_for_scikit_learn_too():
+    table = experiment("voices").table().frame
+    X, y = table[["pitch", "words a minute"]], table["diagnosis"].to_numpy(str)
+    model = make_pipeline(StandardScaler(), SVC(C=10, gamma=8))
+    assert cross_val_score(model, X, y, cv=KFold(shuffle=True, random_state=0)).mean() > 0.97
+    by_person = cross_val_score(model, X, y, groups=table["person"].to_numpy(str), cv=GroupKFold())
+    assert by_person.mean() == pytest.approx(0.5, abs=0.12)
+    assert experiment("voices").split().rule.text == "group:person"  # unasked
 
 
 def test_two_lessons_cannot_share_a_name(added):

@@ -68,6 +68,8 @@ def rise(
     settings, whole, plane = experiment.settings, experiment.split(), experiment.plane()
     if whole.is_regression:
         raise ValueError("The lift separates two classes, and this target is a number.")
+    if whole.task == "outliers":
+        raise ValueError("The lift separates two classes, and this data has no target.")
     if len(plane.titles) < 2:
         raise ValueError("The lift needs two features to stand on, and this data has one.")
     split = two_classes(whole, pair)

@@ -19,6 +19,7 @@ from svm_playground.jobs import Report, no_progress
 from svm_playground.models import DEFAULT
 from svm_playground.settings import Settings
 from svm_playground.settings.fields import Point
+from svm_playground.settings.table import DECISION
 
 MAX_STEPS = 10_000
 
@@ -82,6 +83,7 @@ class Replay:
     result: Result  # what `SVC` itself finds on the same rows
     plane: Plane
     moves: tuple[Move, ...]
+    nu: float | None = None  # if the C of these steps is the one that this ν stands for
 
     @property
     def finished(self) -> bool:
@@ -104,15 +106,19 @@ def replay(experiment: Experiment, pair: int = 0, report: Report = no_progress) 
     whole = experiment.split()
     if whole.is_regression:
         raise NeedsPoints("This target is a number, and stepping through SMO needs two classes.")
+    if whole.task == "outliers":
+        raise NeedsPoints("This data has no target, and stepping through SMO needs two classes.")
     if whole.train is not whole.reference and not class_pairs(whole):
         raise NeedsPoints("SMO needs points of two classes. Add some in the Playground.")
     gamma = estimators.gamma_of(experiment.settings, whole)
     has_kernel = experiment.settings.model_for(whole.task).has_kernel
     kernel = experiment.settings.kernel if has_kernel else "linear"
-    plain = experiment.changed(
-        model=DEFAULT, kernel=kernel, gamma=gamma, large="all", strategy="ovo"
-    )
-    split = two_classes(whole, pair)
+    own = experiment.without(*DECISION).changed(kernel=kernel, gamma=gamma, strategy="ovo")
+    split, plain, nu = two_classes(whole, pair), own.changed(model=DEFAULT), None
+    if "nu" in own.settings.parameters(whole.task):  # ν-SVC is SVC at a C that it finds
+        nu = estimators.nu_of(experiment.settings, whole)
+        C = float(own.changed(nu=nu).fit(split, report).machines[0].bound[0])
+        plain = plain.changed(C=C, hard=False, balanced=False)
     result = plain.fit(split, report)
 
     moves: list[Move] = []
@@ -130,4 +136,4 @@ def replay(experiment: Experiment, pair: int = 0, report: Report = no_progress) 
         beta, gradient = step.beta, step.gradient
         report(len(moves) / MAX_STEPS, "Recording the steps")
     alone = replace(split, reference=split.train)
-    return Replay(result, squared(plane_of(alone, experiment.settings), alone), tuple(moves))
+    return Replay(result, squared(plane_of(alone, experiment.settings), alone), tuple(moves), nu)

@@ -1,8 +1,9 @@
-"""Small studies that refit a scene many times: by γ, by fold, by model and by size."""
+"""Small studies that refit a scene many times: by γ or ν, by fold, by model and by size."""
 
 import sys
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
@@ -10,6 +11,8 @@ import numpy as np
 
 from svm_playground.experiment import estimators
 from svm_playground.experiment.arrays import Floats, subsample
+from svm_playground.experiment.holdout.choice import wanted_rules
+from svm_playground.experiment.holdout.rule import SplitRule
 from svm_playground.experiment.picture import Picture, picture_of
 from svm_playground.experiment.plane import Plane, plane_of
 from svm_playground.experiment.probabilities import calibrate
@@ -17,13 +20,14 @@ from svm_playground.experiment.result import Result
 from svm_playground.experiment.search import cells
 from svm_playground.experiment.search.tuning import Tuning, coarse_axes
 from svm_playground.experiment.search.validation import validation
-from svm_playground.experiment.sources import Source
-from svm_playground.experiment.split import Rows, Split, split
+from svm_playground.experiment.split import Rows, Split, prepared
 from svm_playground.experiment.stages import Experiment
 from svm_playground.jobs import Report, no_progress
 from svm_playground.settings import Settings
 
 GAMMAS = np.geomspace(0.001, 100, 21)
+NUS = np.linspace(0.05, 0.95, 19)
+SAMPLES = 8  # fresh ones, whose peaks are marked
 RIVALS = {"logistic": "Logistic regression", "linear": "Linear SVM", "rbf": "RBF SVM"}
 SIZES = (250, 500, 1000, 2000, 4000, 8000)
 PREDICTED_ROWS = 5_000
@@ -58,15 +62,36 @@ def by_gamma(experiment: Experiment, report: Report = no_progress) -> list[Resul
     return [experiment.changed(gamma=float(gamma)).fit(whole, report) for gamma in GAMMAS]
 
 
+def by_nu(experiment: Experiment, report: Report = no_progress) -> dict[float, Result]:
+    """The fit at each of `NUS` that the data allows."""
+    whole, found = experiment.split(), {}
+    if "nu" not in experiment.settings.parameters(whole.task):
+        raise ValueError("The shares need a model with ν.")
+    for nu in NUS.tolist():
+        with suppress(ValueError):
+            found[nu] = experiment.changed(nu=nu).fit(whole, report)
+    return found
+
+
+def splits_of(experiment: Experiment) -> dict[str, str]:
+    """The ways in which the table's rows can be held out."""
+    return titled([SplitRule(), *wanted_rules("auto", experiment.structure())])
+
+
+def titled(rules: list[SplitRule]) -> dict[str, str]:
+    """From each rule's value of the setting `split` to its title."""
+    return {rule.text: rule.new_rows.capitalize() for rule in rules}
+
+
 def folds(whole: Split, settings: Settings, *, leaky: bool = False) -> Iterator[Split]:
     """The training rows cut five ways. A `leaky` fold is scaled by what all the rows say."""
     data = whole.train.data
-    for kept, held in validation(whole, replace(settings, folds=5)).folds:
+    for kept, held in whole.rule.folds(data, 5, settings.seed):
         if leaky:
             train, test = (Rows(data.take(rows), whole.train.Z[rows]) for rows in (kept, held))
             yield replace(whole, train=train, test=test, reference=train, available=len(train))
         else:
-            yield split(Source(data.take(kept), data.take(held)), settings)
+            yield prepared(whole.source, data.take(kept), data.take(held), settings)
 
 
 def fold_scores(settings: Settings, report: Report = no_progress, *, leaky: bool = False) -> Floats:
@@ -101,6 +126,14 @@ def plateau(experiment: Experiment, report: Report = no_progress) -> Tuning:
     watch = lambda so_far: report(so_far.fraction, "Searching the grid")  # noqa: E731
     found = cells.search(validation(whole, settings), coarse_axes(whole, settings), watch)
     return Tuning(settings, found)
+
+
+def other_peaks(experiment: Experiment, report: Report = no_progress) -> Floats:
+    """The top cell of each of `SAMPLES` fresh samples, as rows of (log₂ C, log₂ γ)."""
+    first = experiment.settings.seed + 1
+    seeds = (seed % 2**32 for seed in range(first, first + SAMPLES))
+    peaks = (plateau(experiment.changed(seed=seed), report).peak for seed in seeds)
+    return np.reshape([(peak.log_C, peak.log_gamma or 0) for peak in peaks if peak], (-1, 2))
 
 
 def platt_curve(result: Result, report: Report = no_progress) -> Floats:

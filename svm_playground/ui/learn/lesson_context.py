@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from svm_playground.experiment import Experiment, MachineFacts, Picture, Result
 from svm_playground.experiment.teaching.studies import TIME_LIMIT
+from svm_playground.settings import Settings
 from svm_playground.ui.state.workspace import Workspace
 
 
@@ -11,10 +12,12 @@ from svm_playground.ui.state.workspace import Workspace
 class LessonContext:
     workspace: Workspace
     picture: Picture
-    reserved: int  # the pixels of the window's height that a view must leave
+    start: Settings  # as the lesson opens
+    reserved: float  # the lines of text that controls and panels take from a view's height
 
-    def height(self, less: int = 0) -> str:
-        return f"max(240px, 100vh - {self.reserved + less}px)"
+    def height(self, lines: float = 0) -> str:
+        """For a chart with this many more lines of text around it. learn.css sets the room."""
+        return f"max(220px, var(--room) - {self.reserved + lines}rem)"
 
     def key(self, name: str) -> str:
         return f"{self.workspace.name}-{name}"

@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+import numpy as np
 import streamlit as st
 
 from svm import KERNELS
-from svm_playground.experiment import Result, estimators
+from svm_playground.experiment import Experiment, Result, estimators
 from svm_playground.experiment.arrays import Floats
+from svm_playground.experiment.holdout.rule import SplitRule
 from svm_playground.experiment.teaching import studies
 from svm_playground.experiment.teaching.street import Street, handles_of, shaken
 from svm_playground.figures import studies as charts
@@ -25,6 +27,7 @@ from svm_playground.ui.widgets.chart import chart
 from svm_playground.ui.widgets.results import result_of
 
 HEIGHT = 270
+ODDEST = 5
 EXAMPLES = {"cancer": "30 features", "messages": "sparse text"}
 
 
@@ -96,6 +99,47 @@ def _scores_by_scaling(scaled: Settings, report: Report) -> dict[str, Floats]:
     }
 
 
+def split_scores(context: LessonContext) -> None:
+    experiment = context.experiment("view", "search")
+    if scores := result_of(context.workspace, "splits", _scores_by_split, experiment).latest:
+        alt = "Cross-validated scores, for each way of holding rows out"
+        chart(charts.fold_chart(scores), context.key("splits"), alt, height=70 + 70 * len(scores))
+
+
+def _scores_by_split(experiment: Experiment, report: Report) -> dict[str, Floats]:
+    """A random split's, and the chosen one's if that is another."""
+    titles = studies.titled([SplitRule(), experiment.split().rule])
+    return {
+        title: studies.fold_scores(replace(experiment.settings, split=text), report)
+        for text, title in titles.items()
+    }
+
+
+def shares(context: LessonContext) -> None:
+    experiment, pair = context.experiment("nu", "view", "search"), context.workspace.page.pair
+    if results := result_of(context.workspace, "shares", studies.by_nu, experiment).latest:
+        figure = charts.shares_chart(results, context.result.numbers["nu"], pair)
+        alt = "ν between the shares of bound and of all support vectors"
+        chart(figure, context.key("shares"), alt, height=HEIGHT, lazy=True)
+
+
+def oddest(context: LessonContext) -> None:
+    result, whole = context.result, context.machine.f
+    if result.split.task != "outliers":
+        raise ValueError("Only data without a target has oddest rows.")
+    own, xy = result.train.f[:, 0], context.picture.xy
+    html.table(
+        ["Oddest points", "f(x)", "without its own term"],
+        (
+            [
+                f"({', '.join(number(at, 2) for at in xy[k])})",
+                *(f"{f[k]:z.2f}".replace("-", "−") for f in (whole, own)),
+            ]
+            for k in np.argsort(own)[:ODDEST]
+        ),
+    )
+
+
 def machines(context: LessonContext) -> None:
     main_plot.machine_picker(context.workspace, context.result)
     html.table(
@@ -165,6 +209,9 @@ PANELS: dict[str, Callable[[LessonContext], None]] = {
     "smo": smo_step,
     "gamma": gamma_curve,
     "folds": fold_scores,
+    "splits": split_scores,
+    "shares": shares,
+    "oddest": oddest,
     "machines": machines,
     "probabilities": probabilities,
     "rivals": rivals,

@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
+from pathlib import Path
 
 import streamlit as st
 
 from svm_playground.experiment import Result, Split
+from svm_playground.experiment.teaching import studies
 from svm_playground.experiment.teaching.framing import reframed
 from svm_playground.lessons import Lesson, Vocabulary
+from svm_playground.lessons.lesson import Question
 from svm_playground.lessons.measures import MEASURES
 from svm_playground.settings import KINDS, PageState
-from svm_playground.settings.fields import Choice, Flag
+from svm_playground.settings.fields import Choice, Flag, Number
 from svm_playground.ui.learn.lesson_context import LessonContext
 from svm_playground.ui.learn.lesson_panels import PANELS
 from svm_playground.ui.learn.lesson_views import VIEWS
@@ -22,9 +25,9 @@ from svm_playground.ui.widgets.problems import show_error
 
 FULL_PAGES = tuple(name for name in PAGES if name != "lessons")
 VOCABULARY = Vocabulary(tuple(VIEWS), tuple(PANELS), FULL_PAGES)
-RESERVED = 235  # pixels above and below the main plot
-BELOW = {"costs": 215}  # and for each panel under it
-SOME_ROWS = 110
+# Lines of text that the main plot leaves for its legend, the controls, and each panel under it.
+LEGEND, CONTROLS, PANEL = 3.0, 4.6, 7.5
+SHOW_ME = f"<script>{Path(__file__).with_name('show_me.js').read_text('utf-8')}</script>"
 
 
 def plots(lesson: Lesson, workspace: Workspace) -> None:
@@ -36,23 +39,35 @@ def plots(lesson: Lesson, workspace: Workspace) -> None:
     if picture is None:
         return
     view = VIEWS[lesson.view]
-    reserved = RESERVED + sum(BELOW.get(name, SOME_ROWS) for name in lesson.below)
-    context = LessonContext(workspace, reframed(picture) if view.square else picture, reserved)
+    reserved = LEGEND + CONTROLS * bool(lesson.controls) + PANEL * len(lesson.below)
+    framed = reframed(picture) if view.square else picture
+    context = LessonContext(workspace, framed, lesson.setup.settings, reserved)
     left, right = st.columns([view.width, 1], gap="medium")
-    with left:
+    with left, st.container(key="picture"):
         _draw(context, [view.draw])
     with right:
         main_plot.remarks(workspace, picture)
         if picture.result:
             _facts(lesson.facts, picture.result, workspace.page)
-            _draw(context, (PANELS[name] for name in lesson.beside))
+            _beside(lesson, context)
     if picture.result:
         _draw(context, (PANELS[name] for name in lesson.below))
 
 
-def quiz(lesson: Lesson, workspace: Workspace) -> None:
+def _beside(lesson: Lesson, context: LessonContext) -> None:
+    workspace, picture = context.workspace, context.picture
+    for note in lesson.notes:
+        if note.applies(workspace.setup):
+            st.container(key=f"note-{lesson.notes.index(note)}").markdown(note.text)
+    if picture.mesh and (probe := workspace.probe_in(picture)):
+        main_plot.probe_panel(workspace, context.result, probe)
+    else:
+        _draw(context, (PANELS[name] for name in lesson.beside))
+
+
+def quiz(lesson: Lesson, question: Question, workspace: Workspace) -> None:
     """The question and, once it has been answered, the reveal."""
-    question, answer = lesson.question, workspace.page.answer
+    answer = workspace.page.answer
     st.markdown(f"**{question.ask.strip()}**")
     if not answer:
         for k, text in enumerate(question.answers, 1):
@@ -65,11 +80,13 @@ def quiz(lesson: Lesson, workspace: Workspace) -> None:
     )
     st.markdown(f"{verdict} *{right}.* {question.reveal.strip()}")
     if question.show:
-        st.button("Show me", type="primary", on_click=lambda: workspace.change(**question.show))
+        show = lambda: workspace.apply("Show me", **lesson.showing(workspace.setup))  # noqa: E731
+        st.button("Show me", key="show-me", type="primary", on_click=show)
+        st.container(key="hidden-script").html(SHOW_ME, unsafe_allow_javascript=True)
 
 
 def _controls(workspace: Workspace, names: tuple[str, ...], split: Split | None) -> None:
-    sliders = [name for name in names if not isinstance(KINDS[name], Choice | Flag)]
+    sliders = [name for name in names if isinstance(KINDS[name], Number)]
     with st.container(
         key="lesson-controls", horizontal=True, vertical_alignment="bottom", gap="medium"
     ):
@@ -78,6 +95,10 @@ def _controls(workspace: Workspace, names: tuple[str, ...], split: Split | None)
                 controls.toggle(workspace, name)
             elif isinstance(KINDS[name], Choice):
                 controls.segments(workspace, name)
+            elif name == "split":
+                titles = studies.splits_of(workspace.experiment)
+                shown = split.rule.text if split and split.rule.text in titles else "random"
+                controls.segments(workspace, name, titles, shown)
             elif name == "seed":
                 controls.whole_number(workspace, name)
         controls.numbers(workspace, "numbers", [name for name in sliders if name != "seed"], split)

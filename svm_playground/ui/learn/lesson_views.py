@@ -1,7 +1,7 @@
 """A lesson's main plot, by the name that its file gives as `view`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import streamlit as st
 
@@ -11,13 +11,13 @@ from svm_playground.experiment.teaching.street import Street, handles_of, shaken
 from svm_playground.figures import boundary, small_plots, tune_maps
 from svm_playground.figures.plot import Overlay, plot
 from svm_playground.figures.street import street_plot
-from svm_playground.figures.studies import RIVAL_COLOURS
+from svm_playground.figures.studies import RIVAL_COLOURS, peak_marks
 from svm_playground.figures.style import HIGHLIGHT, MUTED, line
 from svm_playground.settings.fields import Point
-from svm_playground.ui.learn import lift, stepper
+from svm_playground.ui.learn import lift, stepper, straighten
 from svm_playground.ui.learn.lesson_context import LessonContext
-from svm_playground.ui.model import main_plot
-from svm_playground.ui.widgets import component
+from svm_playground.ui.model import main_plot, plot_tools
+from svm_playground.ui.widgets import component, controls
 from svm_playground.ui.widgets.chart import Tool, chart
 from svm_playground.ui.widgets.results import result_of
 
@@ -31,12 +31,21 @@ class LessonView:
 
 def fixed(context: LessonContext) -> None:
     main_plot.main_plot(
-        context.workspace, context.picture, reserved=context.reserved, with_tools=False
+        context.workspace, context.picture, height=context.height(), with_tools=False
     )
 
 
 def editable(context: LessonContext) -> None:
-    main_plot.main_plot(context.workspace, context.picture, reserved=context.reserved + 50)
+    workspace, edits = context.workspace, context.start.values("edit")
+
+    def receive(event: component.Event) -> None:
+        if event["kind"] != "reset":
+            plot_tools.handle(workspace, event)
+        elif (restored := replace(workspace.settings, **edits)) != workspace.settings:
+            workspace.checkpoint()  # the lesson's own edits are what it is about, so they stay
+            workspace.adopt(restored)
+
+    main_plot.main_plot(workspace, context.picture, height=context.height(4), on_event=receive)
 
 
 def street(context: LessonContext) -> None:
@@ -64,12 +73,27 @@ def street(context: LessonContext) -> None:
 def smo(context: LessonContext) -> None:
     if steps := stepper.recorded(context.workspace):
         moment = steps.at(context.workspace.page.step)
-        stepper.step_controls(context.workspace, steps, moment, height=context.height(125))
+        stepper.step_controls(context.workspace, steps, moment, height=context.height(6.5))
 
 
 def lifted(context: LessonContext) -> None:
     if animations := lift.animations(context.workspace, context.workspace.experiment):
-        lift.show(context.workspace, animations[0], height=context.height(70))
+        lift.show(context.workspace, animations[0], height=context.height(3.5))
+
+
+def trick(context: LessonContext) -> None:
+    """The lift or the straightening, as the student chooses."""
+    workspace, titles = context.workspace, controls.options_of("trick")
+    shown = "straight" if workspace.page.trick == "straight" else "lift"
+    with st.container(key="trick-switch", horizontal=True):
+        controls.segments(workspace, "trick", {k: titles[k] for k in ("lift", "straight")}, shown)
+        if shown == "lift":
+            controls.segments(workspace, "lift_by")
+    lower = replace(context, reserved=context.reserved + 3)
+    if shown == "lift":
+        lifted(lower)
+    elif found := straighten.latest(workspace):
+        straighten.show(workspace, found, height=lower.height(3.5))
 
 
 def fold(context: LessonContext) -> None:
@@ -88,7 +112,7 @@ def fold(context: LessonContext) -> None:
         if len(box):
             drawn["data"].append(line(box[:, 0], box[:, 1], colour, name, **dash))
     chart(
-        drawn, context.key("plot"), "One fold's model and held-out rows", height=context.height(20)
+        drawn, context.key("plot"), "One fold's model and held-out rows", height=context.height(1.3)
     )
 
 
@@ -106,7 +130,10 @@ def plateau(context: LessonContext) -> None:
 
     chosen = next((c for c in tuning.coarse.cells() if c.applied(settings) == settings), None)
     figure, alt = tune_maps.score_map(tuning, selected=chosen), "Cross-validated score by C and γ"
-    chart(figure, context.key("map"), alt, height=context.height(30), on_event=receive)
+    if workspace.page.peaks:
+        peaks = result_of(workspace, "peaks", studies.other_peaks, experiment).value
+        figure["data"] += [] if peaks is None else [peak_marks(peaks)]
+    chart(figure, context.key("map"), alt, height=context.height(3), on_event=receive)
     st.caption(f"Cross-validated {tuning.coarse.validation.metric.title}. Click a cell to fit it.")
 
 
@@ -128,6 +155,7 @@ VIEWS = {
     "street": LessonView(street, 2),
     "smo": LessonView(smo, 1),
     "lift": LessonView(lifted, 1.15),
+    "trick": LessonView(trick, 1.3),
     "fold": LessonView(fold),
     "plateau": LessonView(plateau, 1.05),
     "logistic": LessonView(against_logistic, 1, square=False),

@@ -17,6 +17,11 @@ from svm_playground.ui.widgets.problems import show_problem
 from svm_playground.ui.widgets.results import result_of
 
 Animations = tuple[Figure, Figure]  # in three dimensions, and from above
+EXPLANATION = (
+    "Press play to raise the points by a third feature; drag to look around. The linear SVM is "
+    "refitted at each height. Its plane is flat, but the sheet is curved, so from above the cut "
+    "is a curve."
+)
 
 
 def animations(
@@ -28,11 +33,11 @@ def animations(
     points, page = experiment.without("model", "search"), workspace.page
     arguments = points, page.lift_by, page.pair, f"{workspace.name}-lift"
     return result_of(
-        workspace, "lift", _animations, *arguments, small=points.is_small, explain=explain
+        workspace, "lift", animations_of, *arguments, small=points.is_small, explain=explain
     ).value
 
 
-def _animations(
+def animations_of(
     experiment: Experiment, by: str, pair: int, group: str, report: Report
 ) -> Animations:
     stages, title = rise(experiment, by, pair, report), controls.options_of("lift_by")[by]

@@ -28,10 +28,12 @@ def show(workspace: Workspace) -> None:
     top = st.container()
     found = _compared(workspace, workspace.settings.kernel, "matrix", "field")
     with top:
-        controls.model_row(workspace, found.picture.split if found else None, ["C", "epsilon"])
+        controls.model_row(
+            workspace, found.picture.split if found else None, ["model", "C", "epsilon", "nu"]
+        )
     if not found:
         return
-    split, height = found.picture.split, "max(260px, 100vh - 350px)"
+    split, height = found.picture.split, "max(240px, var(--room) - 14rem)"
     left, right = st.columns([1.25, 1], gap="medium")
     with left:
         st.markdown(f"**From one point to everywhere:** ${KERNELS[found.kernel].latex}$")
@@ -54,7 +56,7 @@ def show(workspace: Workspace) -> None:
         ]
         why = "Below 0, no features exist of which this kernel is the dot product."
         lowest = Fact("Lowest eigenvalue", number(found.lowest_eigenvalue, 3), why)
-        html.facts([lowest] if split.is_regression else [*means, lowest])
+        html.facts([*means, lowest] if split.task == "classification" else [lowest])
 
 
 def show_features(workspace: Workspace) -> None:
@@ -73,7 +75,7 @@ def show_features(workspace: Workspace) -> None:
             found,
             two_points_plot(found),
             "Two chosen points",
-            "max(240px, 100vh - 380px)",
+            "max(220px, var(--room) - 15rem)",
         )
         x, z = (", ".join(map(number, point)) for point in (both.first, both.second))
         which = f", on two of the {width:,} features" if width > 2 else ""
@@ -142,13 +144,19 @@ def _choosing(
     chart(figure, "chosen", alt, height=height, on_event=receive)
 
 
-def offer_points(workspace: Workspace) -> None:
+def offer_points(workspace: Workspace, *, always: bool = False) -> None:
+    """A way out of data that gives no picture; `always` even if other pages can use it."""
+
     def restore() -> None:
         workspace.checkpoint()
         workspace.adopt(replace(workspace.settings, removed=frozenset(), placed=()))
 
     if workspace.settings.is_edited:
         st.button("Bring back the generated points", on_click=restore)
-    elif not workspace.task and st.button("Show the two moons"):
+    elif (
+        (always or not workspace.task)
+        and workspace.settings.data != "moons"
+        and st.button("Show the two moons")
+    ):
         workspace.choose("moons")
         st.rerun()

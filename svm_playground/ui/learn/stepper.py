@@ -104,27 +104,41 @@ def story(steps: Replay, moment: Moment) -> None:
     """Which pair, why, and how far. At the end, how the result compares with `SVC`'s."""
     move, ids = moment.move, moment.picture.split.train.data.rows
     (i, j), (high, low) = (ids[k] + 1 for k in move.pair), map(number, move.gradients)
-    lines = [
+    first = (
         f"**Choose.** Of the points whose yα can rise, **i** = point {i} has the highest "
         f"gradient, {high}. Of those whose yα can fall, **j** = point {j}, at {low}, gains most."
-    ]
-    if moment.count:
-        before, after = ([number(abs(beta)) for beta in each] for each in (move.before, move.after))
-        changes = zip(("αᵢ", "αⱼ"), before, after, strict=True)
-        clip = f"A wall **clips** it to {number(move.clipped)}" if move.is_clipped else "It fits"
-        lines.append(
-            f"**Move.** The best step is slope ÷ curvature = {number(move.unclipped)}. {clip}: "
-            + ", ".join(
-                f"{name} {old} → {new}".replace(" ", "\u00a0") for name, old, new in changes
-            )
-            + "."
-        )
-    else:
-        lines.append("Every α is 0, so there is no boundary yet. Press **Step** to move this pair.")
+    )
     if moment.count == len(steps.moves):
-        lines[0] = _ending(steps, moment)
+        first = _ending(steps, moment)
+    second = f"{move_of(moment)} Press **Step** to move this pair."
+    if moment.count:
+        clip = f"A wall **clips** it to {number(move.clipped)}" if move.is_clipped else "It fits"
+        best = number(move.unclipped)
+        second = f"**Move.** The best step is slope ÷ curvature = {best}. {clip}: {move_of(moment)}"
     with st.container(key="story"):
-        st.markdown("\n\n".join(lines))
+        st.markdown(f"{first}\n\n{second}")
+
+
+def move_of(moment: Moment) -> str:
+    """What the step did to its pair, in plain text."""
+    if not moment.count:
+        return "Every α is 0, so there is no boundary yet."
+    changes = zip(("αᵢ", "αⱼ"), moment.move.before, moment.move.after, strict=True)
+    i, j = (
+        f"{name} {number(abs(old))} → {number(abs(new))}".replace(" ", "\u00a0")
+        for name, old, new in changes
+    )
+    return f"{i} and {j}, so Σαy stays 0."
+
+
+def stand_in(steps: Replay) -> str:
+    """Why the steps are those of another model than the one chosen; empty if they are not."""
+    if steps.nu is None:
+        return ""
+    return (
+        f"On these rows, ν = {number(steps.nu)} stands for C = {number(steps.result.settings.C)}. "
+        "These are the steps of the ordinary SVM with that C."
+    )
 
 
 def by_hand(moment: Moment) -> None:
