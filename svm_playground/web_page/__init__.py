@@ -1,0 +1,1 @@
+"""One HTML file that opens with no server, no network and no Python."""
