@@ -25,10 +25,10 @@ class Workload:
 
     @property
     def setting(self) -> str:
-        rest = (f"{k}={v}" for k, v in self.parameters.items() if k != "kernel")
-        kind = ["SVR"] if self.estimator == "SVR" else []
+        rest = (f"{k}={v:g}" for k, v in self.parameters.items() if k != "kernel")
+        kind = [] if self.estimator == "SVC" else [self.estimator]
         words = [*kind, self.parameters.get("kernel", "rbf"), *rest]
-        return ", ".join(words).replace("gamma", "γ").replace("rbf", "RBF")
+        return ", ".join(words).replace("gamma", "γ").replace("rbf", "RBF").replace("nu=", "ν=")
 
 
 def available(workloads: list[Workload]) -> Iterator[tuple[Workload, Data]]:

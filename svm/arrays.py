@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
+from sklearn.utils import _safe_indexing
 
 Floats = NDArray[Any]  # float64, or float32 where a function says so
 Indices = NDArray[np.intp]
@@ -18,12 +19,24 @@ def is_sparse(X: Any) -> bool:
     return not isinstance(X, np.ndarray) and sparse.issparse(X)
 
 
+def check_indices(X: Any) -> Any:
+    """SciPy builds a compressed matrix from any indices, and compiled code would trust them."""
+    if is_sparse(X) and X.format in ("csr", "csc", "bsr"):
+        try:
+            type(X)(X).check_format()
+        except ValueError as error:
+            raise ValueError(
+                f"The sparse matrix does not fit its shape {X.shape}: {error}. "
+                "Its indices must count from 0."
+            ) from None
+    return X
+
+
 def as_matrix(X: Any) -> Matrix:
     """X as a float64 array, or as a CSR matrix with one entry for each position."""
     if not is_sparse(X):
         return np.asarray(X, dtype=np.float64)
-    X = sparse.csr_array(X, dtype=np.float64)
-    X.check_format()  # SciPy builds one with any indices, and compiled code trusts them
+    X = sparse.csr_array(check_indices(X), dtype=np.float64)
     if not X.has_canonical_format:
         X = X.copy()
         X.sum_duplicates()
@@ -36,9 +49,15 @@ def contiguous(array: NDArray[Any], dtype: Any = None) -> NDArray[Any]:
     return array if array.flags.writeable else array.copy()
 
 
-def take_rows(X: Matrix, rows: NDArray[np.integer]) -> Matrix:
-    """X[rows], which `take` does twice as fast for an array."""
-    return X[rows] if is_sparse(X) else X.take(rows, axis=0)
+def row_count(X: Any) -> int:
+    return int(X.shape[0]) if hasattr(X, "shape") else len(X)
+
+
+def take_rows(X: Any, rows: NDArray[np.integer]) -> Any:
+    """Some rows of a table, or some items of whatever else a kernel function takes."""
+    if isinstance(X, np.ndarray):
+        return X.take(rows, axis=0)  # twice as fast as indexing
+    return _safe_indexing(X, rows)
 
 
 def matvec(X: Matrix, vector: Floats) -> Floats:

@@ -9,26 +9,31 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, OutlierMixin
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
-from svm.arrays import Floats, Matrix, as_matrix, take_rows
+from svm.arrays import Floats, Matrix, as_matrix, check_indices, padded, row_count, take_rows
 from svm.compiled.kernels import KERNELS
 from svm.dual import Dual, Machine
 from svm.expansion import Expansion, Group
 from svm.gram import Gram, PointGram, StoredGram
 from svm.inputs import (
+    call_kernel,
     can_warm_start,
     check_gram,
     check_parameters,
     check_weights,
     is_clean,
+    is_table,
     resolve_gamma,
 )
 from svm.kernel_source import KernelSource
 from svm.linear.source import LinearSource
 from svm.runner import Progress, Runner
 from svm.solver import solve
+from svm.stopping import certified
 from svm.versions import upgraded, with_version
+
+BLOCK = 2**19  # values of machines held at a time
 
 
 class BaseSVM(BaseEstimator):  # type: ignore[misc]
@@ -107,7 +112,7 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
             guesses = [None] * len(duals)
         runner = Runner(self.n_jobs, self.time_limit, progress, len(duals))
         source = self._kernel_source(X)
-        share = len(duals) > 3 or (len(duals) > 1 and X.shape[0] > 1000)
+        share = len(duals) > 3 or (len(duals) > 1 and row_count(X) > 1000)
         found: dict[int, Machine] = {}
 
         def solve_one(index: int) -> None:
@@ -121,7 +126,8 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
                 problem=index,
             )
             with np.errstate(over="ignore", invalid="ignore"):
-                found[index] = source.solve(solver, duals[index], guesses[index], self.tol)
+                machine = source.solve(solver, duals[index], guesses[index], self.tol)
+            found[index] = certified(machine, self.tol)
 
         try:
             cache_left = self.cache_size - source.store_if_quicker(duals, self.cache_size, runner)
@@ -138,16 +144,26 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
             self.n_features_in_ = X.shape[1]
             self.__dict__.pop("feature_names_in_", None)
         else:
-            check = partial(validate_data, self, accept_sparse="csr", dtype=np.float64, order="C")
-            X, y = check(X, y) if has_target else (check(X), None)
-            X = as_matrix(X)
-        self.shape_fit_ = X.shape
-        self.gamma_ = 0.0 if self.kernel == "precomputed" else resolve_gamma(self.gamma, X)
-        return X, self._duals(y, check_weights(sample_weight, X.shape[0]))
+            y = validate_data(self, y=y) if has_target else None
+            X = self._validated(X, reset=True)
+            check_consistent_length(X, y)
+        self.shape_fit_ = getattr(X, "shape", None) or (len(X),)
+        self.gamma_ = resolve_gamma(self.gamma, X) if self._is_built_in else 0.0
+        return X, self._duals(y, check_weights(sample_weight, self.shape_fit_[0]))
+
+    def _validated(self, X: Any, reset: bool) -> Any:
+        if callable(self.kernel) and not is_table(X):
+            return X
+        X = validate_data(self, check_indices(X), accept_sparse="csr", dtype=float, reset=reset)
+        return X if callable(self.kernel) else as_matrix(X)
+
+    @property
+    def _is_built_in(self) -> bool:
+        return not callable(self.kernel) and self.kernel != "precomputed"
 
     def _kernel_source(self, X: Matrix) -> KernelSource:
         if callable(self.kernel):
-            return KernelSource(StoredGram(check_gram(self.kernel(X, X))))
+            return KernelSource(StoredGram(check_gram(call_kernel(self.kernel, X, X))))
         if self.kernel == "precomputed":
             return KernelSource(StoredGram(check_gram(X)))
         if self.kernel == "linear":
@@ -157,7 +173,7 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
 
     def _store_fit(self, X: Matrix, machines: tuple[Machine, ...], gram: Gram) -> None:
         w = np.array([machine.w for machine in machines]) if self.kernel == "linear" else None
-        groups = self._set_support(machines, X.shape[0])
+        groups = self._set_support(machines, row_count(X))
         stored = self.kernel == "precomputed"
         self.support_vectors_ = np.empty((0, 0)) if stored else take_rows(X, self.support_)
         intercepts = np.array([machine.intercept for machine in machines])
@@ -190,20 +206,41 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         if self._expansion.w is None:
             raise AttributeError("coef_ is only available when using a linear kernel")
-        return self._sign * self._expansion.w
+        w = self._sign * self._expansion.w
+        w.flags.writeable = False  # a copy, so a change to it would silently do nothing
+        return w
 
     def machine_values(self, X: Any) -> Floats:
         """f(x) of every machine, shape (rows, machines). Positive means a pair's second class."""
+        return self._from_values(X, lambda values: values)
+
+    def _from_values(self, X: Any, finish: Callable[[Floats], Floats]) -> Floats:
+        """finish(f of every machine), in blocks of rows, so that memory stays small."""
         check_is_fitted(self)
         named = hasattr(self, "feature_names_in_")
-        if named or not is_clean(X) or X.shape[1] != self.n_features_in_:
-            X = validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=False)
-            X = as_matrix(X)
+        if named or not is_clean(X) or X.shape[1] != getattr(self, "n_features_in_", None):
+            X = self._validated(X, reset=False)
+        count, runner = row_count(X), Runner(self.n_jobs)
+        step = padded(max(64, BLOCK // len(self.machines_))) | 8  # a power of 2 would thrash caches
+        if count <= step:
+            return finish(self._values(X, runner))
+        one = finish(self._values(X[:1], runner))
+        out = np.empty((count, *one.shape[1:]), one.dtype)
+
+        def block(at: int) -> None:
+            out[at : at + step] = finish(self._values(X[at : at + step], runner))
+
+        runner.each(block, range(0, count, step), share=self._is_built_in)
+        return out
+
+    def _values(self, X: Any, runner: Runner) -> Floats:
         if self.kernel == "precomputed":
             return self._expansion.values_from_kernel(X[:, self.support_])
         if callable(self.kernel):
-            return self._expansion.values_from_kernel(self.kernel(X, self.support_vectors_))
-        values = self._expansion.values(X, Runner(self.n_jobs))
+            K = np.empty((row_count(X), 0))
+            K = call_kernel(self.kernel, X, self.support_vectors_) if len(self.support_) else K
+            return self._expansion.values_from_kernel(K)
+        values = self._expansion.values(X, runner)
         if not np.isfinite(values).all():
             raise ValueError(self._overflow_message())
         return values

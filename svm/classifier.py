@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.base import ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 
-from svm.arrays import Floats
+from svm.arrays import Floats, Indices
 from svm.base import BaseSVM
 from svm.dual import Dual, Machine
 from svm.expansion import Group, class_pairs, vote
@@ -100,7 +100,7 @@ class BaseClassifier(ClassifierMixin, BaseSVM):  # type: ignore[misc]
 
     def decision_function(self, X: Any) -> Floats:
         """f(x) for two classes; otherwise a score for each class, or each pair with 'ovo'."""
-        return self._decision(self.machine_values(X))
+        return self._from_values(X, self._decision)
 
     def _decision(self, values: Floats) -> Floats:
         if len(self.classes_) == 2:
@@ -111,8 +111,10 @@ class BaseClassifier(ClassifierMixin, BaseSVM):  # type: ignore[misc]
 
     def predict(self, X: Any) -> Any:
         """The class of each row."""
-        values = self.machine_values(X)
+        return self.classes_[self._from_values(X, self._winner)]
+
+    def _winner(self, values: Floats) -> Indices:
         if len(self.classes_) == 2:
-            return self.classes_[(values[:, 0] > 0).astype(np.intp)]
+            return (values[:, 0] > 0).astype(np.intp)
         scores = vote(values, len(self.classes_))
-        return self.classes_[(scores if self.break_ties else scores.round()).argmax(axis=1)]
+        return np.asarray((scores if self.break_ties else scores.round()).argmax(axis=1))

@@ -91,10 +91,13 @@ class Dual:
             beta, self.target, values, intercept, bound, self.epsilon, self.classes is not None
         )
         primal, dual = norm_squared / 2, linear_term - norm_squared / 2
+        # Stretching w until there is no slack also bounds the optimum. A hard margin allows none,
+        # and a huge C would multiply mere rounding error.
+        stretched = primal / (1 - worst) ** 2 if self.classes and worst < 1 else math.inf
         if not self.hard:
-            primal += loss
-        elif self.classes:  # a hard margin allows no slack, so stretch w until there is none
-            primal = primal / (1 - worst) ** 2 if worst < 1 else np.inf
+            primal = min(primal + loss, stretched if worst < 1e-6 else math.inf)
+        elif self.classes:
+            primal = stretched
         return Machine(
             classes=self.classes,
             rows=self.rows,

@@ -8,8 +8,10 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from svm.arrays import Floats, Indices, Matrix, is_sparse
+from svm.arrays import Floats, Indices, Matrix, contiguous, is_sparse
+from svm.compiled.kernel_tiles import Terms
 from svm.compiled.kernels import KERNELS, Formula
+from svm.compiled.votes import count_votes
 from svm.kernel_values import SourcePoints
 from svm.runner import Runner
 
@@ -25,17 +27,16 @@ def vote(values: Floats, n_classes: int) -> Floats:
     A score is the number of pairs that the class wins, plus less than a third of a vote from
     its summed values, which breaks ties.
     """
-    by_machine = np.moveaxis(np.asarray(values), -1, 0)
-    votes = np.zeros((n_classes, *by_machine.shape[1:]))
-    total = np.zeros_like(votes)
-    for f, (negative, positive) in zip(by_machine, class_pairs(n_classes), strict=True):
-        wins = f > 0
-        votes[positive] += wins
-        votes[negative] += ~wins
-        total[positive] += f
-        total[negative] -= f
+    *shape, machines = np.shape(values)
+    if machines != n_classes * (n_classes - 1) // 2:
+        raise ValueError(
+            f"{machines} values a row are not one for each pair of {n_classes} classes."
+        )
+    by_machine = contiguous(np.reshape(values, (-1, machines)).T, np.float64)
+    votes, total = np.zeros((2, n_classes, by_machine.shape[1]))
+    count_votes(by_machine, votes, total)
     scores: Floats = votes + total / (3 * (np.abs(total) + 1))
-    return np.moveaxis(scores, 0, -1)
+    return scores.T.reshape(*shape, n_classes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +62,7 @@ class Expansion:
     w: Floats | None  # (machines, features), for the linear kernel
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_sources"}
+        return {name: value for name, value in vars(self).items() if not name.startswith("_")}
 
     @property
     def formula(self) -> Formula:
@@ -71,18 +72,26 @@ class Expansion:
     def _sources(self) -> SourcePoints:
         return SourcePoints(self.vectors, self.formula)
 
+    @cached_property
+    def _terms(self) -> tuple[Indices, Terms]:
+        """All the groups end to end: their vectors, and their weights."""
+        groups = self.groups
+        weights = contiguous(np.hstack([group.beta for group in groups]))
+        ends = np.cumsum([len(group.vectors) for group in groups])
+        sums = np.array([group.machines for group in groups], np.intp)
+        return np.concatenate([group.vectors for group in groups]), Terms(weights, ends, sums)
+
     def values(self, X: Matrix, runner: Runner) -> Floats:
         """(rows, machines)."""
         if self.w is not None:
-            return np.asarray(X @ self.w.T + self.intercepts)
-        sources = self._sources
-        if is_sparse(X) and not is_sparse(sources.X):
-            sources = SourcePoints(sparse.csr_array(self.vectors), self.formula)
-        points, rows = sources.targets(X), np.arange(X.shape[0])
-        out = np.zeros((len(self.intercepts), len(rows)))
-        for group in self.groups:
-            out[group.machines] += sources.sums(group.vectors, group.beta, points, rows, runner)
-        return out.T + self.intercepts
+            out = np.asarray(self.w @ X.T)
+        else:
+            sources = self._sources
+            if is_sparse(X) and not is_sparse(sources.X):
+                sources = SourcePoints(sparse.csr_array(self.vectors), self.formula)
+            out = sources.sums(*self._terms, sources.targets(X), np.arange(X.shape[0]), runner)
+        out += self.intercepts[:, None]
+        return out.T
 
     def values_from_kernel(self, K: Matrix) -> Floats:
         """(rows, machines), given each row's kernel value with each support vector."""

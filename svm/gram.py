@@ -6,7 +6,7 @@ import numpy as np
 
 from svm.arrays import Floats, Indices, Matrix, contiguous, empty_square
 from svm.compiled.class_pair import ClassPair
-from svm.compiled.kernel_tiles import add_rows, gather
+from svm.compiled.kernel_tiles import Terms, add_rows, gather
 from svm.compiled.kernels import Formula
 from svm.kernel_values import MAX_SPREAD, SourcePoints
 from svm.runner import Runner
@@ -84,8 +84,12 @@ class PointGram:
         self.sources.fill(sources, points, targets, out, slots, runner)
 
     def sums(self, sources: Indices, weights: Floats, targets: Indices, runner: Runner) -> Floats:
-        points = self.sources.points
-        return np.asarray(self.sources.sums(sources, weights[None], points, targets, runner)[0])
+        terms = Terms(
+            contiguous(weights)[None], np.array([len(sources)]), np.zeros((1, 1), np.intp)
+        )
+        return np.asarray(
+            self.sources.sums(sources, terms, self.sources.points, targets, runner)[0]
+        )
 
 
 class PairGram(PointGram):
@@ -94,7 +98,7 @@ class PairGram(PointGram):
     def __init__(self, gram: PointGram, classes: list[Indices], runner: Runner) -> None:
         self.sources, self.suits_float32, self.cost = gram.sources, gram.suits_float32, gram.cost
         self._blocks: dict[int, Floats] = {}  # by the class's first row
-        self._subtract = self.sources.subtracts(1e-9)
+        self._subtracted = self.sources.subtracted(1e-9)
 
         def compute(rows: Indices) -> None:
             self._blocks[int(rows[0])] = gram.square(rows, runner)
@@ -105,4 +109,6 @@ class PairGram(PointGram):
         """For `solve_pair`, given all the rows of one class and then all those of another."""
         points, first = self.sources.points, self._blocks[rows.item(0)]
         side, second = points.side(rows), self._blocks[rows.item(len(first))]
-        return ClassPair(self.sources.formula, self._subtract, side, points.features, first, second)
+        return ClassPair(
+            self.sources.formula, self._subtracted, side, points.features, first, second
+        )

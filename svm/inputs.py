@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from sklearn.utils import check_array
 
-from svm.arrays import Floats, Indices, Matrix, is_sparse
+from svm.arrays import Floats, Indices, Matrix, is_sparse, row_count
 from svm.compiled.kernels import KERNELS
 
 
@@ -92,6 +92,29 @@ def is_clean(array: Any, like: Floats | None = None) -> bool:
     else:
         shaped = array.shape == like.shape[:1] and array.dtype.kind in "biuf"
     return shaped and bool(np.isfinite(array).all())
+
+
+def is_table(X: Any) -> bool:
+    """Is this a table of numbers? A kernel function may take other things, such as strings."""
+    try:
+        array = X if is_sparse(X) else np.asarray(X)
+    except ValueError:  # rows of different lengths
+        return False
+    return bool(array.ndim == 2 and array.dtype.kind in "biuf")
+
+
+def call_kernel(kernel: Callable[[Any, Any], Any], A: Any, B: Any) -> Floats:
+    """The user's function of two sets of rows, as a checked dense matrix."""
+    K, shape = kernel(A, B), (row_count(A), row_count(B))
+    K = np.asarray(K.toarray() if is_sparse(K) else K, dtype=np.float64)
+    if K.shape != shape:
+        raise ValueError(
+            f"The kernel function must return one value for each pair of rows, of shape {shape}, "
+            f"but returned shape {K.shape}."
+        )
+    if not np.isfinite(K).all():
+        raise ValueError("The kernel function returned missing or infinite values.")
+    return K
 
 
 def check_weights(sample_weight: Any, count: int) -> Floats:

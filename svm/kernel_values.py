@@ -1,5 +1,7 @@
 """Rows of features, laid out for the compiled kernel loops, and kernel values between them."""
 
+import math
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -17,20 +19,24 @@ from svm.arrays import (
     is_sparse,
     padded,
 )
-from svm.compiled.kernel_tiles import TILE, Output, PointData, Side, evaluate
+from svm.compiled.kernel_tiles import TILE, PointData, Side, Terms, add_sums, fill_matrix
 from svm.compiled.kernels import KERNELS, Formula
 from svm.runner import Runner
+from svm.sparse_rows import keep_columns, large_columns, mostly_zeros, with_first
 
 PIECE = 2e8  # arithmetic in one compiled call: several milliseconds
 WORTH_SHARING = 6e6  # less than this is done before another thread has woken
 MAX_SPREAD = 1e4  # the largest γ‖x‖² at which points count as near their centre
-_NO_SLOTS = np.empty(0, np.intp)
+_NONE = np.empty(0, np.intp)
 
 
 class Points:
-    """Points in one precision, dense or sparse, with their squared lengths."""
+    """Points in one precision, dense or sparse, with their squared lengths.
 
-    def __init__(self, X: Matrix, dtype: Any = np.float64) -> None:
+    Those of sparse points leave out the first `large` columns.
+    """
+
+    def __init__(self, X: Matrix, dtype: Any = np.float64, large: int = 0) -> None:
         self.count, self.features = X.shape
         self.dtype = np.dtype(dtype)
         self.data: PointData
@@ -39,9 +45,11 @@ class Points:
             values = contiguous(X.data, dtype)
             columns = contiguous(X.indices, np.int32).view(np.uint32)
             self.data = values, columns, X.indptr.astype(np.intp)
-            self.lengths = np.zeros(self.count, dtype)
+            self.lengths, squares = np.zeros(self.count, dtype), values * values
+            if large:
+                squares[columns < large] = 0
             (filled,) = np.diff(X.indptr).nonzero()
-            self.lengths[filled] = np.add.reduceat(values * values, X.indptr[filled])
+            self.lengths[filled] = np.add.reduceat(squares, X.indptr[filled])
             self.cost = 20 + 3 * X.nnz / max(1, self.count)
         else:
             self.data = contiguous(X, dtype)
@@ -52,20 +60,21 @@ class Points:
         return Side(self.data, self.lengths, rows)
 
     def scratch(self) -> Floats:
-        return aligned((TILE + 1 + self.features, padded(1, self.dtype)), self.dtype, np.empty)
+        return aligned((TILE + 1 + self.features, padded(1, self.dtype)), self.dtype)
 
 
 class SourcePoints:
     """The points on one side of a kernel, and the quickest accurate way to measure from them.
 
     A distance kernel does not see a shift, so dense points are centred. Distances can then come
-    from dot products, unless the points are still so spread out that those would cancel.
+    from dot products, unless the points are still so spread out that those would cancel. Sparse
+    points cannot be centred, so their few columns of large numbers go first, and are subtracted.
     """
 
     def __init__(self, X: Matrix, formula: Formula) -> None:
         self.formula, self.centre = formula, None
         _, uses_distance, gamma, _, _ = formula
-        if _mostly_zeros(X):
+        if mostly_zeros(X):
             X = sparse.csr_array(X)
         elif uses_distance and not is_sparse(X) and X.shape[1] > 4 and len(X):
             self.centre = X.sum(axis=0) / len(X)
@@ -73,6 +82,9 @@ class SourcePoints:
         # The panel has a row for each feature, so leave out those that no source uses.
         is_too_wide = is_sparse(X) and X.shape[1] > max(100_000, X.nnz // 4)
         self.used = np.unique(X.indices) if is_too_wide else None
+        self.large = _NONE
+        if uses_distance and is_sparse(X):
+            self.large = large_columns(keep_columns(X, self.used), gamma)
         self.points = self.targets(X)
         # γ‖x‖² of the farthest point. Distances from dot products are off by that many roundings.
         self.spread = gamma * float(self.points.lengths.max(initial=0)) if uses_distance else 0.0
@@ -84,9 +96,8 @@ class SourcePoints:
         """Other points in the layout of these."""
         if is_sparse(self.X) and not is_sparse(X):
             X = sparse.csr_array(X)
-        if self.used is not None:
-            X = _keep_columns(X, self.used)
-        return Points(X if self.centre is None else X - self.centre, dtype)
+        X = with_first(keep_columns(X, self.used), self.large)
+        return Points(X if self.centre is None else X - self.centre, dtype, len(self.large))
 
     @cached_property
     def in_float32(self) -> Points:
@@ -102,79 +113,62 @@ class SourcePoints:
         runner: Runner,
     ) -> None:
         """out[slots] = K[sources, targets], with each row padded to whole vectors."""
-        subtract = self.subtracts(1e-9 if to.dtype == np.float64 else 1e-5, to.dtype)
-        self._evaluate(subtract, sources, to, targets, Output(out, slots, out[:0], out[:0]), runner)
+        rough = math.inf if to.sparse else 1e-5  # in float32, which only gives a start
+        subtracted = self.subtracted(1e-9 if to.dtype == np.float64 else rough, to.dtype)
+        self._evaluate(fill_matrix, subtracted, sources, to, targets, (out, slots, False), runner)
 
     def sums(
-        self, sources: Indices, weights: Floats, to: Points, targets: Indices, runner: Runner
+        self, sources: Indices, terms: Terms, to: Points, targets: Indices, runner: Runner
     ) -> Floats:
-        """weights @ K[sources, targets], without storing K."""
-        out = np.zeros((len(weights), len(targets)))
-        subtract = self.subtracts(1e-7 / (1 + float(np.abs(weights).sum(axis=1).max())))
-        output = Output(out, _NO_SLOTS, contiguous(weights), out)
-        self._evaluate(subtract, contiguous(sources), to, targets, output, runner)
-        return out
+        """Weighted sums of the rows of K[sources, targets], without storing K."""
+        out = aligned((int(terms.sums.max()) + 1, padded(len(targets))), np.float64)
+        # The rounding errors of kernel values add up at random.
+        size = math.sqrt(np.einsum("ij,ij->i", terms.weights, terms.weights).max())
+        subtracted = self.subtracted(3e-8 / (1 + size))
+        self._evaluate(add_sums, subtracted, sources, to, targets, (out, terms), runner)
+        return out[:, : len(targets)]
 
     def square(self, rows: Indices, runner: Runner) -> Floats:
         """K[rows, rows] with padded rows. Half is computed and the other half mirrored."""
         K = empty_square(len(rows))
-        output = Output(K, np.arange(len(rows)), K[:0], K[:0], symmetric=True)
-        self._evaluate(self.subtracts(1e-9), rows, self.points, rows, output, runner)
+        output, subtracted = (K, np.arange(len(rows)), True), self.subtracted(1e-9)
+        self._evaluate(fill_matrix, subtracted, rows, self.points, rows, output, runner)
         return K
 
-    def subtracts(self, error: float, dtype: Any = np.float64) -> bool:
-        """Must distances come from differences, if kernel values may be off by `error`?"""
+    def subtracted(self, error: float, dtype: Any = np.float64) -> int:
+        """In how many columns must differences be taken, if kernel values may be off by `error`?"""
         uncentred = not self.points.sparse and self.centre is None
-        return self.formula.uses_distance and (
-            uncentred or not self.spread * np.finfo(dtype).eps < error
-        )
+        cancels = uncentred or not self.spread * np.finfo(dtype).eps < error
+        return self.points.features if self.formula.uses_distance and cancels else len(self.large)
 
     def _evaluate(
         self,
-        subtract: bool,
+        function: Callable[..., None],
+        subtracted: int,
         sources: Indices,
         to: Points,
         targets: Indices,
-        output: Output,
+        output: tuple[Any, ...],
         runner: Runner,
     ) -> None:
         own = self.points if to.dtype == np.float64 else self.in_float32
-        arguments = self.formula, subtract, own.side(sources), to.side(targets), output
+        arguments = self.formula, subtracted, own.side(sources), to.side(targets), *output
+        symmetric = output[-1] is True
         count, width = len(targets), padded(1, to.dtype)
 
         def piece(first: int) -> None:
-            evaluate(*arguments, to.scratch(), (first, min(first + step, count)))
+            function(*arguments, to.scratch(), first, min(first + step, count))
 
-        cost = own.cost + (to.features if subtract else 0)
+        cost = own.cost + subtracted
         work = len(sources) * count * cost * 8 / width
-        if work < WORTH_SHARING * (2 if output.symmetric else 1) or (runner.busy and work < PIECE):
+        if work < WORTH_SHARING * (2 if symmetric else 1) or (runner.busy and work < PIECE):
             step = count
             piece(0)
         else:
             # The pieces of a triangle differ in size, so it gets more, and the largest go first.
-            each = max(int(1 + work / PIECE / runner.threads), 12 if output.symmetric else 1)
+            each = max(int(1 + work / PIECE / runner.threads), 12 if symmetric else 1)
             step = padded(-(-count // (each * runner.threads)), to.dtype)
             runner.each(piece, range(0, count, step)[::-1], share=True)
-
-
-def _mostly_zeros(X: Matrix) -> bool:
-    """Is this a large dense array, such as one-hot columns, that is quicker as a sparse one?"""
-    if is_sparse(X) or X.shape[1] < 32 or len(X) < 1000:
-        return False
-    sample = X[:: len(X) // 100]
-    return bool(np.count_nonzero(sample) < 0.25 * sample.size)
-
-
-def _keep_columns(X: Matrix, columns: Indices) -> Matrix:
-    """These sorted columns, then one that stands in for the length of all the others."""
-    at = np.searchsorted(columns, X.indices)
-    known = np.append(columns, -1)[at] == X.indices
-    parts = np.where(known, X.data, X.data**2), np.where(known, at, len(columns)), X.indptr.copy()
-    X = sparse.csr_array(parts, shape=(X.shape[0], len(columns) + 1))
-    X.sum_duplicates()
-    others = X.indices == len(columns)
-    X.data[others] = np.sqrt(X.data[others])
-    return X
 
 
 def kernel_matrix(

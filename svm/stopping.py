@@ -1,6 +1,9 @@
 """When a fit ends: it has converged, reached a limit, or been stalled by rounding error."""
 
 import math
+from dataclasses import replace
+
+import numpy as np
 
 from svm.active import ActiveSet
 from svm.dual import Dual, Machine, Stop
@@ -14,6 +17,15 @@ STALLED = Stop(
     "The fit stalled, because rounding error is larger than tol. "
     "Scale the features, or lower C, γ or the degree."
 )
+
+
+def certified(machine: Machine, tol: float) -> Machine:
+    """No fit has converged if its duality gap is still a large part of its objective."""
+    is_wide = machine.primal - machine.dual > max(0.1, 100 * tol) * abs(machine.primal)
+    # A constant f that fits every row has objectives of 0, give or take rounding.
+    if machine.converged and is_wide and (machine.primal > tol or np.ptp(machine.values) > tol):
+        return replace(machine, converged=False, stop_reason=STALLED.reason)
+    return machine
 
 
 class StoppingRule:

@@ -20,7 +20,7 @@ from svm.compiled.smo import GRADIENT, smo
 
 class ClassPair(NamedTuple):
     formula: Formula
-    subtract: bool  # take distances from differences, not from dot products
+    subtracted: int  # in how many columns distances come from differences, not dot products
     side: Side  # the rows of both classes
     features: int
     first_block: Floats  # the kernel matrix of each class with itself
@@ -74,7 +74,7 @@ def _fetch_rows(
             place(points, placed.rows, panel, np.bool_(True))
             for s in range(0, left, TILE):
                 some, columns = Side(points, lengths, sources[s : min(s + TILE, left)]), absent[s:]
-                fill_tile(pair.formula, pair.subtract, some, placed, panel, tile)
+                fill_tile(pair.formula, pair.subtracted, some, placed, panel, tile)
                 for lane in range(len(placed.rows)):
                     row = K[used + a + lane]
                     for t in range(len(some.rows)):

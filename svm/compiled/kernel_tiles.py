@@ -27,14 +27,12 @@ class Side(NamedTuple):
     rows: Indices
 
 
-class Output(NamedTuple):
-    """Where `evaluate` puts kernel values: in `sums` if `weights` has rows, or else in `matrix`."""
+class Terms(NamedTuple):
+    """Sources in groups. For each m, those of group g add to sum `sums[g, m]` with `weights[m]`."""
 
-    matrix: Floats  # matrix[slots[s], t] = K[s, t], with rows padded to whole vectors
-    slots: Indices
-    weights: Floats  # sums[m, t] += Σₛ weights[m, s] · K[s, t]
-    sums: Floats
-    symmetric: bool = False  # the sources are the targets, so half of the matrix is mirrored
+    weights: Floats  # (m, sources)
+    ends: Indices  # where each group's sources end
+    sums: Indices  # (groups, m)
 
 
 def _place_dense(points: Floats, targets: Indices, panel: Floats, write: bool) -> None:
@@ -62,7 +60,7 @@ def _row(sources: Indices, s: int) -> np.uintp:
 
 
 def _dot_or_distance_dense(
-    points: Floats, sources: Indices, panel: Floats, subtract: bool, tile: Floats
+    points: Floats, sources: Indices, panel: Floats, subtracted: int, tile: Floats
 ) -> None:
     """Dot products or squared differences, for six sources at a time.
 
@@ -74,7 +72,7 @@ def _dot_or_distance_dense(
         c, d = points[_row(sources, s + 2)], points[_row(sources, s + 3)]
         e, f = points[_row(sources, s + 4)], points[_row(sources, s + 5)]
         A = B = C = D = E = F = full(panel, 0.0)
-        if subtract:
+        if subtracted:
             for k in range(len(a)):
                 z = load(panel, k * width)
                 A, B, C = A + square(z - a[k]), B + square(z - b[k]), C + square(z - c[k])
@@ -93,25 +91,27 @@ def _dot_or_distance_dense(
 
 
 def _dot_or_distance_sparse(
-    points: SparseData, sources: Indices, panel: Floats, subtract: bool, tile: Floats
+    points: SparseData, sources: Indices, panel: Floats, subtracted: int, tile: Floats
 ) -> None:
-    """Dot products or squared differences. The first skips each source's zeros."""
+    """Squared differences, or dot products, which skip each source's zeros.
+
+    If only the first columns are subtracted, −½ of their sum joins the others' dot product.
+    """
     values, columns, starts = points
     width = lanes(panel)
     for s in range(len(sources)):
         row = np.uintp(sources[s])
         first, end = np.uintp(starts[row]), np.uintp(starts[row + np.uintp(1)])
         total = full(panel, 0.0)
-        if subtract:
-            for feature in range(len(panel)):
-                difference = load(panel, feature * width)
-                if first < end and columns[first] == feature:
-                    difference -= values[first]
-                    first += np.uintp(1)
-                total += square(difference)
-        else:
-            for at in range(first, end):
-                total += load(panel, columns[at] * width) * values[at]
+        for feature in range(subtracted):
+            difference = load(panel, feature * width)
+            if first < end and columns[first] == feature:
+                difference -= values[first]
+                first += np.uintp(1)
+            total += square(difference)
+        total *= 1.0 if subtracted == len(panel) else -0.5
+        for at in range(first, end):
+            total += load(panel, columns[at] * width) * values[at]
         store(tile, s * width, total)
 
 
@@ -133,48 +133,35 @@ def _to_distances(tile: Floats, sources: Side, targets: Side) -> None:
 
 @inner
 def fill_tile(
-    formula: Formula, subtract: bool, sources: Side, targets: Side, panel: Floats, tile: Floats
+    formula: Formula, subtracted: int, sources: Side, targets: Side, panel: Floats, tile: Floats
 ) -> None:
     """tile[s, t] = K(source s, target t), for the targets that are in the panel."""
-    _dot_or_distance(sources.points, sources.rows, panel, subtract, tile)
-    if formula.uses_distance and not subtract:
+    _dot_or_distance(sources.points, sources.rows, panel, subtracted, tile)
+    if formula.uses_distance and subtracted < len(panel):
         _to_distances(tile, sources, targets)
     apply_kernel(formula, tile, len(sources.rows))
 
 
-@inner
-def _add_weighted(tile: Floats, weights: Floats, out: Floats) -> None:
-    """out += Σₛ weights[s] · tile[s]. The tile's spare last row holds the sum on its way."""
-    width = lanes(tile)
-    even = odd = full(tile, 0.0)  # two chains of additions run side by side
-    for s in range(0, len(weights) - 1, 2):
-        even += load(tile, s * width) * weights[s]
-        odd += load(tile, (s + 1) * width) * weights[s + 1]
-    if len(weights) % 2:
-        even += load(tile, (len(weights) - 1) * width) * weights[-1]
-    store(tile, TILE * width, even + odd)
-    for lane in range(len(out)):
-        out[lane] += tile[TILE, lane]
-
-
 @compiled
-def evaluate(
+def fill_matrix(
     formula: Formula,
-    subtract: bool,
+    subtracted: int,
     sources: Side,
     targets: Side,
-    output: Output,
+    out: Floats,
+    slots: Indices,
+    symmetric: bool,
     scratch: Floats,
-    span: tuple[int, int],
+    first: int,
+    last: int,
 ) -> None:
-    """Evaluate K for every source and the targets in `span`, taking distances from differences
-    if `subtract`. `scratch` is one vector wide, with room for the tile, a spare row and the panel.
+    """out[slots[s], t] = K[s, t] for the targets from `first` to `last`, padded to whole vectors.
+
+    Distances come from differences in the first `subtracted` columns. If `symmetric`, the sources
+    are the targets, and half is mirrored. `scratch` is one vector wide and starts as zeros. It
+    holds the tile, a spare row and the panel.
     """
-    (matrix, slots, weights, sums, symmetric), (first, last) = output, span
-    width = lanes(scratch)
-    for at in range(0, scratch.size, width):
-        store(scratch, at, full(scratch, 0.0))
-    tile, panel = scratch[: TILE + 1], scratch[TILE + 1 :]
+    width, tile, panel = lanes(scratch), scratch[: TILE + 1], scratch[TILE + 1 :]
     for t in range(first, last, width):
         end = min(t + width, last)
         placed = Side(targets.points, targets.lengths, targets.rows[t:end])
@@ -182,18 +169,59 @@ def evaluate(
         count = end if symmetric else len(sources.rows)
         for s in range(0, count, TILE):
             some = Side(sources.points, sources.lengths, sources.rows[s : min(s + TILE, count)])
-            fill_tile(formula, subtract, some, placed, panel, tile)
-            for m in range(len(weights)):
-                _add_weighted(tile, weights[m, s : s + TILE], sums[m, t:end])
-            if len(weights) == 0:
-                for k in range(len(some.rows)):
-                    at = slots[s + k] * matrix.shape[1] + t
-                    store(matrix, at, load(tile, k * width))
-                    prefetch(matrix, at + width)
+            fill_tile(formula, subtracted, some, placed, panel, tile)
+            for k in range(len(some.rows)):
+                at = slots[s + k] * out.shape[1] + t
+                store(out, at, load(tile, k * width))
+                prefetch(out, at + width)
             for lane in range(end - t if symmetric else 0):
-                mirror = matrix[t + lane, s:]
+                mirror = out[t + lane, s:]
                 for k in range(len(some.rows)):
                     mirror[k] = tile[k, lane]
+        place(placed.points, placed.rows, panel, np.bool_(False))
+
+
+@inner
+def _add_weighted(tile: Floats, weights: Floats, out: Floats, at: int) -> None:
+    """The vector of `out` that starts at `at` gains Σₛ weights[s] · tile[s]."""
+    width, count = lanes(tile), len(weights)
+    A, B = load(out, at), full(tile, 0.0)
+    C = D = B  # four chains of additions run side by side
+    for s in range(0, count - 3, 4):
+        A += load(tile, s * width) * weights[np.uintp(s)]
+        B += load(tile, (s + 1) * width) * weights[np.uintp(s + 1)]
+        C += load(tile, (s + 2) * width) * weights[np.uintp(s + 2)]
+        D += load(tile, (s + 3) * width) * weights[np.uintp(s + 3)]
+    for s in range(count - count % 4, count):
+        B += load(tile, s * width) * weights[np.uintp(s)]
+    store(out, at, (A + B) + (C + D))
+
+
+@compiled
+def add_sums(
+    formula: Formula,
+    subtracted: int,
+    sources: Side,
+    targets: Side,
+    out: Floats,
+    terms: Terms,
+    scratch: Floats,
+    first: int,
+    last: int,
+) -> None:
+    """As `fill_matrix`, but add weighted sums of K's rows to those of `out`, and never store K."""
+    weights, ends, sums = terms
+    width, tile, panel = lanes(scratch), scratch[: TILE + 1], scratch[TILE + 1 :]
+    for t in range(first, last, width):
+        placed = Side(targets.points, targets.lengths, targets.rows[t : min(t + width, last)])
+        place(placed.points, placed.rows, panel, np.bool_(True))
+        for group in range(len(ends)):
+            for s in range(ends[group - 1] if group else 0, ends[group], TILE):
+                end = min(s + TILE, ends[group])
+                some = Side(sources.points, sources.lengths, sources.rows[s:end])
+                fill_tile(formula, subtracted, some, placed, panel, tile)
+                for m in range(len(weights)):
+                    _add_weighted(tile, weights[m, s:end], out, sums[group, m] * out.shape[1] + t)
         place(placed.points, placed.rows, panel, np.bool_(False))
 
 

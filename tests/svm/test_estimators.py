@@ -165,3 +165,11 @@ def test_compiled_code_is_never_stale_and_needs_no_writable_folder(tmp_path):
     blocked = folder / "__pycache__"
     blocked.touch()  # a file in the folder's place stops even the superuser
     assert run(3, HOME=str(blocked), XDG_CACHE_HOME=str(blocked)) == 3
+
+
+@pytest.mark.parametrize("make", [SVC, NuSVC])
+def test_asking_for_probabilities_names_the_way_to_them(make):
+    for ask in (make, make().set_params, lambda **_: make().predict_proba):
+        with pytest.raises((TypeError, ValueError, AttributeError), match="CalibratedClassifierCV"):
+            ask(probability=True)
+    assert not hasattr(make(), "predict_proba")

@@ -1,10 +1,13 @@
 """Inputs of the kinds that break SVM solvers."""
 
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
 from scipy.spatial.distance import cdist
+from sklearn import svm as libsvm
 from sklearn.datasets import (
     load_breast_cancer,
     load_iris,
@@ -14,7 +17,7 @@ from sklearn.datasets import (
 )
 from sklearn.exceptions import ConvergenceWarning
 
-from svm import SVC, SVR
+from svm import SVC, SVR, kernel_matrix
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -257,3 +260,67 @@ def test_overflow_in_a_single_row_is_noticed(count):
 def test_rounding_cannot_pass_for_convergence():
     with pytest.warns(ConvergenceWarning, match="rounding error"):
         SVC(C=1e17).fit(column(0, 1, 1, 2), [0, 0, 1, 1])
+
+
+@pytest.mark.parametrize("unit", [1, 1e5])
+def test_text_beside_a_large_number_subtracts_only_that_column(unit):
+    random = np.random.default_rng(0)
+    words = sparse.random_array((600, 3000), density=0.005, rng=random) * 0.4
+    number = unit * np.r_[10, random.normal(size=599).round(1)]
+    X, y = sparse.hstack([words, number[:, None]], format="csr"), random.integers(2, size=600)
+    model = SVC(gamma=1).fit(X, y)
+    K = rbf_kernel(words, gamma=1) * np.exp(-np.square(number[:, None] - number))
+    expected = K[:, model.support_] @ model.dual_coef_[0] + model.intercept_
+    assert model.decision_function(X) == pytest.approx(expected, abs=1e-9)
+    assert model.machines_[0].values == pytest.approx(expected, abs=1e-9)
+    assert model._expansion._sources.subtracted(1e-9) == 1
+
+
+@pytest.mark.parametrize("layout", [sparse.csr_matrix, sparse.csc_array])
+def test_sparse_indices_out_of_range_are_refused(layout):
+    X = layout((np.ones(3), [1, 2, 3], [0, 1, 2, 3]), shape=(3, 3))
+    model = SVC().fit(np.eye(3), [0, 1, 1])
+    for use in (model.predict, lambda X: model.fit(X, [0, 1, 1]), lambda X: kernel_matrix(X, X)):
+        with pytest.raises(ValueError, match="must count from 0"):
+            use(X)
+
+
+@pytest.mark.parametrize("kernel", ["rbf", "linear"])
+def test_many_classes_are_predicted_in_little_memory(kernel):
+    X, y = make_blobs(250, 4, centers=50, random_state=0)
+    model, rows = SVC(kernel=kernel, n_jobs=2).fit(X, y), np.tile(X, (120, 1))
+    expected = libsvm.SVC(kernel=kernel, break_ties=True, tol=1e-5).fit(X, y).predict(X)
+    once = model.predict(X)
+    tracemalloc.start()
+    predicted, peak = model.predict(rows), tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert np.array_equal(predicted, np.tile(once, 120))
+    assert np.mean(once == expected) > 0.98
+    assert peak < 8 * len(rows) * len(model.machines_) / 10
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+@pytest.mark.parametrize(("unit", "C"), [(1e11, 1), (1e13, 1), (1e14, 1), (1e20, 1), (1, 1e12)])
+def test_beyond_float64_a_fit_is_optimal_or_says_that_it_is_not(moons, unit, C):
+    X, y = moons
+    model, best = SVC(kernel="linear", C=C).fit(X * unit, y), SVC(kernel="linear", C=1e5).fit(X, y)
+    assert model.coef_ * unit == pytest.approx(best.coef_, rel=1e-3)
+    assert model.converged_ == (model.duality_gap_ < 0.1 * model.machines_[0].primal)
+    assert model.converged_ or unit > 1e13
+
+
+def test_a_kernel_function_may_take_strings_or_return_a_sparse_matrix():
+    def shared_letters(A, B):
+        return sparse.csr_matrix([[len(set(a) & set(b)) for b in B] for a in A])
+
+    words, y = ["abc", "abd", "bcd", "xyz", "xya", "wz"], [0, 0, 0, 1, 1, 1]
+    ours, theirs = (it(kernel=shared_letters, tol=1e-8).fit(words, y) for it in (SVC, libsvm.SVC))
+    new = ["ab", "zy", "q"]
+    assert ours.decision_function(new) == pytest.approx(theirs.decision_function(new), abs=1e-6)
+
+
+def test_a_kernel_function_of_the_wrong_shape_is_refused(moons):
+    with pytest.raises(ValueError, match=r"of shape \(200, 200\), but returned shape \(2, 2\)"):
+        SVC(kernel=lambda A, B: A.T @ B).fit(*moons)
+    with pytest.raises(ValueError, match="one value for each pair of rows"):
+        SVC(kernel=lambda A, B: A @ A.T).fit(*moons).predict(moons[0])
