@@ -73,15 +73,10 @@ def draw(seed: int, number: int) -> Workload:
     random = np.random.default_rng([seed, number])
     rows, classes = _log_uniform(random, 400, 6000), random.choice([0, 2, 2, 2, 3, 5, 10, 20])
     hidden = random.normal(size=(rows, random.integers(2, 9)))
-    scores = np.sin(hidden @ random.normal(size=(hidden.shape[1], classes or 1)) / 2) + hidden[
-        :, :1
-    ] * random.normal(size=classes or 1)
-    scores += random.choice([0.02, 0.2, 0.7]) * random.normal(size=scores.shape)
-    y = (
-        (scale(scores) + random.normal(size=classes) / 4).argmax(axis=1)
-        if classes
-        else scale(scores[:, 0])
-    )
+    mixture = random.normal(size=(hidden.shape[1], classes or 1))
+    scores = np.sin(hidden @ mixture / 2) + hidden[:, :1] * random.normal(size=classes or 1)
+    scores = scale(scores + random.choice([0.02, 0.2, 0.7]) * random.normal(size=scores.shape))
+    y = (scores + random.normal(size=classes) / 4).argmax(axis=1) if classes else scores[:, 0]
     X, name = _features(random, hidden)
     kernel = str(random.choice(["rbf", "linear", "poly", "sigmoid"], p=[0.6, 0.2, 0.12, 0.08]))
     parameters: dict[str, Any] = {"kernel": kernel, "C": 2.0 ** random.integers(-5, 16)}
@@ -127,6 +122,6 @@ def main() -> bool:
     slow = sum(it.gain < WORST_TARGET for it in outcomes)
     print(
         f"\nGeometric mean of {PROBLEMS} with seed {seed}: {ratio(mean, MEAN_TARGET)}; {slow} are "
-        f"under {WORST_TARGET:g}×. LIBSVM was stopped early in {sum(it.stopped for it in outcomes)}."
+        f"under {WORST_TARGET:g}×. LIBSVM was stopped in {sum(it.stopped for it in outcomes)}."
     )
     return mean >= MEAN_TARGET and not slow and not wrong

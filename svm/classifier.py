@@ -111,7 +111,8 @@ class BaseClassifier(ClassifierMixin, BaseSVM):  # type: ignore[misc]
 
     def predict(self, X: Any) -> Any:
         """The class of each row."""
-        return self.classes_[self._from_values(X, self._winner)]
+        winners = self._from_values(X, self._winner)
+        return self.classes_[winners]
 
     def _winner(self, values: Floats) -> Indices:
         if len(self.classes_) == 2:

@@ -120,6 +120,8 @@ def _solve_in_rounds(
     stop = None if settled else STALLED
     stop = stop if found.converged else Stop(found.stop_reason, found.out_of_time)
     machine = dual.machine(beta, dual.target - matvec(Z, w), found.intercept, iterations, stop)
+    # In a huge column the last digits of β move Xᵀβ by far more than w, so those do not count.
+    Z_beta = np.where((np.abs(Z_beta - w) < 1e-9 * weight * sizes) | ~varies, w, Z_beta)
     # `machine` takes ‖w‖² to be w·Xᵀβ. Here the primal needs w·w, and the dual ‖Xᵀβ‖².
     return replace(
         machine,

@@ -16,6 +16,7 @@ from sklearn.datasets import (
     make_moons,
 )
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.metrics.pairwise import rbf_kernel
 
 from svm import SVC, SVR, kernel_matrix
 
@@ -299,14 +300,20 @@ def test_many_classes_are_predicted_in_little_memory(kernel):
     assert peak < 8 * len(rows) * len(model.machines_) / 10
 
 
-@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 @pytest.mark.parametrize(("unit", "C"), [(1e11, 1), (1e13, 1), (1e14, 1), (1e20, 1), (1, 1e12)])
-def test_beyond_float64_a_fit_is_optimal_or_says_that_it_is_not(moons, unit, C):
+def test_beyond_float64_a_linear_fit_is_optimal_with_a_small_gap(moons, unit, C):
     X, y = moons
     model, best = SVC(kernel="linear", C=C).fit(X * unit, y), SVC(kernel="linear", C=1e5).fit(X, y)
     assert model.coef_ * unit == pytest.approx(best.coef_, rel=1e-3)
-    assert model.converged_ == (model.duality_gap_ < 0.1 * model.machines_[0].primal)
-    assert model.converged_ or unit > 1e13
+    assert model.converged_
+    assert model.duality_gap_ < 1e-3 * model.machines_[0].primal
+
+
+def test_a_gap_as_wide_as_the_primal_is_not_convergence():
+    X, y = np.split(np.random.default_rng(0).normal(size=(20, 31)), [30], axis=1)
+    with pytest.warns(ConvergenceWarning, match="rounding"):
+        model = SVR(kernel="linear").fit(X * 1e13, y.ravel())
+    assert not model.converged_
 
 
 def test_a_kernel_function_may_take_strings_or_return_a_sparse_matrix():
