@@ -136,6 +136,8 @@ def _outputs(add: Any) -> None:
     add("--save", type=Path, metavar="MODEL.joblib", help="write the fitted pipeline")
     add("--script", type=Path, metavar="FILE.py", help="write a script that repeats the fit")
     add("--rows", type=Path, metavar="FILE.csv", help="write each row's alpha, group and slack")
+    add("--report", type=Path, metavar="FILE.html", help="write a report for a colleague")
+    add("--report-cells", action="store_true", help="let its plots show cells and identifiers")
     add("--predict", type=Path, metavar="NEW", help="predict this file's rows, and look for drift")
     add("--out", type=Path, metavar="FILE.csv", help="write those predictions")
     _own_options(add, "--predict")
