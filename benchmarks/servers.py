@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import secrets
 import shutil
 import sys
 import tempfile
@@ -23,9 +24,9 @@ OURS, PLAIN = "SVM Playground", "plain app"
 
 
 @contextmanager
-def running(app: str) -> Iterator[tuple[str, Popen[bytes]]]:
+def running(app: str, **options: Any) -> Iterator[tuple[str, Popen[bytes]]]:
     if app == OURS:
-        with serve() as server:
+        with serve(**options) as server:
             yield server
         return
     # Away from the project, so that it gets Streamlit's default settings, but still on loopback.
@@ -33,7 +34,7 @@ def running(app: str) -> Iterator[tuple[str, Popen[bytes]]]:
     with tempfile.TemporaryDirectory() as folder:
         script = shutil.copy(Path(__file__).with_name("plain_app.py"), folder)
         command = sys.executable, "-m", "streamlit", "run", script, *private.split()
-        with serve(*command, "--server.port", cwd=folder) as server:
+        with serve(*command, "--server.port", cwd=folder, **options) as server:
             yield server
 
 
@@ -49,7 +50,8 @@ class Session:
     async def arrive(cls, url: str, query: str = "") -> Self:
         address = url.replace("http", "ws") + "/_stcore/stream"
         patient = {"max_size": None, "ping_interval": None, "open_timeout": 120, "proxy": None}
-        visitor = cls(url, await connect(address, **patient))
+        cookie = {"Cookie": f"svm-playground={secrets.token_urlsafe(32)}"}
+        visitor = cls(url, await connect(address, additional_headers=cookie, **patient))
         await visitor.run(BackMsg(rerun_script={"query_string": query}))
         return visitor
 
@@ -69,9 +71,13 @@ class Session:
         return time.perf_counter() - started
 
     def preview(self, events: list[dict[str, Any]]) -> None:
-        request = json.dumps({"workspace": self.token, "events": events}).encode()
+        request = json.dumps({"workspace": self.token, "events": events, "plots": ["main-plot"]}).encode()
         with urlopen(f"{self.url}/preview", request) as answer:
             answer.read()
+
+    def greet(self, token: str) -> None:
+        said = {"token": token, "tab": secrets.token_hex(16), "original": "", "followsLink": True}
+        urlopen(f"{self.url}/visit", json.dumps(said).encode()).close()
 
     async def run(self, request: BackMsg) -> None:
         await self.socket.send(request.SerializeToString())
@@ -82,6 +88,8 @@ class Session:
             ours = element.bidi_component
             if element.HasField("slider") or ours.id.endswith("main-model"):
                 self.slider = answer.delta
+            elif ours.id.endswith("visit-view"):
+                await asyncio.to_thread(self.greet, json.loads(ours.bytes)["token"])
             elif ours.id.endswith("main-plot"):
                 chart = json.loads(ours.bytes)
                 drawn, self.token = not chart["stale"], chart["preview"]

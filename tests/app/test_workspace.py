@@ -22,7 +22,12 @@ from svm_playground.ui.state.workspace import Workspace
 from tests.helpers import table_text
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
-PROSE = b"".join(b"Line %d of some prose, which goes on for %d words.\n" % (k, k) for k in range(5))
+PROSE = b"""Dear all,
+The meeting on Tuesday has been moved, as the room is being painted.
+Please bring your notes, and tell anybody whom I have missed.
+We will start with the budget and finish by noon.
+Many thanks, and see you there.
+"""
 
 
 def table(header=("u", "v", "label"), rows=24, shift=0):

@@ -7,7 +7,7 @@ import streamlit as st
 from svm_playground.jobs import Job
 from svm_playground.server.streamlit_internals import forget_uploaded_files
 from svm_playground.settings import scene
-from svm_playground.tables import MAX_BYTES, ReadOptions
+from svm_playground.tables import MAX_BYTES, ReadOptions, StrayCell
 from svm_playground.text import markdown
 from svm_playground.ui.navigation import PAGES, page_file
 from svm_playground.ui.state import incoming, scenes
@@ -55,13 +55,14 @@ def receive(workspace: Workspace, slot: Slot, file: Incoming) -> None:
         raise job.error
     if (arrival := job.value) is None:
         _finish(f"{file.name} was not opened. {job.error or 'It needs more memory than there is.'}")
-        current.unread = None if file.is_in_use or scene.is_scene(file.content) else file
+        if not (file.is_in_use or scene.is_scene(file.content)):
+            current.unread = _refused(file, job.error)
         st.rerun()
     incoming.take_in(workspace, file, arrival)
     _finish(arrival.remark if isinstance(arrival, scenes.Opened) else "", is_error=False)
     if isinstance(arrival, NewTable) and key_of(arrival.upload) != workspace.work.key:
         current.tell(f"{file.name} cannot be used as it stands. {arrival.problem}")
-        current.unread, current.unusable = file, key_of(arrival.upload)
+        current.unread, current.unusable = _refused(file, arrival.problem), key_of(arrival.upload)
     current.save()
     if isinstance(arrival, scenes.Opened) and arrival.page_name in PAGES:
         st.switch_page(page_file(arrival.page_name))
@@ -121,6 +122,10 @@ def _read(workspace: Workspace, file: Incoming) -> Job[Arrival]:
                 job.wait(0.25)
     workspace.jobs.drop(READING)
     return job
+
+
+def _refused(file: Incoming, problem: Exception | None) -> Incoming:
+    return replace(file, stray=problem.cell if isinstance(problem, StrayCell) else "")
 
 
 def _finish(notice: str, *, is_error: bool = True) -> None:

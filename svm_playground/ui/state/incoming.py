@@ -28,13 +28,14 @@ class Incoming:
     options: ReadOptions = field(default_factory=ReadOptions)
     slot: Slot = "train"
     is_in_use: bool = False  # whether it is the slot's own file, to be read with other options
+    stray: str = ""  # the cell for which it was refused, if it was
 
 
 @dataclass(frozen=True)
 class NewTable:
     upload: Upload
     cache: StageCache  # what checking it has computed
-    problem: str  # why no model can be fitted on it as it stands
+    problem: ValueError | None  # why no model can be fitted on it as it stands
 
 
 Arrival = NewTable | DataWork | scenes.Opened
@@ -47,8 +48,15 @@ def upload_in(work: DataWork, slot: Slot) -> Upload | None:
 
 def read(file: Incoming, work: DataWork, cache: StageCache, _: Report = no_progress) -> Arrival:
     """What the file means for `work`. Raises ValueError if it will not do; changes nothing."""
+    if not file.is_in_use and (len(file.content) <= MAX_BYTES or scene.is_scene(file.content)):
+        _check_memory(MEMORY_PER_BYTE * len(file.content))
+    arrival = _arrival(file, work, cache)
     if not file.is_in_use:
-        _check_memory(file)
+        _check_memory(0)  # a packed file shows its size only once it has been read
+    return arrival
+
+
+def _arrival(file: Incoming, work: DataWork, cache: StageCache) -> Arrival:
     if scene.is_scene(file.content):
         return scenes.opened(scene.read(file.content))
     if file.slot == "train":
@@ -64,7 +72,7 @@ def read(file: Incoming, work: DataWork, cache: StageCache, _: Report = no_progr
 
 def take_in(workspace: Workspace, file: Incoming, arrival: Arrival) -> None:
     """A new table joins the list of data sets, and takes over only if it is usable."""
-    label = f"{'Reading' if file.is_in_use else 'Opening'} {file.name}"
+    label = "Reading the file in another way" if file.is_in_use else "Opening a file"
     if isinstance(arrival, scenes.Opened):
         scenes.open_scene(workspace, arrival)
     elif isinstance(arrival, DataWork):
@@ -94,11 +102,11 @@ def _new_table(file: Incoming) -> NewTable:
     try:
         data = experiment.split().source.data
     except ValueError as problem:
-        return NewTable(upload, experiment.cache, str(problem))
+        return NewTable(upload, experiment.cache, problem.with_traceback(None))
     if data.task == "classification" and len(np.unique(data.y)) == len(data.y):
         cause = f"No two rows have the same {quoted(data.target)}, so there is nothing to learn."
-        return NewTable(upload, experiment.cache, cause)
-    return NewTable(upload, experiment.cache, "")
+        return NewTable(upload, experiment.cache, DataError(cause))
+    return NewTable(upload, experiment.cache, None)
 
 
 def _read_again(options: ReadOptions, work: DataWork) -> DataWork:
@@ -110,11 +118,8 @@ def _read_again(options: ReadOptions, work: DataWork) -> DataWork:
     return work.with_files(Files(train, test), new)
 
 
-def _check_memory(file: Incoming) -> None:
-    """A file that is too large anyway gets the reader's own refusal."""
-    needed = MEMORY_PER_BYTE * len(file.content)
-    is_read = len(file.content) <= MAX_BYTES or scene.is_scene(file.content)
-    if is_read and bytes_in_memory() + needed > UPLOADS_MB * 2**20:
+def _check_memory(needed: int) -> None:
+    if bytes_in_memory() + needed > UPLOADS_MB * 2**20:
         raise DataError(
             f"The server has {UPLOADS_MB:,} MB of memory for uploads, and too little of it is "
             "free. Use a sample of the rows, or try again later."
