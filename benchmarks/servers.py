@@ -71,7 +71,9 @@ class Session:
         return time.perf_counter() - started
 
     def preview(self, events: list[dict[str, Any]]) -> None:
-        request = json.dumps({"workspace": self.token, "events": events, "plots": ["main-plot"]}).encode()
+        request = json.dumps(
+            {"workspace": self.token, "events": events, "plots": ["main-plot"]}
+        ).encode()
         with urlopen(f"{self.url}/preview", request) as answer:
             answer.read()
 

@@ -4,6 +4,7 @@ import streamlit as st
 
 from svm_playground.settings import scene
 from svm_playground.text import markdown
+from svm_playground.ui import save_page
 from svm_playground.ui.data import uploads
 from svm_playground.ui.state import scenes
 from svm_playground.ui.state.session import session
@@ -18,6 +19,7 @@ def sharing(workspace: Workspace) -> None:
         if unkept := session().unkept:
             st.warning(markdown(unkept))
         _save_button(workspace)
+        save_page.button(workspace)
         uploads.scene_box(workspace)
 
 

@@ -277,7 +277,9 @@ def test_a_scene_of_version_1_says_what_it_had_left_to_be_guessed():
 
 def test_a_scene_of_version_1_says_when_other_rows_are_held_out_now():
     workspace = fresh()
-    rows = [(round(k % 40 * 0.6180 % 1, 4), round(k % 40 * 0.377 % 1, 4), k % 2) for k in range(160)]
+    rows = [
+        (round(k % 40 * 0.6180 % 1, 4), round(k % 40 * 0.377 % 1, 4), k % 2) for k in range(160)
+    ]
     give(workspace, "copies.csv", table_text(("u", "v", "label"), rows).encode())
     stored = json.loads(saved(workspace))
     del stored["settings"]["split"]

@@ -98,10 +98,12 @@ def chromium():
 class App:
     """One tab on the app."""
 
-    def __init__(self, browser, url, device=LAPTOP, **options):
+    def __init__(self, browser, url, device=LAPTOP, *, beside=None, **options):
+        """It has a browser profile of its own, unless it opens `beside` another tab."""
         self.url, self.errors, self.requests = url, [], []
-        self.context = browser.new_context(**device, **options)
-        self.context.add_init_script(TRACK_TIMERS)
+        self.context = beside.context if beside else browser.new_context(**device, **options)
+        if not beside:
+            self.context.add_init_script(TRACK_TIMERS)
         self.page = self.context.new_page()
         self.page.set_default_timeout(60_000)
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
@@ -109,6 +111,10 @@ class App:
 
     def open(self, path="/"):
         self.page.goto(self.url + path)
+        return self.settle()
+
+    def reload(self):
+        self.page.reload()
         return self.settle()
 
     def settle(self):
@@ -123,8 +129,19 @@ class App:
 
     def go(self, title):
         """Move to another page by its link, keeping the session."""
-        self.page.get_by_test_id("stTopNavLink").filter(has_text=title).first.dispatch_event(
-            "click"
+        self.page.evaluate(
+            """async title => {
+                const link = () => [...document.querySelectorAll('a[data-testid*="Nav"]')]
+                    .find(each => each.textContent === title);
+                for (const menu of document.querySelectorAll('[data-testid="stTopNavSection"]')) {
+                    if (link()) break;
+                    menu.click();
+                    while (menu.ariaExpanded === 'false') await new Promise(requestAnimationFrame);
+                    await new Promise(requestAnimationFrame);
+                }
+                link().click();
+            }""",
+            title,
         )
         self.page.wait_for_function("title => document.title.startsWith(title)", arg=title)
         return self.settle()
@@ -132,6 +149,12 @@ class App:
     @property
     def text(self):
         return self.page.get_by_test_id("stMain").inner_text()
+
+    def value(self, label):
+        """What the box or list of that label shows."""
+        return (
+            self.page.get_by_label(label, exact=True).and_(self.page.locator("input")).input_value()
+        )
 
     def link(self, holding):
         """The address bar's path and query, once it holds that text."""
