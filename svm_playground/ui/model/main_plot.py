@@ -86,10 +86,8 @@ def captions(picture: Picture, agreement: bool = True, pair: int = 0) -> str:
 
 
 def pair_picker(workspace: Workspace, result: Result) -> None:
-    left, right = st.columns([1, 1.3], gap="xsmall", wrap=False)
-    with left:
+    with st.container(horizontal=True, gap="xsmall", key="pair-picker"):
         controls.select(workspace, "strategy")
-    with right:
         machine_picker(workspace, result)
 
 
