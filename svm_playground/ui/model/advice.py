@@ -13,6 +13,7 @@ from svm_playground.ui.widgets.results import result_of
 
 def show(workspace: Workspace, result: Result) -> None:
     if workspace.jobs.is_running(PICTURE):  # `result` is about to be replaced
+        workspace.jobs.drop("advice")
         return
     outcome = result_of(workspace, "advice", advise, result, small=result.settings.is_toy)
     for item in outcome.value or ():

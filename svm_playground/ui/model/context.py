@@ -46,7 +46,9 @@ def show(workspace: Workspace, result: Result, *, with_button: bool = True) -> N
 
 def _split(workspace: Workspace, result: Result, with_button: bool) -> None:
     is_random, at_random = result.split.rule.kind == "random", None
-    if not is_random and not workspace.jobs.is_running(PICTURE):
+    if is_random or workspace.jobs.is_running(PICTURE):
+        workspace.jobs.drop("random split")
+    else:
         experiment = workspace.experiment.without("view", "search")
         at_random = result_of(
             workspace, "random split", context.random_split_score, experiment
