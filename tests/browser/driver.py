@@ -138,6 +138,7 @@ class App:
                     menu.click();
                     while (menu.ariaExpanded === 'false') await new Promise(requestAnimationFrame);
                     await new Promise(requestAnimationFrame);
+                    if (!link()) menu.click();
                 }
                 link().click();
             }""",

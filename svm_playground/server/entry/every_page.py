@@ -5,7 +5,7 @@ import streamlit as st
 from svm_playground.server import startup, visits
 from svm_playground.ui.widgets import component
 
-st.set_page_config(layout="wide")
+st.set_page_config(layout="wide", initial_sidebar_state=250)
 
 visit = visits.current()
 startup.warm_up()
