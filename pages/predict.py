@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from svm_playground.experiment import Result
 from svm_playground.experiment.predict.prediction import Prediction
 from svm_playground.ui.model.panels import export
 from svm_playground.ui.predict import drift, new_rows, predictions
@@ -13,8 +14,8 @@ workspace = sidebar()
 html.heading("Predict", "Use the model on new rows, and check that they are like the old ones.")
 
 
-def report(prediction: Prediction) -> None:
-    predictions.scores(prediction)
+def report(prediction: Prediction, scored: Result) -> None:
+    predictions.scores(prediction, scored)
     with st.container():
         found = drift.verdict(workspace, prediction)
     predictions.answers(workspace, prediction)
@@ -29,20 +30,26 @@ def report(prediction: Prediction) -> None:
 
 @page_fragment
 def screen() -> None:
-    if (result := predictions.fitted_model(workspace)) is None:
+    if (scored := predictions.fitted_model(workspace)) is None:
         return
-    predictions.model_caption(result)
+    about = st.container(horizontal=True, vertical_alignment="center")
     left, right = st.columns(2, gap="medium")
     with left:
         new_rows.uploader(workspace)
     with right:
-        table = new_rows.picker(workspace, result)
+        table = new_rows.picker(workspace, scored)
     with st.container():
-        if table and (prediction := predictions.prediction_for(workspace, result, table)):
-            report(prediction)
+        new_rows.reading_options(workspace, table)
+        result = predictions.model_for(workspace, scored, table)
+    with about:
+        predictions.model_caption(result or scored)
+        export.refit_switch(workspace, scored)
+    with st.container():
+        if result and table and (found := predictions.prediction_for(workspace, result, table)):
+            report(found, scored)
     with st.container(key="section-export"):
         html.subheading("Take the model away")
-        export.show(workspace, result)
+        export.show(workspace, scored, with_switch=False)
 
 
 screen()

@@ -1,12 +1,13 @@
 """`svm-playground inspect`: how a file is read, and the account of its columns."""
 
 from argparse import Namespace
+from collections.abc import Iterator
 from dataclasses import asdict
 
 from svm_playground.cli import console, inputs
 from svm_playground.experiment import Experiment, Files
 from svm_playground.experiment.holdout.rule import SplitRule
-from svm_playground.tables import DataError, listed, quoted
+from svm_playground.tables import DataError, Plan, Table, listed
 from svm_playground.tables.read.encodings import readings_of
 
 
@@ -34,34 +35,32 @@ def run(given: Namespace) -> None:
         (column.name, column.kind, f"{column.missing:,}", column.treatment, column.reason)
         for column in plan.columns
     ]
-    others = "; ".join(
-        f"{name} {quoted(text)}"
-        for name, text in encodings.items()
-        if text != encodings.get(table.reading.encoding or "")
-    )
     console.say(
         f"{table.name}: {table.describe()}",
         *table.notes,
-        *(
-            ["To take skipped rows as data, add --keep-rows or --skip-rows 0."]
-            if table.skipped
-            else []
-        ),
-        *([f"With --encoding, it would read: {others}"] if others else []),
-        f"Target: {plan.target or 'none'} ({plan.task})",
-        *(
-            [f"That is a guess. Others, for --target: {listed(plan.runners_up)}"]
-            if plan.is_guess
-            else []
-        ),
-        *(
-            [" ".join(filter(None, (f"Split: {rule.text}.", rule.reason, rule.problem)))]
-            if rule
-            else []
-        ),
+        *_ways_out(table, encodings),
+        *_choices(plan, rule),
         "",
         *console.table([("column", "kind", "missing", "treatment", "why"), *lines]),
     )
+
+
+def _ways_out(table: Table, encodings: dict[str, str]) -> Iterator[str]:
+    if table.skipped:
+        yield "To take skipped rows as data, add --keep-rows, or --skip-rows 0 for those above."
+    if encodings:
+        yield "If that text reads wrong, choose an --encoding:"
+        yield from (f"  {name:<10} {text}" for name, text in encodings.items())
+
+
+def _choices(plan: Plan, rule: SplitRule | None) -> Iterator[str]:
+    yield f"Target: {plan.target or 'none'} ({plan.task})"
+    if plan.is_guess:
+        yield f"That is a guess. The runners-up, for --target: {listed(plan.runners_up)}"
+    if rule:
+        reason = f", because {rule.reason}" if rule.reason else ""
+        copies = "Identical rows stay on one side." if rule.copies else ""
+        yield " ".join(filter(None, (f"Split: {rule.text}{reason}.", copies, rule.problem)))
 
 
 def _rule_of(experiment: Experiment) -> SplitRule | None:

@@ -56,7 +56,7 @@ def write_all(
         write(given.script, script_of(scored, paths, None if result is scored else result).encode())
     if given.rows:
         write(given.rows, files.csv_file(files.fitted_rows(result)))
-    return new and _write_predictions(given, result, new, progress)
+    return _write_predictions(given, result, new, progress) if new else None
 
 
 def _write_predictions(

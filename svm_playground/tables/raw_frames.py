@@ -83,7 +83,7 @@ def _check_not_shifted(frame: pd.DataFrame, schema: Schema, layout: Layout) -> N
     if index.name or index.equals(pd.RangeIndex(len(frame))):
         return
     is_own = index.dtype.kind in "iM" or isinstance(index, pd.MultiIndex)
-    is_own = is_own or NAMELESS.fullmatch(next(iter(schema.columns)))
+    is_own = is_own or NAMELESS.fullmatch(next(iter(schema.columns))) is not None
     if (layout.overhangs or not is_own) and _is_empty(frame.iloc[:, -1]):
         raise DataError("pandas seems to have shifted the columns: the first is in the index.")
 

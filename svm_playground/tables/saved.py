@@ -69,7 +69,7 @@ class Cleaner(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         elif schema.sparse_width:
             return self._from_matrix(X, schema.sparse_width)
         else:
-            frame = pd.DataFrame(X.toarray() if sparse.issparse(X) else X)
+            frame = pd.DataFrame(X.toarray() if hasattr(X, "toarray") else X)
             table = table_from_frame(frame, plan, schema, Layout(**self.recipe["layout"]))
         return features_of(table, plan)
 
@@ -84,8 +84,8 @@ class Cleaner(TransformerMixin, BaseEstimator):  # type: ignore[misc]
                 f"The model takes {width:,} features, and these rows have the shape {np.shape(X)}. "
                 "Give predict the file's path instead."
             )
-        matrix = sparse.csr_matrix(X, dtype=float, copy=True)
-        matrix.resize(matrix.shape[0], width)
+        rows = sparse.csr_matrix(X, dtype=float)
+        matrix = sparse.csr_matrix((rows.data, rows.indices, rows.indptr), (np.shape(X)[0], width))
         return pd.DataFrame(matrix.toarray(), columns=names) if names else matrix
 
     def _plan(self) -> Plan:

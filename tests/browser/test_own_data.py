@@ -162,3 +162,29 @@ def test_a_scene_file_carries_an_upload_and_its_test_file_to_another_visitor(tab
     assert other.page.title().startswith("Playground")
     assert other.facts() == app.facts()
     assert "On 7 held-out rows." in other.page.locator(".facts").first.inner_html()
+
+
+def test_a_guessed_target_encoding_and_skipped_row_are_each_put_right_at_a_click(app):
+    rows = [(k, u, v) for u, v, k in ROWS]
+    text = table_text(["věk", "u", "v"], [*rows, ("Total", 3, "")])
+    app.open("/data").upload(("a.csv", text.encode("cp1250")))
+    assert "cp1252 (check that “vìk” reads right)" in app.text
+    app.choose("The file is not Unicode", "věk (cp1250)")
+    assert "“v” is a guess" in app.text
+    assert "Predicting věk from 2" in app.click("věk").text
+    assert "is a guess" not in app.text
+    assert "41 rows × 3" in app.click("Keep the rows below the data").text
+
+
+def test_counting_as_missing_acts_on_the_file_in_use_after_a_failed_upload(app):
+    rows = [("n.d.", 0.5, 0), *ROWS]
+    app.open("/data").upload(("a.csv", table_text(["u", "v", "label"], rows).encode()))
+    app.upload(("b.csv", b"a;b\n1,250;x\n2,500;y\n"))
+    assert "b.csv was not opened" in app.text
+    assert "Predicting label from 2 columns" in app.click("Count “n.d.” as missing").text
+
+
+def test_after_fitting_on_two_features_one_more_makes_three(app):
+    app.open("/?data=wine&view=features").click("More").click("Fit on the plotted features only")
+    assert "from 2 columns" in app.go("Data").text
+    assert "from 3 columns" in app.choose("Use of ash", "Number").text

@@ -2,6 +2,7 @@ import io
 from pathlib import Path
 
 import joblib
+import openpyxl
 import pandas as pd
 
 from tests.helpers import table_text
@@ -49,3 +50,27 @@ def test_a_file_is_predicted_and_everything_downloads(app):
     assert "FILE = 'train.csv'" in download(app, "Python script").decode()
     assert len(pd.read_csv(io.BytesIO(download(app, "Rows as CSV")))) == 40
     assert app.go("Predict").facts()["New rows"] == "2"
+
+
+def test_a_workbooks_other_sheet_is_ranked_by_a_refitted_model_and_explained(app):
+    rows = [(k * 0.37, k * 0.61 % 1, "yes" if k > 27 else "no") for k in range(40)]
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    for row in [("notes", "by"), *[("none", "me")] * 9]:
+        book.active.append(row)
+    sheet = book.create_sheet("New")
+    for row in [("id", "u", "v"), ("01", 1, 0.5), ("02", 14, 0.5), ("03", "n.d.", 0.5)]:
+        sheet.append(row)
+    book.save(content)
+    app.open("/predict").upload(("train.csv", table_text(["u", "v", "label"], rows).encode()))
+    assert "lacks 2 columns" in app.upload(("new.xlsx", content.getvalue()), NEW_ROWS).text
+    assert "it holds “n.d.”" in app.choose("Sheet", "New").text
+    assert app.click("Count “n.d.” as missing").facts()["New rows"] == "3"
+
+    assert "fitted on 40 rows" in app.click("Refit on all rows").text
+    box = app.page.get_by_label("Take the N most likely yes")
+    box.fill("2")
+    box.press("Enter")
+    top = pd.read_csv(io.BytesIO(download(app.settle(), "Top 2 as CSV")), dtype=str)
+    assert (top["id"][0], list(top["rank"])) == ("02", ["1", "2"])
+    app.page.get_by_test_id("stDataFrame").first.click(position={"x": 16, "y": 52})
+    assert "Why row 2" in app.settle().text

@@ -5,6 +5,7 @@ An exported script copies these functions, so each may use only `re`, scipy and 
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from scipy import sparse
 
@@ -36,7 +37,7 @@ def arff_rows(text: str) -> Iterator[dict[int, str]]:
             yield dict(enumerate(words[:-3] if is_weighted else words))
 
 
-def arff_matrix(rows: list[dict[int, str]], label: int, width: int) -> "sparse.csr_matrix[float]":
+def arff_matrix(rows: list[dict[int, str]], label: int, width: int) -> "sparse.csr_matrix[Any]":
     """Every value but the label's."""
     values = [float(value) for row in rows for j, value in row.items() if j != label]
     places = [(i, j - (j > label)) for i, row in enumerate(rows) for j in row if j != label]

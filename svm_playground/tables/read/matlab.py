@@ -48,8 +48,9 @@ def read_matlab(name: str, data: bytes, options: ReadOptions, like: Schema | Non
     y = {"y": np.ravel(variables[y_name]).astype(float)} if y_name else {}
     unused = [each for each in variables if each not in (x_name, y_name)]
     notes = (f"Not used: the variables {listed(unused)}.",) if unused else ()
-    check_shape(*X.shape, sparse=sparse.issparse(X))
-    if sparse.issparse(X):
+    is_sparse = not isinstance(X, np.ndarray)
+    check_shape(*X.shape, sparse=is_sparse)
+    if is_sparse:
         labels = pd.DataFrame(y or {"y": np.full(X.shape[0], np.nan)})
         matrix = _checked_sparse(X, like)
         return Table(name, labels, Reading("matlab"), notes, ReadSteps(arguments), matrix)
@@ -86,7 +87,7 @@ def _matlab_variables(data: bytes) -> dict[str, Any]:
         raise DataError(
             "The file cannot be opened as MATLAB: it is damaged or cut short. Save it again."
         ) from error
-    variables = loadmat(io.BytesIO(done.stdout))
+    variables = loadmat(io.BytesIO(done.stdout))  # type: ignore[arg-type]
     return {name: value for name, value in variables.items() if not name.startswith("__")}
 
 

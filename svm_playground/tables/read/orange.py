@@ -15,7 +15,7 @@ PREFIXED = re.compile(r"(?!#)([cmiw]?)([CDTS]?)#(.+)")  # cD#iris: a discrete cl
 def orange_header(head: list[Row], top: int) -> Header | None:
     """Rows of names, types and roles from row `top` on, or one row of prefixed names."""
     if len(head) > top + 3 and _are_declarations(head[top + 1], head[top + 2]):
-        return _header(*head[top : top + 3], top, top + 3)
+        return _header(head[top], head[top + 1], head[top + 2], top, top + 3)
     found = [PREFIXED.fullmatch(name) for name in head[top]] if top < len(head) else []
     if not any(match and match[1] and match[2] for match in found):
         return None

@@ -6,11 +6,10 @@ from html import escape
 
 import streamlit as st
 
-from svm_playground.settings import UPLOAD
 from svm_playground.tables import Column, Plan, counted
 from svm_playground.tables.limits import StrayCell, quoted
 from svm_playground.text import markdown
-from svm_playground.ui.data import table_input
+from svm_playground.ui.data import reading
 from svm_playground.ui.sidebar import retarget
 from svm_playground.ui.state.workspace import Workspace
 from svm_playground.ui.widgets import controls, html
@@ -41,8 +40,11 @@ def show(workspace: Workspace) -> None:
             st.button("Go back to the proposed uses", on_click=reset)
         return
 
-    html.subheading(f"Predicting {plan.target} from {counted(len(plan.used), 'column')}")
+    aim = f"Predicting {plan.target} from" if plan.target else "Finding the odd rows by"
+    html.subheading(f"{aim} {counted(len(plan.used), 'column')}")
     with st.container():
+        if plan.is_guess:
+            _offer_runners_up(workspace, plan)
         if error := workspace.input_errors.get("columns"):
             show_error(error)
         for column in plan.columns:
@@ -88,16 +90,19 @@ def _line(workspace: Workspace, plan: Plan, column: Column) -> None:
 
 
 def _offer_missing(workspace: Workspace, cell: str, key: str) -> None:
-    if workspace.settings.data == UPLOAD and (upload := workspace.files.train):
-        st.button(
-            markdown(f"Count {quoted(cell)} as missing"),
-            key=key,
-            help="Wherever it stands in the table.",
-            type="tertiary",
-            icon=":material/subdirectory_arrow_right:",
-            on_click=table_input.count_as_missing,
-            args=[(*upload.options.missing, cell)],
+    if upload := workspace.files.train:
+        reading.offer_missing(workspace, "train", upload, cell, key)
+
+
+def _offer_runners_up(workspace: Workspace, plan: Plan) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.markdown(
+            markdown(f"{quoted(plan.target)} is a guess. Predict instead:"), width="content"
         )
+        for name in plan.runners_up:
+            st.button(markdown(name), f"predict-{name}", on_click=retarget, args=[workspace, name])
+        confirm = partial(workspace.change, target=plan.target)
+        st.button("It is right", type="tertiary", icon=":material/check:", on_click=confirm)
 
 
 def _use(workspace: Workspace, name: str, use: str) -> None:

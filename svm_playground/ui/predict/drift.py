@@ -67,7 +67,7 @@ def _values(workspace: Workspace, prediction: Prediction, height: int) -> None:
             lambda pair: workspace.change(pair=pair),
         )
     if not result.test:
-        st.caption("The model has seen its training rows. Hold some out for a fair comparison.")
+        st.caption("The model has seen its training rows, so they look clearer than new ones will.")
 
 
 def _machine_titles(result: Result) -> list[str]:

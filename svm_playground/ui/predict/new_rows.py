@@ -7,30 +7,30 @@ import streamlit as st
 from svm_playground.experiment import Result
 from svm_playground.experiment.advice import HOLD_OUT
 from svm_playground.experiment.predict import samples
-from svm_playground.experiment.predict.prediction import template
 from svm_playground.tables import Table
 from svm_playground.text import markdown
-from svm_playground.ui.data import uploads
+from svm_playground.ui.data import reading, uploads
 from svm_playground.ui.state.workspace import Workspace
 from svm_playground.ui.widgets import controls
 
 
 def uploader(workspace: Workspace) -> None:
     help = "Columns are matched by name, in any order. With the target column, rows are scored."
-    if file := uploads.uploader("Your file of new rows", "new-rows", help):
-        experiment = workspace.experiment
-        like = (
-            template(experiment.source().data) if workspace.settings.is_toy else experiment.table()
-        )
-        if upload := uploads.read(workspace, uploads.read_upload, file, like):
-            workspace.to_predict = {workspace.settings.data: upload}
-            workspace.change(new_rows="file")
-        st.rerun()
+    uploads.box(workspace, "predict", "Your file of new rows", "new-rows", help)
+
+
+def reading_options(workspace: Workspace, table: Table | None) -> None:
+    """For a file that has failed, and for the visitor's file if `table` is its table."""
+    upload = workspace.prediction_file
+    upload = upload if upload and upload.table is table else None
+    if upload:
+        reading.corrections(workspace, "predict", upload)
+    reading.options(workspace, "predict", upload)
 
 
 def picker(workspace: Workspace, result: Result) -> Table | None:
     """Offer the rows that there are, say what the chosen ones are, and return them."""
-    upload = workspace.to_predict.get(workspace.settings.data)
+    upload = workspace.prediction_file
     tables = {"file": upload.table} if upload else {}
     tables |= workspace.cache.get("samples", result.split, partial(samples.to_try, result))
     if not tables:

@@ -1,22 +1,30 @@
 """The downloads: the script, the fitted model and the rows."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
-from svm_playground.experiment import Result
+from svm_playground.experiment import Experiment, Result
 from svm_playground.experiment.export.files import csv_file, fitted_rows, model_file
 from svm_playground.experiment.export.script import script_of
 from svm_playground.settings import UPLOAD
 from svm_playground.text import markdown
 from svm_playground.ui.data.uploads import PASTED
 from svm_playground.ui.state.workspace import Workspace
+from svm_playground.ui.widgets import controls
+from svm_playground.ui.widgets.results import result_of
 
 PASTED_FILE = "pasted_cells.txt"
 
 
-def show(workspace: Workspace, result: Result) -> None:
-    source = result.split.source
+def show(workspace: Workspace, scored: Result, *, with_switch: bool = True) -> None:
+    if with_switch:
+        refit_switch(workspace, scored)
+    if (result := final_model(workspace, scored)) is None:
+        return
+    source, refitted = result.split.source, None if result is scored else result
     names = [PASTED_FILE if d.name == PASTED else d.name for d in (source.data, source.test) if d]
     where = ""
     if result.settings.data == UPLOAD:
@@ -24,18 +32,40 @@ def show(workspace: Workspace, result: Result) -> None:
     facts = "α, group, slack and prediction" if result.kind.has_kernel else "prediction"
     script, model, rows = st.columns(3, gap="medium")
     with script:
-        download(
-            workspace, "Python script", "svm_model.py", lambda: script_of(result, names).encode()
-        )
+        code = partial(script_of, scored, names, refitted)
+        download(workspace, "Python script", "svm_model.py", lambda: code().encode())
         st.caption(markdown(f"Repeats this fit with pandas and scikit-learn alone.{where}"))
         if source.data.name == PASTED and (pasted := workspace.files.train):
             download(workspace, "Pasted cells", PASTED_FILE, lambda: pasted.content)
     with model:
         download(workspace, "Fitted model", "svm_model.joblib", lambda: model_file(result))
-        st.caption("The preparation and the SVM as one joblib file.")
+        st.caption("One joblib file, which predicts from rows as they are.")
     with rows:
         download(workspace, "Rows as CSV", "svm_rows.csv", lambda: csv_file(fitted_rows(result)))
         st.caption(f"Each row with its {facts}.")
+
+
+def refit_switch(workspace: Workspace, scored: Result) -> None:
+    with st.container(width="content"):
+        if _can_refit(scored):
+            controls.toggle(workspace, "refit")
+
+
+def final_model(workspace: Workspace, scored: Result) -> Result | None:
+    """The model to use: `scored`, or its refit on all rows, which is None until it is done."""
+    if not (workspace.page.refit and _can_refit(scored)):
+        return scored
+    experiment = replace(workspace.experiment, settings=scored.settings).on_all_rows()
+    experiment = experiment.without("search", "view")
+    small = experiment.is_small
+    result = result_of(workspace, "all rows", Experiment.result, experiment, small=small).value
+    if result and result.stop_reason:
+        st.warning(markdown(f"The refit on all rows is unfinished. {result.stop_reason}"))
+    return result
+
+
+def _can_refit(scored: Result) -> bool:
+    return scored.test is not None and scored.split.source.test is None
 
 
 def download(workspace: Workspace, label: str, name: str, content: Callable[[], bytes]) -> None:
