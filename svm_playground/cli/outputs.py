@@ -16,7 +16,7 @@ from svm_playground.experiment.probabilities import calibrate
 from svm_playground.jobs import Report
 
 READ = ("file", "test", "predict")
-WRITTEN = ("save", "script", "rows", "out")
+WRITTEN = ("save", "script", "rows", "out", "report")
 NOT_CSV = (".xlsx", ".xls", ".ods", ".json", ".parquet", ".tsv", ".gz", ".zip")
 
 
@@ -56,6 +56,10 @@ def write_all(
         write(given.script, script_of(scored, paths, None if result is scored else result).encode())
     if given.rows:
         write(given.rows, files.csv_file(files.fitted_rows(result)))
+    if given.report:
+        from svm_playground.web_page.report import report_page  # plotly is slow to import
+
+        write(given.report, report_page(experiment, progress, cells=given.report_cells))
     return _write_predictions(given, result, new, progress) if new else None
 
 

@@ -38,8 +38,8 @@ def options(workspace: Workspace, slot: Slot, upload: Upload | None) -> None:
     if file := uploads.unread(slot):
         with st.expander(markdown(f"Read {file.name} another way"), expanded=True):
             key, retry = f"failed-{slot}", partial(uploads.retry, workspace, slot)
-            if stray := getattr(file, "stray", ""):
-                _missing_button(file.options, retry, stray, f"missing-{key}")
+            if file.stray:
+                _missing_button(file.options, retry, file.stray, f"missing-{key}")
             choices = workspace.cache.get(key, file, partial(choices_for, file.content))
             _controls(key, file.options, Reading(), choices, retry)
     if upload:
