@@ -9,6 +9,8 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
+from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import MaxAbsScaler, MinMaxScaler, RobustScaler, StandardScaler
 
 from svm.arrays import Floats, Indices, Matrix, as_matrix, is_sparse
 from svm.runner import Progress, Runner
@@ -17,8 +19,10 @@ from svm.shapley.pieces import Game
 from svm.shapley.players import players_of
 
 BUDGET = 1e10  # rows × background rows × support vectors × players on which the two rows differ
+# These treat each column on its own, so the values before them are those after them.
+SCALERS = StandardScaler, MinMaxScaler, MaxAbsScaler, RobustScaler
 WORTH_SHARING = 3e5
-PROBES = 32
+PROBES = 32  # pairs that show how many columns two rows differ in
 SAMPLES = 4  # independent estimates, whose spread gives the standard error
 MIN_DRAWS, MAX_DRAWS = 2, 256  # pairs that one sample has for each row
 
@@ -87,10 +91,15 @@ def explain(
     """`contributions` with all that is known of them. An exception from `progress` stops it."""
     if not budget > 0:
         raise ValueError(f"budget must be a number above 0 (inf for no limit), not {budget!r}.")
+    names = getattr(X, "columns", ())
+    if isinstance(model, Pipeline) and all(isinstance(s, SCALERS) for _, s in model.steps[:-1]):
+        for _, scaler in model.steps[:-1]:
+            X, background = scaler.transform(X), scaler.transform(background)
+        model = model[-1]
     rows, others = _tables(X, background)
     method = method_for(model, background)
     f, at_background = method.f(X), method.f(background)
-    player_of = players_of(groups, rows.shape[1], getattr(X, "columns", ()))
+    player_of = players_of(groups, rows.shape[1], names)
     n_players = int(player_of.max()) + 1
     players = np.arange(n_players)
     if is_sparse(rows):

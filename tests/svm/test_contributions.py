@@ -12,7 +12,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import Normalizer, StandardScaler
 
 import svm
 from svm.shapley import EstimateWarning, contributions, explain, without_own_term
@@ -120,6 +120,13 @@ def test_one_vs_rest_and_scikit_learns_linear_models():
         assert_exact(model.fit(X, y), X[:2], X[5:9], f=model.decision_function)
 
 
+def test_a_pipeline_of_scalers_is_exact_in_the_raw_columns():
+    X, y = problem()
+    X = X * [1, 10, 100, 1e3, 1e4] + 5
+    model = make_pipeline(StandardScaler(), svm.SVC()).fit(X, y)
+    assert_exact(model, X[:2], X[5:9], f=model.decision_function)
+
+
 def test_a_model_without_support_vectors_credits_nothing():
     X, y = problem()
     assert not contributions(svm.SVR(epsilon=9).fit(X, y), X[:2], X).any()
@@ -153,7 +160,7 @@ def test_only_words_of_the_row_or_the_background_contribute():
         svm.SVC(kernel="poly", coef0=1),
         svm.SVR(kernel="sigmoid", gamma=0.3),
         svm.SVC(kernel=lambda A, B: svm.kernel_matrix(A, B, "rbf", 0.3)),
-        make_pipeline(StandardScaler(with_mean=False), svm.SVR()),
+        make_pipeline(Normalizer(), svm.SVR()),
     ],
 )
 def test_other_kernels_get_a_marked_estimate_within_its_own_errors(model, given):
