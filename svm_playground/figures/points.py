@@ -80,12 +80,13 @@ def training_points(
     if lightness < 1:  # the rarer classes go on top
         classes.sort(key=lambda each: -len(each[1]))
     is_named = sum(len(part) > 0 for _, part in classes) <= MAX_NAMED_CLASSES
+    pointed = 10 if lightness == 1 else 12  # a small triangle has little ink
     for style, part in classes:
         seen = not np.isnan(group[part]).all()
         marker = {
             "symbol": style.shape,
             "color": style.colour,
-            "size": scale * {"circle": 8, "diamond": 8}.get(style.shape, 10),
+            "size": scale * {"circle": 8, "diamond": 8}.get(style.shape, pointed),
             "opacity": 0.2 + 0.7 * lightness if seen or not machine else 0.35,
         }
         lines = [f"<b>{markup(style.name)}</b>"] if split.classes else []

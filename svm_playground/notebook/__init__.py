@@ -14,7 +14,7 @@ from svm_playground.tables.labels import label_text
 from svm_playground.tables.limits import listed
 from svm_playground.text import markup
 
-NOTE_CHARACTERS = 110
+NOTE_CHARACTERS = 100
 
 
 def plot(
@@ -47,10 +47,14 @@ def plot(
     drawn = figures.plot(picture, figures.Overlay(index, rings=has_rings, cells=True))
 
     legend = {"orientation": "h", "y": 1.01, "yanchor": "bottom", "x": 0.5, "xanchor": "center"}
+    legend["itemsizing"] = "constant"
     figure = go.Figure(drawn).update_layout(
         template="none", paper_bgcolor="white", height=560, legend=legend, margin={"t": 40}
     )
-    if lines := wrap(" ".join(omissions(picture, index)), NOTE_CHARACTERS):
+    notes = omissions(picture, index)
+    if len(picture.result.machines) > 1:
+        notes.insert(0, f"The margins are those of {machine.title}; pair= picks another.")
+    if lines := wrap(" ".join(notes), NOTE_CHARACTERS):
         place = {"x": 0, "y": 0, "xref": "paper", "yref": "paper", "yanchor": "top", "yshift": -44}
         looks = {"showarrow": False, "align": "left", "font": {"color": MUTED, "size": 12}}
         figure.add_annotation(text="<br>".join(map(markup, lines)), **place, **looks)

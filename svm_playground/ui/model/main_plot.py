@@ -18,13 +18,18 @@ from svm_playground.ui.widgets.component import Handler
 from svm_playground.ui.widgets.problems import show_error, show_problem
 from svm_playground.ui.widgets.results import result_of
 
+# Drawing the page with the old picture, and then polling, takes longer than a quick refit does.
+QUICK_ROWS, PATIENCE_SECONDS = 15_000, 0.45
+
 
 def current_picture(workspace: Workspace) -> Picture | None:
     """The picture for these settings, or the last one while that is being made."""
     experiment = workspace.experiment.without("search")
-    return result_of(
-        workspace, PICTURE, Experiment.picture, experiment, small=experiment.is_small
-    ).latest
+    work, shown = (PICTURE, Experiment.picture, experiment), workspace.shown
+    is_refit = shown and not experiment.is_small and not workspace.jobs.has(*work)
+    if shown and is_refit and len(shown.split.train) <= QUICK_ROWS:
+        workspace.jobs.run(*work).wait(PATIENCE_SECONDS)
+    return result_of(workspace, *work, small=experiment.is_small).latest
 
 
 def main_plot(

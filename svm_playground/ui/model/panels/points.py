@@ -24,7 +24,7 @@ def show(workspace: Workspace) -> None:
         edited.base, edited.made, edited.version = settings, settings, edited.version + 1
         key = f"points-table-{edited.version}"
     points = list(editing.points(edited.base, data).values())
-    fields = FIELDS[: 2 if data.task == "regression" else 3]
+    fields = FIELDS[: 3 if data.task == "classification" else 2]
 
     def apply() -> None:
         try:

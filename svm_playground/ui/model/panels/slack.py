@@ -24,7 +24,7 @@ def show(workspace: Workspace, result: Result) -> None:
             st.caption("No row has any slack.")
             return
         st.dataframe(rows, height=320)
-        what = "value" if result.split.is_regression else "label"
+        what = "label" if result.split.task == "classification" else "value"
         st.caption(f"The model fits these worst, so look here first for a wrong {what}.")
 
 
