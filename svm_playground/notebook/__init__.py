@@ -66,7 +66,7 @@ def _machine_of(result: Result, pair: Any) -> int:
     if pair is None:
         return 0
     wanted = {label_text(each) for each in (pair if isinstance(pair, tuple | list) else [pair])}
-    sides = [{m.negative, m.positive} - {None} for m in result.machines]
+    sides = [{c for c in (m.negative, m.positive) if c is not None} for m in result.machines]
     if wanted not in sides:
         what = "two classes" if len(sides[0]) == 2 else "one class"
         choice = (

@@ -107,7 +107,7 @@ def _cuts_f(model: Estimator) -> bool:
 def _on_arrays(model: Estimator) -> Estimator:
     """A copy that takes rows without column names and reports every pair's f."""
     model = copy(model)
-    vars(model).pop("feature_names_in_", None)
+    model.__dict__.pop("feature_names_in_", None)
     if hasattr(model, "decision_function_shape"):
         model.decision_function_shape = "ovo"
     return model

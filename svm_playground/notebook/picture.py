@@ -51,7 +51,7 @@ def picture_from(model: Any, X: Any, y: Any, *, on_plane: bool) -> Picture:
 def _as_frame(X: Any) -> pd.DataFrame:
     """The rows as the user has them. Sparse ones have no columns worth quoting."""
     if sparse.issparse(X):
-        return pd.DataFrame(index=range(X.shape[0]))
+        return pd.DataFrame(index=range(np.shape(X)[0]))
     if isinstance(X, pd.DataFrame):
         return X
     if isinstance(X, pd.Series):

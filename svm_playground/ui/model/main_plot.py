@@ -25,11 +25,11 @@ QUICK_ROWS, PATIENCE_SECONDS = 15_000, 0.45
 def current_picture(workspace: Workspace) -> Picture | None:
     """The picture for these settings, or the last one while that is being made."""
     experiment = workspace.experiment.without("search")
-    work, shown = (PICTURE, Experiment.picture, experiment), workspace.shown
-    is_refit = shown and not experiment.is_small and not workspace.jobs.has(*work)
-    if shown and is_refit and len(shown.split.train) <= QUICK_ROWS:
-        workspace.jobs.run(*work).wait(PATIENCE_SECONDS)
-    return result_of(workspace, *work, small=experiment.is_small).latest
+    jobs, shown, small = workspace.jobs, workspace.shown, experiment.is_small
+    is_quick = shown and not small and len(shown.split.train) <= QUICK_ROWS
+    if is_quick and not jobs.has(PICTURE, Experiment.picture, experiment):
+        jobs.run(PICTURE, Experiment.picture, experiment).wait(PATIENCE_SECONDS)
+    return result_of(workspace, PICTURE, Experiment.picture, experiment, small=small).latest
 
 
 def main_plot(
