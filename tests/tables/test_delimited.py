@@ -111,6 +111,7 @@ def test_what_was_skipped_is_reported():
         ("x y\n1,5 2,5\n3,5 4,5\n", ("x", "y"), 2),
         ("1\t\t3\n\t5\t6\n7\t8\t\n", ("column 1", "column 2", "column 3"), 3),
         ("x,y\n1,a\n2,b\n3,a\n4,b\nabout 5,a\n", ("x", "y"), 5),
+        ("a,day,b\n" + "X,Jan 1 2000,39.81\n" * 9, ("a", "day", "b"), 9),
         ("height\n1.5\n2.5\n", ("height",), 2),
         ("note\nit is a fine day\nrain\nsnow fell\n", ("note",), 3),
         ("x,y\nabout 1,5\n2,6\n3,7\n4,8\n", ("x", "y"), 4),

@@ -211,7 +211,7 @@ SPILT = [
         (file_of(gender=CLASS, **ANSWERS), "q7", True),
         (file_of(sex=CLASS, a=X, b=NOISE, rings=LEVELS["m0"] + 3), "rings", True),
         (file_of(a=X, outcome=EARLIER, subscribed=CLASS), "subscribed", False),
-        (file_of(a=X, outcome=EARLIER, deposit=CLASS), "deposit", False),
+        (file_of(a=X, outcome=EARLIER, deposit=CLASS), "deposit", True),
         (file_of(a=X, Class=LETTERS, satisfied=CLASS), "satisfied", True),
         (file_of(False, a=(NOISE > 0) * 1, b=X, c=CLASS), "column 3", True),
         (file_of(False, a=np.arange(N) // 40, b=X, c=LEVELS["m0"] * 50), "column 1", True),

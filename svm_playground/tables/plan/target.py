@@ -41,7 +41,7 @@ def guess_target(profiles: Sequence[Profile], *, has_header: bool) -> TargetGues
     if not usable:
         named = [profile for profile in profiles if _is_named(profile, profiles)]
         return TargetGuess((named or profiles)[-1].name, ())
-    full = [p for p in usable if p.filled >= 0.5 and not p.is_spilt(has_header)] or usable
+    full = [p for p in usable if p.filled >= 0.5] or usable
     weights = {
         profile: _evidence(profile, profiles, full[0], full[-1], has_header=has_header)
         for profile in profiles
@@ -51,13 +51,11 @@ def guess_target(profiles: Sequence[Profile], *, has_header: bool) -> TargetGues
         # Most likely the labels of a file that holds one class, which the user should hear of.
         weights.setdefault(profiles[-1], 3.1)
     best, *others = sorted(weights, key=lambda p: (weights[p], p.position), reverse=True)
-    others = [
-        profile
-        for profile in others
-        if _could_be_target(profile) and not profile.is_spilt(has_header)
-    ]
+    others = [profile for profile in others if _could_be_target(profile) and profile.filled >= 0.2]
     lead = weights[best] - weights[others[0]] if others else np.inf
-    is_clear = weights[best] >= CLEAR_WEIGHT and lead >= CLEAR_LEAD
+    # Position alone settles nothing while another column holds classes too.
+    stands_out = _name_weight(best, profiles) or all(guess_task(p) == "regression" for p in others)
+    is_clear = stands_out and weights[best] >= CLEAR_WEIGHT and lead >= CLEAR_LEAD
     return TargetGuess(
         best.name, () if is_clear else tuple(p.name for p in others[:MAX_RUNNERS_UP])
     )
@@ -85,7 +83,7 @@ def _evidence(
             weight += 5  # row names take the other
         if has_classes and _is_sorted(column):
             weight += 1.5
-    if column.filled < 0.2 or column.is_spilt(has_header) or _is_mostly_unknown(column):
+    if column.filled < 0.2 or _is_mostly_unknown(column):
         weight -= 3
     return weight
 

@@ -57,7 +57,11 @@ def find_delimiter(text: bytes, known_names: Collection[str] = ()) -> str:
         return "\t"
     lines = [line for line in lines if not is_comment(line)] or lines
     marks = [mark for mark in DELIMITERS if mark == "\t" or any(mark in line for line in lines)]
-    return max(marks, key=lambda mark: _score(list(Dialect(mark).split(lines)), mark))
+    rows = {mark: list(Dialect(mark).split(lines)) for mark in marks}
+    even = [mark for mark in marks if len(set(map(len, rows[mark]))) == 1 < len(rows[mark][0])]
+    if even and " " not in even:  # the spaces lie inside cells, as in "Jan 1 2000"
+        rows.pop(" ", None)
+    return max(rows, key=lambda mark: _score(rows[mark], mark))
 
 
 def _score(rows: list[list[str]], mark: str) -> float:
