@@ -27,10 +27,13 @@ def page_file(name: str) -> Path:
 def run() -> None:
     current = session()
     workspace, current.sidebar_shows = current.workspace, None
-    pages = [
-        st.Page(page_file(name), title=name.capitalize(), default=name == "playground")
-        for name in PAGES
-    ]
+    pages = {
+        group: [
+            st.Page(page_file(name), title=name.capitalize(), default=name == "playground")
+            for name in names
+        ]
+        for group, names in GROUPS.items()
+    }
     page = st.navigation(pages, position="top")
     st.set_page_config(f"{page.title} · SVM Playground", ASSETS / "icon.svg")
     if page.title != current.page_title:
