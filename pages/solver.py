@@ -4,6 +4,7 @@ import streamlit as st
 
 from svm_playground.experiment.teaching.replay import FOUR_POINTS, Moment
 from svm_playground.figures.smo import alpha_bars, gradient_chart
+from svm_playground.models import DEFAULT
 from svm_playground.settings import Setup
 from svm_playground.ui.learn import stepper
 from svm_playground.ui.learn.example_sidebar import sidebar_for
@@ -48,12 +49,14 @@ def screen() -> None:
         if not steps and workspace is main and not session().waiting_for:
             st.button("Show the four-point example", on_click=lambda: main.change(four=True))
     with top:
-        controls.model_row(workspace, steps.result.split if steps else None, without=["epsilon"])
+        is_usual = workspace.model.key == DEFAULT  # any other model keeps its way back
+        hidden = ["epsilon", "model"] if is_usual else ["epsilon"]
+        controls.model_row(workspace, steps.result.split if steps else None, without=hidden)
     if not steps:
         return
 
     moment = steps.at(workspace.page.step)
-    left, right = st.columns([1, 1], gap="medium")
+    left, right = st.container(key="steps").columns([1, 1], gap="medium")
     with left:
         stepper.step_controls(workspace, steps, moment, height="max(240px, var(--room) - 14.5rem)")
         if caption := f"{stepper.stand_in(steps)} {main_plot.captions(moment.picture)}".strip():

@@ -20,6 +20,8 @@ from svm_playground.settings import PageState
 from svm_playground.tables import ODD
 from svm_playground.text import number, score
 
+STRAY = 1e-4  # how far from 0 the solver leaves the f of a point on the boundary
+
 Measurement = Callable[[Result, PageState], float]
 
 
@@ -154,6 +156,7 @@ MEASURES = {
     "bound_share": Measure(_machine(lambda m: m.count(AlphaGroup.BOUND) / len(m.rows)),
                            "Share that are bound", score),
     "same_c": Measure(_machine(lambda m: m.bound.max()), "The same as C"),
+    "outside": Measure(_machine(lambda m: np.sum(m.y * m.f < -STRAY)), "Outside", _whole),
     "flagged": Measure(lambda r, _: np.sum(r.train.predicted == ODD), "Flagged as odd", _whole),
     "width": Measure(_machine(lambda m: m.width), "Margin width"),
     "norm": Measure(_machine(lambda m: 2 / m.width), "‖w‖"),
@@ -170,7 +173,6 @@ MEASURES = {
     "moved_by_pruning": Measure(_moved_by_pruning),
     "moved_by_using_c": Measure(_moved_by_using_c),
     "nu_clearance": Measure(_nu_clearance),
-    "outside": Measure(_machine(lambda m: np.sum(m.slack > 0))),
     "last_point_f": Measure(_machine(lambda m: m.f[-1])),
     "last_point_rank": Measure(lambda r, _: np.sum(r.train.f <= r.train.f[-1])),
     "known_groups": Measure(_known_groups),

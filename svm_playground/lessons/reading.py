@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
+from svm_playground.experiment import Experiment
 from svm_playground.lessons.lesson import ADJUSTABLE, TRENDS, Claim, Lesson, Note, Question
 from svm_playground.lessons.measures import MEASURES
 from svm_playground.lessons.scenes import changes_of, scene_of
@@ -65,7 +66,6 @@ def _parsed(stem: str, content: str, vocabulary: Vocabulary) -> Lesson:
     keys = "title text address settings controls view facts beside below page question notes claims"
     top = TomlTable(entries, "the file", keys)
     setup = scene_of(top.take("address", str, ""), top.take("settings", dict, {}))
-    unsuited = ("split",) if setup.settings.is_toy else ("size", "noise")
     question = _question(entries["question"], setup) if "question" in entries else None
     notes = tuple(_note(each, setup) for each in top.take("notes", list, []))
     texts = [top.take("text", str), *(note.text for note in notes)]
@@ -76,7 +76,7 @@ def _parsed(stem: str, content: str, vocabulary: Vocabulary) -> Lesson:
         title=top.take("title", str),
         text=texts[0],
         setup=setup,
-        controls=top.names("controls", [name for name in CONTROLS if name not in unsuited]),
+        controls=top.names("controls", controls_for(setup)),
         view=top.name("view", vocabulary.views, "plot"),
         facts=top.names("facts", [name for name, each in MEASURES.items() if each.label]),
         beside=top.names("beside", vocabulary.panels),
@@ -86,6 +86,14 @@ def _parsed(stem: str, content: str, vocabulary: Vocabulary) -> Lesson:
         notes=notes,
         claims=tuple(_claim(each, words, setup) for each in top.take("claims", list, [])),
     )
+
+
+def controls_for(setup: Setup) -> list[str]:
+    """Those that mean something on this data."""
+    unsuited = ["split"] if setup.settings.is_toy else ["size", "noise"]
+    if Experiment(setup.settings).task != "regression":
+        unsuited.append("epsilon")
+    return [name for name in CONTROLS if name not in unsuited]
 
 
 def _question(entries: object, setup: Setup) -> Question:

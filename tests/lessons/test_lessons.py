@@ -18,7 +18,7 @@ from svm_playground.experiment.teaching import studies
 from svm_playground.experiment.teaching.street import Street, shaken
 from svm_playground.figures.studies import three_losses
 from svm_playground.lessons import course
-from svm_playground.lessons.reading import CONTROLS, EXTRA_FOLDER
+from svm_playground.lessons.reading import EXTRA_FOLDER, controls_for
 from svm_playground.paths import ENTRY
 from svm_playground.settings import Setup, link
 from svm_playground.settings.fields import Point
@@ -91,6 +91,7 @@ def test_a_false_claim_is_caught(added):
         ("at = [", "at = [3, ", "as a table"),
         ('["gamma"]', '["pair"]', "“pair” is not known in “controls”"),
         ('["gamma"]', '["anchor"]', "“anchor” is not known in “controls”"),
+        ('["gamma"]', '["epsilon"]', "“epsilon” is not known in “controls”"),
         ('["gamma"]', '["split"]', "“split” is not known in “controls”"),
         ('"spirals"', '"wine"\nonly = ["prolin"]', "for “only”. Did you mean “proline”?"),
         ('"spirals"', '"wine"\nx = "flavonoids"', "Did you mean “flavanoids”?"),
@@ -119,10 +120,9 @@ def lesson_page(name):
     return app
 
 
-@pytest.mark.parametrize("data", ["moons", "voices"])
+@pytest.mark.parametrize("data", ["moons", "sine", "voices"])
 def test_every_control_that_a_file_may_name_is_drawn_and_no_question_is_needed(added, data):
-    unsuited = {"moons": ["split"], "voices": ["size", "noise"]}[data]
-    names = [name for name in CONTROLS if name not in unsuited]
+    names = controls_for(Setup.of(data))
     found = added(f'title = "All"\ntext = "."\ncontrols = {names}\n[settings]\ndata = "{data}"')
     assert found.problems == ()
     labels = [button.label for button in lesson_page("spirals").button]

@@ -22,7 +22,7 @@ def grid_in(page):
     [
         ({"data": "moons"}, SVC, ["C", "gamma"]),
         ({"data": "sine", "C": 1.0}, SVR, ["C", "gamma", "epsilon"]),
-        ({"data": "overlapping", "model": "nu"}, NuSVC, ["gamma", "nu"]),
+        ({"data": "separable", "model": "nu"}, NuSVC, ["gamma", "nu"]),
     ],
 )
 def test_each_stored_fit_is_libsvms_at_its_sliders(settings, oracle, names, monkeypatch, unpack):

@@ -17,7 +17,7 @@ class LessonContext:
 
     def height(self, lines: float = 0) -> str:
         """For a chart with this many more lines of text around it. learn.css sets the room."""
-        return f"max(220px, var(--room) - {self.reserved + lines}rem)"
+        return f"max(220px, min(var(--room) - {self.reserved + lines}rem, 92cqw))"
 
     def key(self, name: str) -> str:
         return f"{self.workspace.name}-{name}"

@@ -71,7 +71,7 @@ def smo_step(context: LessonContext) -> None:
     if steps := stepper.recorded(context.workspace):
         moment = steps.at(context.workspace.page.step)
         stepper.story(steps, moment)
-        stepper.charts(context.workspace, steps, moment, height=210)
+        stepper.charts(context.workspace, steps, moment, height=235)
         stepper.figures(steps, moment)
 
 
@@ -132,7 +132,7 @@ def oddest(context: LessonContext) -> None:
         ["Oddest points", "f(x)", "without its own term"],
         (
             [
-                f"({', '.join(number(at, 2) for at in xy[k])})",
+                "({},\u00a0{})".format(*(number(at, 2) for at in xy[k])),
                 *(f"{f[k]:z.2f}".replace("-", "−") for f in (whole, own)),
             ]
             for k in np.argsort(own)[:ODDEST]

@@ -27,6 +27,7 @@ FULL_PAGES = tuple(name for name in PAGES if name != "lessons")
 VOCABULARY = Vocabulary(tuple(VIEWS), tuple(PANELS), FULL_PAGES)
 # Lines of text that the main plot leaves for its legend, the controls, and each panel under it.
 LEGEND, CONTROLS, PANEL = 3.0, 4.6, 7.5
+TALL_PANELS = {"costs": 12.5}
 SHOW_ME = f"<script>{Path(__file__).with_name('show_me.js').read_text('utf-8')}</script>"
 
 
@@ -39,7 +40,8 @@ def plots(lesson: Lesson, workspace: Workspace) -> None:
     if picture is None:
         return
     view = VIEWS[lesson.view]
-    reserved = LEGEND + CONTROLS * bool(lesson.controls) + PANEL * len(lesson.below)
+    reserved = LEGEND + CONTROLS * bool(lesson.controls)
+    reserved += sum(TALL_PANELS.get(name, PANEL) for name in lesson.below)
     framed = reframed(picture) if view.square else picture
     context = LessonContext(workspace, framed, lesson.setup.settings, reserved)
     left, right = st.columns([view.width, 1], gap="medium")

@@ -73,7 +73,7 @@ def street(context: LessonContext) -> None:
 def smo(context: LessonContext) -> None:
     if steps := stepper.recorded(context.workspace):
         moment = steps.at(context.workspace.page.step)
-        stepper.step_controls(context.workspace, steps, moment, height=context.height(6.5))
+        stepper.step_controls(context.workspace, steps, moment, height=context.height(7))
 
 
 def lifted(context: LessonContext) -> None:
@@ -132,7 +132,8 @@ def plateau(context: LessonContext) -> None:
     figure, alt = tune_maps.score_map(tuning, selected=chosen), "Cross-validated score by C and γ"
     if workspace.page.peaks:
         peaks = result_of(workspace, "peaks", studies.other_peaks, experiment).value
-        figure["data"] += [] if peaks is None else [peak_marks(peaks)]
+        if peaks is not None:
+            figure["data"].insert(1, peak_marks(peaks))  # on the cells, under this sample's marks
     chart(figure, context.key("map"), alt, height=context.height(3), on_event=receive)
     st.caption(f"Cross-validated {tuning.coarse.validation.metric.title}. Click a cell to fit it.")
 
