@@ -32,7 +32,7 @@ def mount(view: str, key: str, data: dict[str, Any], on_event: Handler | None = 
     answered: dict[str, tuple[str, int]] = st.session_state.setdefault("answered", {})
 
     def receive() -> None:
-        # A component that leaves the page reports that its state has changed to nothing.
+        # A message from a page that has been left finds the next page's component under the key.
         batch = st.session_state.get(key, {}).get("batch") or {"events": ()}
         for event in batch["events"]:
             client, last = answered.get(key, ("", 0))
