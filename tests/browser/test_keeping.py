@@ -103,7 +103,7 @@ def test_work_outlasts_a_lost_connection_and_a_restart_until_it_is_forgotten(bro
             relay.mend()
         assert is_prepared(app.settle())
         assert "Predicting label from 3 columns" in app.click("Undo").text
-        app.open("/lessons?lesson=03-soft-margin").type("C", 0.07)
+        app.open("/lessons?lesson=soft-margin").type("C", 0.07)
 
     with serve(store=store) as (url, _):  # on another port, after the first was killed
         app.url = url

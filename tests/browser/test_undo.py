@@ -78,8 +78,8 @@ def test_a_drawing_comes_back_after_noise_another_page_and_a_lesson(app):
 
 def test_a_lesson_sent_by_somebody_with_an_upload_opens_and_show_me_is_undone_whole(app):
     points = "placed%3D90_0.5_1.0_0,91_1.0_-1.0_1,92_-1.0_0.0_2"
-    app.open(f"/lessons?v=1&data=upload&lesson=11-several-classes&aside=11-several-classes:{points}")
-    assert not app.page.get_by_test_id("stAlert").count()
+    app.open(f"/lessons?v=1&data=upload&lesson=several-classes&aside=several-classes:{points}")
+    assert not app.page.get_by_test_id("stAlert").all_inner_texts()
     app.page.locator(".st-key-answer-1 button").click()
     app.settle().click("Show me")
     assert can_undo(app)
