@@ -70,7 +70,9 @@ def test_work_outlasts_a_reload_in_its_own_tab_and_browser_alone(tab, browser, u
     assert "a link never holds one" in stranger.text
     assert not [word for word in ("parts", "Recent") if word in stranger.page.content()]
 
-    with first.context.expect_page() as opening:  # which copies the tab's storage, as Duplicate does
+    with (
+        first.context.expect_page() as opening
+    ):  # which copies the tab's storage, as Duplicate does
         first.page.evaluate("open(location.href)")
     twin = App(browser, url, beside=first)
     twin.page.close()

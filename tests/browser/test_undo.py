@@ -104,7 +104,9 @@ def test_a_control_whose_script_comes_late_sends_no_value_of_its_own(app):
 
 def test_a_poll_that_arrives_after_its_page_was_left_does_no_harm(app):
     found = recommendation(app.open("/tune?size=60"))
-    channel = app.page.locator(".st-key-poller [data-ready]").evaluate_handle("host => host.channel")
+    channel = app.page.locator(".st-key-poller [data-ready]").evaluate_handle(
+        "host => host.channel"
+    )
     app.go("Playground")
     channel.evaluate("channel => channel.setStateValue('batch', {client: 'late', events: []})")
     assert recommendation(app.settle().go("Tune")) == found

@@ -133,34 +133,3 @@ def _finish(notice: str, *, is_error: bool = True) -> None:
     current.uploads, current.pending = current.uploads + 1, None
     forget_uploaded_files()
     current.tell(notice, is_error=is_error)
-
-
-# The earlier calls, until their callers have moved.
-PRIVACY = ""
-
-
-def uploader(label: str, key: str, help: str, *, most_mb: int | None = None) -> Incoming | None:
-    return _dropped(label, key, help)
-
-
-def open_table(workspace: Workspace, file: Incoming) -> None:
-    receive(workspace, "train", file)
-
-
-open_scene = open_table
-
-
-def open_test_table(workspace: Workspace, file: Incoming) -> None:
-    receive(workspace, "test", file)
-
-
-def read_again(workspace: Workspace, file: Incoming) -> None:
-    receive(workspace, "train", replace(file, is_in_use=True))
-
-
-def read_upload() -> None: ...
-
-
-def read(workspace: Workspace, parse: object, file: Incoming, given: object) -> object:
-    receive(workspace, "predict", file)
-    return None

@@ -10,7 +10,7 @@ from svm_playground.jobs import Job
 from svm_playground.server import startup, visits
 from svm_playground.settings import UPLOAD, Settings, Setup, link
 from svm_playground.ui.state import scenes
-from svm_playground.ui.state.incoming import Incoming as Incoming
+from svm_playground.ui.state.incoming import Incoming
 from svm_playground.ui.state.keeper import Keeper, keeper_for
 from svm_playground.ui.state.workspace import Workspace
 
@@ -44,8 +44,6 @@ class Session:
     pending: Incoming | None = None  # a file that a callback has asked to have read
     unread: Incoming | None = None  # the last file, if it failed: other options may yet read it
     unusable: str = ""  # that file's key in the list of data sets, if it could at least be read
-    bound: set[str] = field(default_factory=set)
-    reading_changes: dict[str, Any] = field(default_factory=dict)
     edited_table: EditedTable | None = None
 
     @property

@@ -64,10 +64,6 @@ class Workspace:
         return self.remembered | {self.work.key: self.work}
 
     @property
-    def to_predict(self) -> dict[str, Upload]:
-        return {self.settings.data: self.prediction_file} if self.prediction_file else {}
-
-    @property
     def shown(self) -> Picture | None:
         """The latest finished picture."""
         picture: Picture | None = self.jobs.latest(PICTURE)

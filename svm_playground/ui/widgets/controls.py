@@ -23,13 +23,6 @@ from svm_playground.ui.widgets.inputs import text_box as text_box
 from svm_playground.ui.widgets.sliders import Slider, round_step, sliders
 
 
-def bound(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
-    """Until its callers have moved to the widgets of `inputs`."""
-    if st.session_state.get(key) != value:
-        st.session_state[key] = value
-    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
-
-
 def select(
     workspace: Workspace,
     name: str,
