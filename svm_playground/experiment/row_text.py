@@ -16,17 +16,17 @@ HOVER_CHARACTERS = 60
 _hover_texts: WeakKeyDictionary[Dataset, dict[int, str]] = WeakKeyDictionary()
 
 
-def cells_of(data: Dataset, row: int, most: int) -> list[tuple[str, str]]:
-    """Up to `most` of a row's cells by column, its identifier first."""
-    frame = _frame(data, np.array([row]), most)
+def cells_of(data: Dataset, row: int, most: int, first: str = "") -> list[tuple[str, str]]:
+    """Up to `most` of a row's cells by column, starting with its identifier and `first`."""
+    frame = _frame(data, np.array([row]), most, first)
     return [(str(name), cell_text(values.iloc[0])) for name, values in frame.items()]
 
 
-def hover_texts(data: Dataset, rows: Ints) -> list[str]:
+def hover_texts(data: Dataset, rows: Ints, first: str = "") -> list[str]:
     """Each row's number and first cells as plotly's markup. Every refit asks for the same rows."""
     known = _hover_texts.setdefault(data, {})
     if new := [row for row in rows.tolist() if row not in known]:
-        frame = _frame(data, np.array(new), HOVER_CELLS)
+        frame = _frame(data, np.array(new), HOVER_CELLS, first)
         columns = [_lines(str(name), values) for name, values in frame.items()]
         for row, *lines in zip(new, *columns, strict=True):
             number = (
@@ -36,7 +36,7 @@ def hover_texts(data: Dataset, rows: Ints) -> list[str]:
     return [known[row] for row in rows.tolist()]
 
 
-def _frame(data: Dataset, rows: Ints, most: int) -> pd.DataFrame:
+def _frame(data: Dataset, rows: Ints, most: int, first: str) -> pd.DataFrame:
     if data.table is None:
         some = data.take(rows)
         return pd.DataFrame({name: some.column(name) for name in data.features[:most]})
@@ -44,6 +44,7 @@ def _frame(data: Dataset, rows: Ints, most: int) -> pd.DataFrame:
     unused = {c.name for c in data.plan.columns if c.role == "drop"} if data.plan else set()
     # Of the columns that the model leaves out, those that differ from row to row name the rows.
     naming = [name for name in frame if name in unused and _names_rows(data, name)][:2]
+    naming += [name for name in frame if name == first and name not in naming]
     rest = sorted((n for n in frame if n not in (*naming, data.target)), key=unused.__contains__)
     return frame[[*naming, *rest][:most]]
 

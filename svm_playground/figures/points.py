@@ -90,7 +90,9 @@ def training_points(
             "opacity": 0.2 + 0.7 * lightness if seen or not machine else 0.35,
         }
         lines = [f"<b>{markup(style.name)}</b>"] if split.classes else []
-        hover = _hover([*lines, *_alpha_lines(split, facts[part])], split.train, rows[part], cells)
+        hover = _hover(
+            [*lines, *_alpha_lines(split, facts[part])], split, split.train, rows[part], cells
+        )
         trace = marks(xy[part, 0], xy[part, 1], marker, style.name if is_named else "", **hover)
         trace["showlegend"] &= bool(len(part)) or len(rows) == len(split.train)
         traces.append(trace | {"customdata": facts[part], "meta": "points"})
@@ -118,7 +120,7 @@ def held_out_points(
                 "line": {"width": 1.5 * scale * lightness},
             }
             title = f"<b>{markup(style.name)}</b>, held out" if split.classes else "held out"
-            hover = _hover([title], split.test, rows[part], cells)
+            hover = _hover([title], split, split.test, rows[part], cells)
             name = "" if traces else "held out (hollow)"
             trace = marks(xy[part, 0], xy[part, 1], marker, name, **hover)
             if split.source.test is None:  # a test file numbers its rows by itself
@@ -162,8 +164,8 @@ def _alpha_lines(split: Split, facts: Floats) -> list[str]:
     return [f"{name} = %{{customdata[{k}]:.4~g}}" for k, name in known]
 
 
-def _hover(lines: list[str], part: Rows, rows: Ints, cells: bool) -> Trace:
+def _hover(lines: list[str], split: Split, part: Rows, rows: Ints, cells: bool) -> Trace:
     if not cells:
         return {"hovertemplate": "<br>".join(lines) + "<extra></extra>"}
     template = "<br>".join([*lines, "%{hovertext}"]) + "<extra></extra>"
-    return {"hovertemplate": template, "hovertext": hover_texts(part.data, rows)}
+    return {"hovertemplate": template, "hovertext": hover_texts(part.data, rows, split.rule.column)}

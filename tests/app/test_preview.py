@@ -3,10 +3,10 @@ import json
 import pytest
 
 from svm_playground.experiment import Experiment
+from svm_playground.packing import encode
 from svm_playground.settings import Settings
 from svm_playground.ui.model import plot_tools, preview
 from svm_playground.ui.state.workspace import PICTURE, Workspace
-from svm_playground.ui.widgets import component
 
 MOVE = {"kind": "move", "id": 3, "drag": 1.5, "x": 2.0, "y": 1.0}
 
@@ -34,7 +34,7 @@ def test_a_preview_is_the_figure_that_the_rerun_will_draw_and_changes_nothing(wo
     plot_tools.handle(workspace, MOVE)
     workspace.change(C=2.0)
     draw(workspace)
-    assert seen == component.encode({"main-plot": preview.figure_of(workspace, workspace.shown)})
+    assert seen == encode({"main-plot": preview.figure_of(workspace, workspace.shown)})
 
 
 def test_only_the_workspaces_own_token_gets_a_preview(workspace):

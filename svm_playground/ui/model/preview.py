@@ -14,11 +14,11 @@ from svm_playground.experiment import Picture
 from svm_playground.figures.plot import Overlay, plot
 from svm_playground.figures.style import Figure
 from svm_playground.jobs import QUICK_SECONDS, Job, Report
+from svm_playground.packing import encode
 from svm_playground.settings import KINDS
 from svm_playground.settings.fields import Number
 from svm_playground.ui.model import plot_tools
 from svm_playground.ui.state.workspace import PICTURE, Workspace
-from svm_playground.ui.widgets import component
 
 Draw = Callable[[Workspace, Report], Figure]
 
@@ -73,4 +73,4 @@ def _tried(request: bytes, report: Report) -> bytes:
         else:
             return b""
     plots = [(key, draw) for key, draw in _plots[original].items() if key in asked["plots"]]
-    return component.encode({key: draw(workspace, report) for key, draw in plots})
+    return encode({key: draw(workspace, report) for key, draw in plots})

@@ -28,7 +28,7 @@ def show(workspace: Workspace, result: Result) -> bool:
     if is_training and (machine := result.machine(pair)) and (own := machine.rows == row).any():
         facts += [("α", number(machine.alpha[own][0])), ("slack", number(machine.slack[own][0]))]
     with st.container(key="selected-row"):
-        html.table([], [*facts, *cells_of(part.data, row, MAX_CELLS)])
+        html.table([], [*facts, *cells_of(part.data, row, MAX_CELLS, result.split.rule.column)])
     with st.container(horizontal=True):
         if not workspace.page.present:  # which hides the panels
             st.button(
