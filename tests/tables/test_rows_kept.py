@@ -16,6 +16,21 @@ def test_words_saved_by_pandas(index, header):
     assert table.notes == ()
 
 
+@pytest.mark.parametrize(
+    "text", [",a,b,\n0,x,p,\n1,y,q,\n", "a,b,\nx,p,0\ny,q,1\n", ",a,b\n?,x,p\n1,y,q\n"]
+)
+def test_a_header_with_one_gap_over_words(text):
+    assert read_table(text.encode()).frame[["a", "b"]].to_numpy().tolist() == [
+        ["x", "p"],
+        ["y", "q"],
+    ]
+
+
+def test_names_match_trainings_whatever_their_case_and_spacing():
+    trained = read_table(b"bill_length,Age,age\n1,2,3\n")
+    assert read_table(b"age,Bill Length\n1,2\n", like=trained).columns == ("age", "bill_length")
+
+
 def test_a_first_row_with_gaps_among_words_is_data():
     assert read_table(b"red,,,a\nred,big,old,b\nblue,big,new,a\nred,small,old,b\n").n_rows == 4
 

@@ -1,5 +1,6 @@
 """Give all of a table's columns their kinds, in one style and as the training table has them."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -43,9 +44,14 @@ class Values:
 
 
 def name_like(names: list[str], like: Schema | None) -> list[str]:
-    """Names as the training table spells them."""
-    spelled = {name.casefold(): name for name in like.columns if name not in names} if like else {}
-    return [spelled.pop(name.casefold(), name) for name in names]
+    """Names as the training table spells them, whatever their case, spaces and underscores."""
+
+    def plain(name: str) -> str:
+        return re.sub(r"[\s_]+", "", name.casefold())
+
+    known, given = like.columns if like else {}, set(names)
+    spelled = {plain(name): name for name in known if name not in given}
+    return [name if name in known else spelled.pop(plain(name), name) for name in names]
 
 
 def convert(

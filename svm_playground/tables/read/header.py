@@ -109,16 +109,16 @@ def find_header(head: list[Row], options: ReadOptions, like: Schema | None) -> H
 
 
 def _heads_row_labels(rows: dict[int, Row], index: int, numeric: list[int]) -> bool:
-    """Whether a row is names beside an empty corner, as pandas and R write over row labels."""
+    """Whether a row names every column but one of row labels, as pandas and R write it."""
     row, below = rows.get(index, []), [other for i, other in rows.items() if i > index]
-    if len(row) < 2 or row[0] or not all(row[1:]) or not below:
+    columns = [[other[j] for other in below if j < len(other)] for j in range(len(row))]
+    nameless = [j for j, name in enumerate(row) if not name and any(columns[j])]
+    if len(nameless) != 1 or any(below[0][len(row) :]):
         return False
-    if not all(other[0] for other in below) or len(below[0]) != len(row):
-        return False
-    if [other[0] for other in below] == [str(k) for k in range(len(below))]:
+    if columns[nameless[0]] == [str(k) for k in range(len(below))]:
         return True
-    recurs = any(cell == other for each in below for cell, other in zip(row, each, strict=False))
-    return not recurs and not any(map(is_value, _cells_in(row, numeric)))
+    recurs = any(name and name in column for name, column in zip(row, columns, strict=True))
+    return nameless == [0] and not recurs and not any(map(is_value, _cells_in(row, numeric)))
 
 
 def _is_data(row: Row, numeric: list[int]) -> bool:
