@@ -44,9 +44,8 @@ def sidebar(task: Task | None = None, *, model: bool = True) -> Workspace:
         else:
             target_picker(workspace)
         _split_options(workspace)
-        if model:
-            _class_options(workspace)
         data_sets.upload_box(workspace)
+        _more_options(workspace, model)
         sharing(workspace)
     session().sidebar_shows = session().in_sidebar
     return workspace
@@ -85,16 +84,31 @@ def _split_options(workspace: Workspace) -> None:
         st.caption(markdown(f"Held out: the rows of {workspace.files.test.table.name}"))
     elif workspace.task != "outliers":
         controls.numbers(workspace, "holdout", ["holdout"])
-    controls.whole_number(workspace, "seed")
-    controls.segments(workspace, "scaling")
     experiment = workspace.experiment
     has_plan = workspace.task and not workspace.settings.is_toy
     if workspace.settings.large != "sample" or (has_plan and is_large(experiment.table())):
         controls.select(workspace, "large")
 
 
-def _class_options(workspace: Workspace) -> None:
-    used = workspace.model.parameters if workspace.task else ()
+def _more_options(workspace: Workspace, model: bool) -> None:
+    """Folded away, with a line for those that are not as the data set opens."""
+    used = workspace.model.parameters if model and workspace.task else ()
+    with st.expander("More options"):
+        controls.whole_number(workspace, "seed")
+        controls.segments(workspace, "scaling")
+        _class_options(workspace, used)
+    settings = workspace.settings
+    changed = {
+        f"Seed {settings.seed}": settings.seed != Settings.seed,
+        f"Scaling: {controls.options_of('scaling')[settings.scaling].lower()}": (
+            settings.scaling != Settings.scaling
+        ),
+    } | {KINDS[name].label: workspace.setup[name] for name in ("balanced", "hard") if name in used}
+    if line := " · ".join(text for text, is_on in changed.items() if is_on):
+        st.caption(markdown(line))
+
+
+def _class_options(workspace: Workspace, used: tuple[str, ...]) -> None:
     if "balanced" in used:
         kind, is_on = KINDS["balanced"], workspace.settings.balanced
         change = partial(_balance, workspace)

@@ -29,9 +29,8 @@ def doubts_of(split: Split) -> list[Doubt]:
 
 def _about_columns(split: Split, plan: Plan) -> Iterator[Doubt]:
     if plan.is_guess:
-        text = (
-            f"The target {quoted(plan.target)} is a guess; it might be {listed(plan.runners_up)}."
-        )
+        others = " or ".join(map(quoted, plan.runners_up))
+        text = f"The target {quoted(plan.target)} is a guess; it might be {others}."
         yield Doubt(text, "--target COLUMN")
     for column in plan.used:
         if column.gives_away:

@@ -33,12 +33,20 @@ def facts(result: Result) -> list[Fact]:
 
 
 def show(workspace: Workspace, result: Result, *, with_button: bool = True) -> None:
-    """What has to be said about the score of a table. `with_button` offers the random split."""
+    """What has to be said about the score of a table. The Data page has its own buttons."""
     if result.settings.is_toy or result.split.task == "outliers":
         return
     with st.container(key="context", gap="xsmall"):
         if doubts := context.doubts_of(result.split):
             st.warning("\n\n".join(markdown(doubt.text) for doubt in doubts))
+        if with_button and (plan := result.split.source.data.plan) and plan.is_guess:
+            st.button(
+                markdown(f"Keep {plan.target} as the target"),
+                key=f"{workspace.name}-keep-target",
+                on_click=lambda: workspace.change(target=plan.target),
+                type="tertiary",
+                icon=":material/check:",
+            )
         _split(workspace, result, with_button)
         if result.test:
             _rivals(workspace, result)
