@@ -111,7 +111,9 @@ class Profile:
 
     @property
     def has_id_name(self) -> bool:
-        return self.name == "#" or ID_NAME.fullmatch(" ".join(words_of(self.name))) is not None
+        return (
+            self.name.endswith("#") or ID_NAME.fullmatch(" ".join(words_of(self.name))) is not None
+        )
 
     @cached_property
     def is_identifier(self) -> bool:

@@ -51,7 +51,11 @@ def guess_target(profiles: Sequence[Profile], *, has_header: bool) -> TargetGues
         # Most likely the labels of a file that holds one class, which the user should hear of.
         weights.setdefault(profiles[-1], 3.1)
     best, *others = sorted(weights, key=lambda p: (weights[p], p.position), reverse=True)
-    others = [profile for profile in others if _could_be_target(profile) and profile.filled >= 0.2]
+    others = [
+        profile
+        for profile in others
+        if _could_be_target(profile) and profile.filled >= 0.2 and not profile.has_id_name
+    ]
     lead = weights[best] - weights[others[0]] if others else np.inf
     # Position alone settles nothing while another column holds classes too.
     stands_out = _name_weight(best, profiles) or all(guess_task(p) == "regression" for p in others)

@@ -83,7 +83,7 @@ def find_header(head: list[Row], options: ReadOptions, like: Schema | None) -> H
     )
     if best is not None and not (is_header and _n_filled(rows[top]) > _n_filled(rows[best]) + 1):
         top, is_header = best, True
-    elif corner := [i for i in (top - 1, top) if _heads_row_labels(rows, i, numeric)]:
+    elif corner := [i for i in rows if i <= top and _heads_row_labels(rows, i, numeric)]:
         top, is_header = corner[0], True
     elif like and like.reading.header is False and not numeric:
         is_header = False
