@@ -98,6 +98,11 @@ export class Gestures {
     this.channel.send({ kind: "move", id, drag: since, ...this.place(to) }, since, this.preview);
   }
 
+  // Work that would only slow a drag can wait for this.
+  drop() {
+    this.channel.send({ kind: "drop" });
+  }
+
   hover(event) {
     if (!this.axes || event.buttons) return;
     const { at } = this.pixels(event);
@@ -136,6 +141,7 @@ export class Gestures {
       listening.abort();
       handle.remove();
       this.threshold.held = false;
+      if (moved && this.claimed === "drag") this.drop();
       if (event.type !== "pointerup" || down.target === this.threshold.grip) return;
       if (this.claimed === "tap") return this.tapOnce(id, at, event);
       if (moved) return;

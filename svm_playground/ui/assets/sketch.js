@@ -30,7 +30,7 @@ function movePath([first, ...rest], places) {
     lifted = !Number.isFinite(x + y);
     return lifted ? "" : `${step}${x},${y}`;
   });
-  first?.setAttribute("d", steps.join(""));
+  if (first) change(first, "d", steps.join(""));
   for (const path of rest) path.remove();
   return Boolean(first) || !places.length;
 }
@@ -40,9 +40,11 @@ function moveMarkers(group, places) {
   if (!markers.length) return !places.length;
   while (markers.length > places.length) group.lastChild.remove();
   while (markers.length < places.length) group.append(markers[0].cloneNode());
-  places.forEach((place, i) => {
-    const transform = `translate(${place})`;
-    if (markers[i].getAttribute("transform") !== transform) markers[i].setAttribute("transform", transform);
-  });
+  places.forEach((place, i) => change(markers[i], "transform", `translate(${place})`));
   return true;
+}
+
+// Setting an attribute repaints the element, even if the value is the same.
+function change(node, name, value) {
+  if (node.getAttribute(name) !== value) node.setAttribute(name, value);
 }

@@ -58,7 +58,7 @@ def handle(workspace: Workspace, event: Event) -> None:
         workspace.probe = event["x"], event["y"]
     elif kind == "threshold":
         workspace.change(threshold=KINDS["threshold"].parse(str(event["x"])), costs=())
-    elif workspace.settings.is_toy:
+    elif workspace.settings.is_toy and kind != "drop":
         try:
             _edit(workspace, event)
         except ValueError as problem:

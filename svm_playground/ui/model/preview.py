@@ -70,7 +70,7 @@ def _tried(request: bytes, report: Report) -> bytes:
             workspace.change(**{event["name"]: kind.parse(event["text"])})
         elif event["kind"] == "move":
             plot_tools.handle(workspace, event)
-        else:
+        elif event["kind"] != "drop":
             return b""
     plots = [(key, draw) for key, draw in _plots[original].items() if key in asked["plots"]]
     return encode({key: draw(workspace, report) for key, draw in plots})
