@@ -1,7 +1,7 @@
 """Where to cut f(x) between two classes, and what a cut does.
 
-A row gets the positive class when f(x) is above the cut. The rarer class of the training rows is
-the one that is *flagged*, on whichever side of the cut it lies.
+A row gets the positive class when f(x) is above the cut. The rarer class is the one that is
+*flagged*, on whichever side of the cut it lies.
 """
 
 import math
@@ -13,7 +13,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from svm_playground.experiment.arrays import Floats, Ints
+from svm_playground.experiment.arrays import Floats, Ints, Labels
+from svm_playground.experiment.result import Result
 
 Bools = NDArray[np.bool_]
 
@@ -53,10 +54,10 @@ class Ranking:
     flags_positive: bool
 
     @classmethod
-    def of(cls, f: Floats, is_positive: Bools, flags_positive: bool) -> Self:
+    def of(cls, f: Floats, is_wanted: Bools, flags_positive: bool) -> Self:
         """Rows whose f is NaN are left out: under a split by time, no fold scores the earliest."""
         order = np.argsort(f, kind="stable")[: np.count_nonzero(~np.isnan(f))]
-        return cls(f[order], is_positive[order] == flags_positive, flags_positive)
+        return cls(f[order], is_wanted[order], flags_positive)
 
     @cached_property
     def cuts(self) -> Floats:
@@ -94,6 +95,24 @@ class Ranking:
         return hits, flagged - hits, wanted - hits
 
 
+def is_positive_flagged(result: Result) -> bool:
+    """It is, unless the other class is rarer.
+
+    All the rows are counted, so that another split or a refit on all of them cannot swap the two
+    costs when the classes are nearly equal.
+    """
+    split = result.split
+    y = (split.train if result.settings.is_edited else split.source).data.y
+    negatives, positives = (np.count_nonzero(y == label) for label in result.model.classes_)
+    return bool(positives <= negatives)
+
+
+def ranking_of(result: Result, f: Floats, y: Labels) -> Ranking:
+    """Of any rows, given their f(x) and true classes."""
+    side = is_positive_flagged(result)
+    return Ranking.of(f, y == result.model.classes_[int(side)], side)
+
+
 def flags_positive(is_positive: Bools) -> bool:
     """Whether the positive class is the one to flag: it is, unless the other is rarer."""
     return bool(2 * np.count_nonzero(is_positive) <= len(is_positive))
@@ -101,7 +120,8 @@ def flags_positive(is_positive: Bools) -> bool:
 
 def cut_for_costs(f: Floats, is_positive: Bools, costs: Sequence[float]) -> float:
     """The cheapest cut, from each training row's out-of-fold f(x), or NaN where it has none."""
-    return Ranking.of(f, is_positive, flags_positive(is_positive)).cheapest_cut(costs)
+    side = flags_positive(is_positive)
+    return Ranking.of(f, is_positive == side, side).cheapest_cut(costs)
 
 
 def _ratio(part: float, whole: float) -> float:

@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 from sklearn.metrics import precision_score, recall_score
 
-from svm_playground.experiment.threshold import Ranking, cut_for_costs, flags_positive
+from svm_playground.experiment.threshold import Ranking, is_positive_flagged
+from tests.experiment.test_editing import drawn as by_hand
+from tests.helpers import table_text, uploaded
 
 
 def drawn(seed):
@@ -14,6 +16,18 @@ def drawn(seed):
     random = np.random.default_rng(seed)
     positive = random.random(random.integers(5, 80)) < random.choice([0.2, 0.8])
     return (random.normal(size=len(positive)) + positive).round(1), positive
+
+
+def flags_positive(positive):
+    return positive.mean() <= 0.5
+
+
+def ranked(f, positive):
+    return Ranking.of(f, positive == flags_positive(positive), flags_positive(positive))
+
+
+def cut_for_costs(f, positive, costs):
+    return ranked(f, positive).cheapest_cut(costs)
 
 
 def cost(f, positive, cut, costs):
@@ -25,7 +39,7 @@ def cost(f, positive, cut, costs):
 def test_a_tally_is_that_of_the_rarer_class_on_either_side(seed):
     f, positive = drawn(seed)
     rare = positive.mean() <= 0.5
-    ranking = Ranking.of(f, positive, flags_positive(positive))
+    ranking = ranked(f, positive)
     for cut in (f[0], f.min() - 1, f.max(), 0.25):
         tally, options = ranking.tally(cut), {"pos_label": rare, "zero_division": np.nan}
         expected = [
@@ -50,9 +64,26 @@ def test_the_cut_stays_at_zero_unless_moving_it_pays():
     assert cut_for_costs(f + 1, positive, (1, 100)) == pytest.approx(2.45)
 
 
-def test_rows_that_no_fold_scored_are_left_out_but_still_say_which_class_is_rare():
+def test_rows_that_no_fold_scored_are_left_out():
     f = np.array([math.nan] * 4 + [-0.9, -0.7, -0.5])
     positive = np.array([False] * 4 + [True, False, True])
     assert cut_for_costs(f, positive, (1, 5)) < -0.9
     assert cut_for_costs(f, positive, (5, 1)) == pytest.approx(-0.6)
     assert cut_for_costs(f[:4], positive[:4], (1, 5)) == 0
+
+
+def test_the_flagged_class_is_the_same_for_every_split_of_a_table():
+    """Class a is the rarer overall, but not among the earlier rows."""
+    rows = [
+        (f"2020-01-{k + 1:02}", k * 0.37 % 1, "aab"[k % 3] if k < 21 else "b") for k in range(30)
+    ]
+    found = uploaded(table_text(["day", "u", "label"], rows), split="time:day")
+    assert np.mean(found.result().train.y == "a") > 0.5
+    assert not is_positive_flagged(found.result())
+    assert not is_positive_flagged(found.on_all_rows().result())
+
+
+def test_drawn_points_count_as_they_stand():
+    for rare in (0, 1):
+        points = [(0, 0, rare), (1, 1, 1 - rare), (0, 1, 1 - rare)]
+        assert is_positive_flagged(by_hand(points).result()) == rare

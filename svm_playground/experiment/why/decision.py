@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from svm_playground.experiment.stages import Experiment
-from svm_playground.experiment.threshold import Ranking, flags_positive
+from svm_playground.experiment.threshold import Ranking, ranking_of
 from svm_playground.jobs import Report, no_progress
 
 
@@ -20,11 +20,8 @@ def decision_of(experiment: Experiment, report: Report = no_progress) -> Decisio
     result = experiment.result(report)
     if not result.has_two_classes:
         raise ValueError("A threshold needs exactly two classes. Choose a target that has two.")
-    negative, positive = map(str, result.model.classes_)
-    side = flags_positive(result.train.y == positive)
-    flagged, other = (positive, negative) if side else (negative, positive)
-    folds = Ranking.of(experiment.out_of_fold(report).f, result.train.y == positive, side)
-    # A class that only the held-out rows have is not the flagged one, whichever side that is.
-    test = result.test
-    held_out = Ranking.of(test.f[:, 0], (test.y == flagged) == side, side) if test else None
-    return Decision(flagged, other, folds, held_out)
+    folds, test = ranking_of(result, experiment.out_of_fold(report).f, result.train.y), result.test
+    other, flagged = map(str, result.model.classes_[:: 1 if folds.flags_positive else -1])
+    return Decision(
+        flagged, other, folds, ranking_of(result, test.f[:, 0], test.y) if test else None
+    )

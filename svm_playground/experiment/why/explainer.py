@@ -12,7 +12,7 @@ from svm.shapley import without_own_term
 from svm.shapley.explanation import columns_differing
 from svm_playground.experiment import estimators
 from svm_playground.experiment.arrays import Estimator, Floats, Ints, Matrix
-from svm_playground.experiment.result import Result
+from svm_playground.experiment.result import Result, without_noise
 from svm_playground.experiment.split import Rows, dense
 from svm_playground.jobs import Report
 from svm_playground.tables import output_sources
@@ -101,7 +101,7 @@ class Explainer:
                 own = explained(without_own_term(self.model, rows[k]), X[[k]])
                 values[k, found.players.searchsorted(own.players)], base[k] = own.values, own.base
         values[..., [k for k, machine in enumerate(result.machines) if machine.is_flat]] = 0
-        error = None
+        base, error = without_noise(base, result.machines), None
         if found.error is not None:
             error = float(np.average(found.error, weights=np.abs(values) + 1e-300))
         first_columns = np.unique(player_of, return_index=True)[1][found.players]

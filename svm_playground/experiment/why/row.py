@@ -12,7 +12,7 @@ from svm_playground.experiment.machines import AlphaGroup, MachineFacts
 from svm_playground.experiment.margin_view import find_row, sides_of
 from svm_playground.experiment.result import Result
 from svm_playground.experiment.split import Rows, dense
-from svm_playground.experiment.threshold import flags_positive
+from svm_playground.experiment.threshold import is_positive_flagged
 from svm_playground.experiment.why.cells import texts_of
 from svm_playground.experiment.why.explainer import WORK, Explainer, Shares
 from svm_playground.jobs import Report, no_progress
@@ -130,7 +130,7 @@ def leading_position(result: Result, f: Floats) -> int:
     """Of rows with these f, one worth a first look: the oddest, or the most clearly flagged."""
     is_low = result.split.task == "outliers"
     if result.has_two_classes:
-        is_low = not flags_positive(result.train.y == result.model.classes_[1])
+        is_low = not is_positive_flagged(result)
     return int(f[:, 0].argmin() if is_low else f[:, 0].argmax())
 
 

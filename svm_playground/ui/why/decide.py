@@ -58,7 +58,11 @@ def show(workspace: Workspace, result: Result) -> None:
 
 def beside_plot(workspace: Workspace, result: Result) -> None:
     """What the threshold does, from the folds."""
-    decision = _decision(workspace, quiet=True).value
+    found = _decision(workspace, quiet=True)
+    if found.failed:
+        st.caption("The folds could not be fitted, so the threshold is not judged. See Decide.")
+        return
+    decision = found.value
     values = _rates(decision.folds.tally(result.threshold)) if decision else ["…"] * 3
     label = class_name(decision.flagged) if decision else "the rarer class"
     helps = [
