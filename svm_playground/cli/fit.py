@@ -38,6 +38,8 @@ def run(given: Namespace) -> None:
         if given.tune:
             experiment, tuning = tune.tuned(given, experiment, progress)
         result = experiment.result(progress)
+        if settings.costs and result.has_two_classes:
+            experiment.out_of_fold(progress)  # raises if there are too few rows to weigh them
         found = fit_report(experiment, _idle_options(given, result), tuning, progress)
         found = replace(found, prediction=outputs.write_all(given, experiment, new, progress))
     written = [str(path) for name in outputs.WRITTEN if (path := getattr(given, name))]

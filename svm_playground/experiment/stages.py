@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeVar, cast
 
@@ -12,10 +13,10 @@ from svm_playground.experiment.folds import OutOfFold, out_of_fold
 from svm_playground.experiment.holdout.structure import Structure
 from svm_playground.experiment.picture import Picture, chosen_picture
 from svm_playground.experiment.plane import Plane, plane_of
-from svm_playground.experiment.result import Result, fit
+from svm_playground.experiment.result import NeedsPoints, Result, fit
 from svm_playground.experiment.sources import Source, generate, load, plan_of, table_of
 from svm_playground.experiment.split import Split, is_large, split
-from svm_playground.experiment.threshold import cut_for_costs
+from svm_playground.experiment.threshold import ranking_of
 from svm_playground.jobs import Report, no_progress
 from svm_playground.models import DEFAULT
 from svm_playground.settings import STAGES, UPLOAD, Settings, Stage
@@ -131,8 +132,9 @@ class Experiment:
         def compute() -> Result:
             cut = settings.threshold
             if settings.costs:
-                is_positive = fitted.train.y == fitted.model.classes_[1]
-                cut = cut_for_costs(self.out_of_fold(report).f, is_positive, settings.costs)
+                with suppress(NeedsPoints):  # too few rows for folds, as Decide then says
+                    ranking = ranking_of(fitted, self.out_of_fold(report).f, fitted.train.y)
+                    cut = ranking.cheapest_cut(settings.costs)
             return fitted.cut_at(cut, settings)
 
         return self.cache.get("threshold", self.key("model"), compute)
