@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pytest
 
 from tests.browser import driver
@@ -19,7 +20,7 @@ def in_view(app, selector):
 
 def is_margin_view(app, key):
     """Only there is the boundary the upright line f(x) = 0."""
-    return set(app.traces(key)["boundary"]["x"]) - {None} == {0}
+    return not np.nan_to_num(np.array(app.traces(key)["boundary"]["x"], float)).any()
 
 
 def test_the_gamma_sweep_scrubs_and_plays_without_the_server(app):

@@ -86,6 +86,12 @@ def test_with_many_features_a_sweep_is_in_the_margin_view_unless_a_slice_is_aske
             assert len(figures_of(sweep).animation["frames"]) == len(sweep.points)
 
 
+def test_nu_and_the_number_that_it_replaces_stand_in_for_each_other():
+    assert sweeps.swept(experiment(model="nu", sweep="C").settings, "classification") == "nu"
+    assert sweeps.swept(experiment(sweep="nu").settings, "regression") == "epsilon"
+    assert sweeps.swept(experiment(kernel="linear").settings, "regression") == "C"
+
+
 def test_typed_values_join_the_sweep_and_widen_it():
     sweep = sweeps.sweep(experiment(size=40, sweep="C", stills=(0.0, 1e-5, 0.123), hard=True))
     assert [point.value for point in stills(sweep)] == [1e-5, 0.123]

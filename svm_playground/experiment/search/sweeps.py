@@ -93,8 +93,11 @@ def sweepable(settings: Settings, task: Task) -> list[str]:
 
 
 def swept(settings: Settings, task: Task) -> str:
+    """The number that was asked for, or else the one that stands in for it, as ν does for C."""
     names = sweepable(settings, task)
-    return settings.sweep if settings.sweep in names else names[0]
+    if settings.sweep in names:
+        return settings.sweep
+    return names[0 if settings.sweep == "gamma" else -1]
 
 
 def sweep(experiment: Experiment, report: Report = no_progress) -> Sweep:
