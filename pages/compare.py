@@ -94,7 +94,11 @@ def page(workspace: Workspace) -> None:
     with st.container():
         notes = compare_plots.notes(workspace, pictures)
         search_controls.caption(first, workspace.page.pair, *notes, agreement=False)
-    verdict(workspace)
+    if compare_plots.is_dragging():  # its work and its polling would slow the drag
+        workspace.jobs.drop("verdict")
+        st.caption("The verdict follows when the point is let go.")
+    else:
+        verdict(workspace)
 
 
 workspace = sidebar()

@@ -65,6 +65,7 @@ def test_a_point_added_in_one_plot_and_dragged_in_the_other_refits_both(app):
         points = app.settle().traces(key)["class 1"]
         x, y = max(zip(points["x"], points["y"], strict=True), key=lambda point: point[1])
         assert (x, y) == pytest.approx((1.9, 1.4), abs=0.02)
+    assert "RBF is better than linear" in app.text
     assert boundaries(app.click("Reset")) == before
 
 

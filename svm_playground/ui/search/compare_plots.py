@@ -20,12 +20,14 @@ from svm_playground.ui.model import plot_tools, preview, summary
 from svm_playground.ui.state.workspace import Workspace
 from svm_playground.ui.widgets import controls, html
 from svm_playground.ui.widgets.chart import SELECT, Tool, chart
+from svm_playground.ui.widgets.component import Event
 from svm_playground.ui.widgets.problems import show_error
 
 Pictures = Mapping[str, Picture]  # by kernel or model
 
 TITLES = KERNEL_TITLES | dict(controls.options_of("models"))
 GROUP = "compare"
+DRAGGING = "compare-dragging"
 # Pixels of the window's height that are not the plots', without and with presentation mode.
 RESERVED = (320, 245)
 
@@ -52,7 +54,7 @@ def show(workspace: Workspace, pictures: Pictures, first: Picture, stale: set[st
     editable = plot_tools.can_edit(workspace, first)
     shared = partial(
         chart,
-        on_event=partial(plot_tools.handle, workspace),
+        on_event=partial(_receive, workspace),
         tools=_tools(workspace, first),
         tool="add0" if editable and not len(first.xy) else "",
         group=GROUP,
@@ -103,6 +105,16 @@ def notes(workspace: Workspace, pictures: Pictures) -> list[str]:
             f"They disagree on {len(marked):,} of {counted(rows[fewest], 'training row')}."
         )
     return found
+
+
+def is_dragging() -> bool:
+    """Whether this run of the page is for a point that is still held. Ask once in a run."""
+    return bool(st.session_state.pop(DRAGGING, False))
+
+
+def _receive(workspace: Workspace, event: Event) -> None:
+    st.session_state[DRAGGING] = event["kind"] == "move"
+    plot_tools.handle(workspace, event)
 
 
 def _marked(workspace: Workspace, picture: Picture, results: Sequence[Result]) -> Ints | None:
