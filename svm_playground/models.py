@@ -33,7 +33,7 @@ class Model:
     key: str  # the value of the setting `model`; each task has its own entry under it
     task: Task
     title: str
-    parameters: tuple[str, ...]  # the settings that it uses
+    parameters: tuple[str, ...]  # the settings that it uses; its estimator calls the numbers so too
     build: Callable[[Parameters], Any]
     in_compare: bool = False  # whether Compare offers it beside the kernels
 

@@ -32,7 +32,9 @@ def facts(result: Result) -> list[Fact]:
     return [*found, summary.baseline(result), training]
 
 
-def show(workspace: Workspace, result: Result, *, with_button: bool = True) -> None:
+def show(
+    workspace: Workspace, result: Result, *, with_button: bool = True, with_rivals: bool = True
+) -> None:
     """What has to be said about the score of a table. The Data page has its own buttons."""
     if result.settings.is_toy or result.split.task == "outliers":
         return
@@ -48,8 +50,8 @@ def show(workspace: Workspace, result: Result, *, with_button: bool = True) -> N
                 icon=":material/check:",
             )
         _split(workspace, result, with_button)
-        if result.test:
-            _rivals(workspace, result)
+        if with_rivals:
+            rivals(workspace, result)
 
 
 def _split(workspace: Workspace, result: Result, with_button: bool) -> None:
@@ -73,19 +75,20 @@ def _split(workspace: Workspace, result: Result, with_button: bool) -> None:
         )
 
 
-def _rivals(workspace: Workspace, result: Result) -> None:
-    rivals = result_of(
-        workspace, "rivals", context.rivals_of, result.split, result.settings.balanced
-    ).value
-    if not rivals:
+def rivals(workspace: Workspace, result: Result) -> None:
+    if result.settings.is_toy or not result.test:
         return
-    has_auc = rivals[0].auc is not None
+    balanced = result.settings.balanced
+    found = result_of(workspace, "rivals", context.rivals_of, result.split, balanced).value
+    if not found:
+        return
+    has_auc = found[0].auc is not None
     html.table(
         ["Same held-out rows", result.metric, *(["AUC"] if has_auc else [])],
         (
             [each.title.capitalize(), *(score(s) for s in (each.score, each.auc) if s is not None)]
-            for each in (own_answers(result), *rivals)
+            for each in (own_answers(result), *found)
         ),
     )
-    if sentence := context.rivals_sentence(result, rivals):
+    if sentence := context.rivals_sentence(result, found):
         st.markdown(f":material/trophy: {markdown(sentence)}")
