@@ -31,13 +31,14 @@ def first_model() -> None:
     with st.container():
         if result := picture.result:
             html.facts(context.facts(result))
+            context.show(workspace, result, with_button=False, with_rivals=False)
         main_plot.remarks(workspace, picture)
     main_plot.main_plot(workspace, picture, reserved=420, with_tools=False)
     st.caption(main_plot.captions(picture))
     page = "regression" if picture.split.is_regression else "playground"
     st.page_link(page_file(page), label="Explore this model", icon=":material/arrow_forward:")
     if result:
-        context.show(workspace, result, with_button=False)
+        context.rivals(workspace, result)
 
 
 table_input.show(workspace)

@@ -84,7 +84,7 @@ def test_predictions_repeat_every_row_and_cell_as_written():
 @pytest.mark.parametrize(
     ("scene", "title", "first"),
     [
-        (experiment("imbalanced"), "most likely 1", "1"),
+        (experiment("imbalanced"), "most likely class 1", "1"),
         (experiment("cancer"), "most likely malignant", "malignant"),
     ],
 )

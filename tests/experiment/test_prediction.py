@@ -71,6 +71,11 @@ def test_rows_without_a_label_are_predicted_and_an_unknown_label_is_wrong():
     ]
 
 
+def test_a_score_on_the_training_file_is_said_to_flatter():
+    assert "fitted on 32 rows of these" in " ".join(predicted(TRAIN).notes)
+    assert not predicted("size,colour,label\n1,red,no\n").notes
+
+
 def test_placeholder_labels_are_not_scored():
     prediction = predicted("9 1:1\n9 2:1\n", uploaded(WIDE))
     assert prediction.scored is None

@@ -17,7 +17,14 @@ def test_words_saved_by_pandas(index, header):
 
 
 @pytest.mark.parametrize(
-    "text", [",a,b,\n0,x,p,\n1,y,q,\n", "a,b,\nx,p,0\ny,q,1\n", ",a,b\n?,x,p\n1,y,q\n"]
+    "text",
+    [
+        ",a,b,\n0,x,p,\n1,y,q,\n",
+        "a,b,\nx,p,0\ny,q,1\n",
+        ",a,b\n?,x,p\n1,y,q\n",
+        "a,b\nP,x,p\nP,y,q\n",
+        ",,a,b\nP,1,x,p\nP,2,y,q\n",
+    ],
 )
 def test_a_header_with_one_gap_over_words(text):
     assert read_table(text.encode()).frame[["a", "b"]].to_numpy().tolist() == [
@@ -75,6 +82,7 @@ def test_letters_that_orange_also_uses_are_data():
     [
         "a\tb b\tc\n1.5\t\t2.5\t3.5\n2\t3.5\t\t\t4.5\n",
         "a;b b;c,,,\n1,5;2,5;3,5;;\n2;3,5;4,5;;,\n;;;;,,,\n",
+        '"a;b b;c",,\n"1,5;2,5;3,5",,\n"2;3,5;4,5",,\n',
         "a;b b;c,,,\r\n1,5;2,5;3,5\r\n2;3,5;4,5,\r\n",
     ],
 )
@@ -88,6 +96,18 @@ def test_a_product_whose_name_ends_in_total_is_data():
     rows = [f"{'Mint Total' if k % 5 == 1 else 'Gum'},{1 + k % 2},{1 + k % 3}" for k in range(100)]
     assert read_table("\n".join(["product,a,b", *rows]).encode()).n_rows == 100
     assert read_table(b"brand,price\nShell,1.5\nEsso,1.7\nAral,1.1\nTotal,1.9\n").n_rows == 4
+
+
+def test_subtotals_in_any_case_and_any_of_the_first_columns():
+    table = read_table(b"r,p,n\nN,A,2\nN,B,3\nN,N total,5\nS,A,1\nS,B,7\nS,SUBTOTAL,8\nW,A,4\n")
+    assert table.frame["n"].tolist() == [2, 3, 1, 7, 4]
+
+
+def test_labels_tell_a_row_of_data_from_a_header():
+    table = read_table(b"x,z,y\nlow,high,a\n1,2,b\n3,4,a\n5,6,b\n")
+    assert (table.columns, table.n_rows) == (("x", "z", "y"), 4)
+    table = read_table(b"size,fruit,orange\nbig,fig,orange\nbig,fig,no\nsmall,plum,no\n")
+    assert (table.columns, table.n_rows) == (("size", "fruit", "orange"), 3)
 
 
 REPORT = b"""\

@@ -128,9 +128,22 @@ def _labelled(result: Result, table: Table, plan: Plan) -> tuple[Dataset | None,
     notes = []
     if data.unlabelled:
         notes.append(f"Predicted but not scored: {counted(data.unlabelled, 'row')} with no target.")
+    if known := _training_rows_among(data, result.split.train.data):
+        notes.append(
+            f"The score flatters: the model was fitted on {counted(known, 'row')} of these."
+        )
     if unseen:
         notes.append(f"Scored as wrong: rows of {listed(unseen)}, which the model has never seen.")
     return data, notes
+
+
+def _training_rows_among(new: Dataset, train: Dataset) -> int:
+    """0 if the training rows often repeat each other, because new ones then will too."""
+    if not (isinstance(new.X, pd.DataFrame) and isinstance(train.X, pd.DataFrame)):
+        return 0
+    ours, theirs = (pd.util.hash_pandas_object(X, index=False) for X in (train.X, new.X))
+    count = int(theirs.isin(ours).sum())
+    return count if count / len(theirs) > 0.1 + 2 * ours.duplicated().mean() else 0
 
 
 def _column_notes(table: Table, plan: Plan) -> list[str]:

@@ -7,7 +7,8 @@ import numpy as np
 from svm_playground.experiment.arrays import Ints, Labels
 from svm_playground.experiment.predict.prediction import Prediction
 from svm_playground.experiment.result import Result
-from svm_playground.experiment.threshold import flags_positive
+from svm_playground.experiment.threshold import is_positive_flagged
+from svm_playground.text import class_name
 
 
 @dataclass(frozen=True)
@@ -25,8 +26,8 @@ def order_of(result: Result) -> Order | None:
     if not result.has_two_classes:
         return None
     classes = result.model.classes_
-    is_falling = flags_positive(result.train.y == classes[1])
-    return Order(f"most likely {classes[int(is_falling)]}", is_falling)
+    is_falling = is_positive_flagged(result)
+    return Order(f"most likely {class_name(classes[int(is_falling)])}", is_falling)
 
 
 def ranked(prediction: Prediction, order: Order) -> Ints:

@@ -16,7 +16,7 @@ from pyarrow import csv as arrow_csv
 
 from svm_playground.tables.limits import DataError, Remedy, check_extent, quoted
 from svm_playground.tables.read.cells import HEAD_ROWS, CellGrid, Cells
-from svm_playground.tables.read.header import is_comment, is_value
+from svm_playground.tables.read.names import is_comment, is_value
 from svm_playground.tables.read.numbers import MISSING_NUMBERS
 from svm_playground.tables.read.spacing import collapse_spaces, unpad_quotes
 from svm_playground.tables.table import DELIMITERS, Reading

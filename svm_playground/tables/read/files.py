@@ -69,6 +69,8 @@ def read_table(
     name = name or Path(str(path)).name
 
     content, packing = unpack(data)
+    if packing and content.startswith(b"\x1f\x8b"):
+        raise DataError("The file is compressed twice. Unpack it once, and choose what is inside.")
     table = _read(name, content, options, Schema.of(like) if isinstance(like, Table) else like)
     return replace(table, steps=table.steps and replace(table.steps, packing=packing))
 

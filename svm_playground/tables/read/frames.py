@@ -103,6 +103,9 @@ def _as_cells(name: str, values: "pd.Series[Any]", labels: tuple[str, ...]) -> C
             )
         return fitting[0] if fitting else cell_text(value)
 
+    if values.dtype == object:  # as keys, 1 and True would be one value
+        values = values.map(text, na_action="ignore").astype("str")
+        return _as_cells(name, values, ())
     codes, distinct = pd.factorize(values)
     texts = pa.array([*map(text, distinct.tolist()), ""], pa.string())
     return pa.chunked_array([texts.take(codes % len(texts))])

@@ -9,18 +9,11 @@ from statistics import median
 from typing import Literal
 
 from svm_playground.tables.limits import DataError
-from svm_playground.tables.read.dates import looks_like_date
-from svm_playground.tables.read.numbers import MISSING_NUMBERS, looks_like_number
+from svm_playground.tables.read.names import Row, column_names, is_comment, is_units, is_value
+from svm_playground.tables.read.numbers import MISSING_NUMBERS
 from svm_playground.tables.schema import Schema
 from svm_playground.tables.table import ReadOptions
 
-Row = list[str]
-
-UNIT = re.compile(
-    r"[(\[].*[)\]]|[-:=+ ]*|[%$€£¥°‰#].{0,3}|\w{1,4}/\w{1,4}"
-    r"|[kmcµμndMG]?([gmslLVAWNJK]|Hz|Pa)[²³23]?"
-    r"|(?i:units?|years?|yrs?|days?|h|hours?|min|sec|deg|pp[mb]|usd|eur|gbp|lbs?|in|ft|pcs|mph|kwh)"
-)
 MAX_COLUMNS_EXAMINED = 100  # for the header
 
 
@@ -33,15 +26,6 @@ class Header:
     roles: Mapping[int, Literal["target", "drop"]] = field(default_factory=dict)
     is_declared: bool = False  # the rows between the names and the data belong to the format
     note: str = ""
-
-
-def is_value(cell: str) -> bool:
-    """Whether a cell looks like a number or a date, in any style."""
-    return looks_like_number(cell) or looks_like_date(cell)
-
-
-def is_comment(text: str) -> bool:
-    return re.match(r"##|(#|%|//)(\s(?!of )|$)", text) is not None
 
 
 def _n_filled(row: Sequence[str]) -> int:
@@ -73,8 +57,13 @@ def find_header(head: list[Row], options: ReadOptions, like: Schema | None) -> H
     if options.skip_rows is not None:
         top = min(rows)
     above = [i for i in rows if i < top and _could_be_header(rows[i], usual, numeric)]
+    likely = [
+        i for i in above if not _recurs(rows[i], [row for row in body if row != rows[i]])
+    ] or above
     best = max(
-        above, key=lambda i: (_header_score(rows[i], rows.get(i - 1, []), numeric), i), default=None
+        likely,
+        key=lambda i: (_header_score(rows[i], rows.get(i - 1, []), numeric), i),
+        default=None,
     )
     best = next((i for i in rows if i < top and _has_training_names(rows[i], like)), best)
     below = [row for i, row in rows.items() if i > top]
@@ -94,31 +83,40 @@ def find_header(head: list[Row], options: ReadOptions, like: Schema | None) -> H
         return Header(None, top, top if any(map(any, head[:top])) or options.skip_rows else 0)
 
     first_row = top + 1
-    while (
-        not options.keep_rows and first_row in rows and _continues_header(rows[first_row], numeric)
-    ):
+    while not options.keep_rows and _continues_header(rows.get(first_row, []), numeric, body):
         first_row += 1
     groups = head[top - 1] if top - 1 in above else []
     lower = head[top + 1] if first_row > top + 1 else []
-    data = [row for row in head[first_row:] if any(row)]
-    names, note = _without_comment_mark(head[top], data), ""
-    if _lacks_first_name(names, data):
-        names = ["", *names]
-        note = "The header is one name short, so the first column is taken as the nameless one."
-    return Header(_names(names, groups, lower), top, first_row, note=note)
+    names, note = column_names(
+        head[top], groups, lower, [row for row in head[first_row:] if any(row)]
+    )
+    return Header(names, top, first_row, note=note)
 
 
 def _heads_row_labels(rows: dict[int, Row], index: int, numeric: list[int]) -> bool:
-    """Whether a row names every column but one of row labels, as pandas and R write it."""
-    row, below = rows.get(index, []), [other for i, other in rows.items() if i > index]
+    """Whether a row names every column but those of row labels, as pandas and R write it."""
+    row, below = rows[index], [other for i, other in rows.items() if i > index]
+    if not below or is_comment(row[0]):
+        return False
+    if len(row) == len(below[0]) - 1 > 1 and index + 1 in rows and all(row):
+        row = ["", *row]
     columns = [[other[j] for other in below if j < len(other)] for j in range(len(row))]
     nameless = [j for j, name in enumerate(row) if not name and any(columns[j])]
-    if len(nameless) != 1 or any(below[0][len(row) :]):
+    if not nameless or any(below[0][len(row) :]):
         return False
-    if columns[nameless[0]] == [str(k) for k in range(len(below))]:
+    if len(nameless) == 1 and columns[nameless[0]] == [str(k) for k in range(len(below))]:
         return True
-    recurs = any(name and name in column for name, column in zip(row, columns, strict=True))
-    return nameless == [0] and not recurs and not any(map(is_value, _cells_in(row, numeric)))
+    are_first = nameless == list(range(len(nameless))) and len(nameless) <= _n_filled(row)
+    return are_first and not _recurs(row, below) and not any(map(is_value, _cells_in(row, numeric)))
+
+
+def _recurs(row: Row, below: list[Row]) -> bool:
+    """Whether the row's words come again in their columns, as labels do and names do not."""
+    columns = [[other[j] for other in below if j < len(other)] for j in range(len(row))]
+    words = [j for j, cell in enumerate(row) if cell not in MISSING_NUMBERS and not is_value(cell)]
+    found = sum(row[j] in columns[j] for j in words)
+    labels = [j for j in words if not any(map(is_value, columns[j][:3]))]
+    return found > 0 and 2 * found >= sum(len(set(columns[j])) < len(columns[j]) for j in labels)
 
 
 def _is_data(row: Row, numeric: list[int]) -> bool:
@@ -135,8 +133,8 @@ def _has_training_names(row: Row, like: Schema | None) -> bool:
 def _header_score(row: Row, previous: Row, numeric: list[int]) -> tuple[bool, int, bool]:
     """How good a header a row is: not units, many different names, no numbers."""
     has_values = any(map(is_value, _cells_in(row, numeric)))
-    is_units = _is_units(row) and _n_filled(previous) >= _n_filled(row)
-    return not is_units, len(set(row) - {""}), not has_values
+    are_units = is_units(row) and _n_filled(previous) >= _n_filled(row)
+    return not are_units, len(set(row) - {""}), not has_values
 
 
 def _numeric_columns(body: list[Row]) -> list[int]:
@@ -156,17 +154,14 @@ def _could_be_header(row: Row, usual: float, numeric: list[int]) -> bool:
     return enough and not all(map(is_value, _cells_in(row, numeric)))
 
 
-def _is_units(row: Row) -> bool:
-    cells = [cell for cell in row if cell]
-    return 2 * sum(bool(UNIT.fullmatch(cell)) for cell in cells) > len(cells)
-
-
-def _continues_header(row: Row, numeric: list[int]) -> bool:
+def _continues_header(row: Row, numeric: list[int], body: list[Row]) -> bool:
     """Whether a row under the header still belongs to it: units, a rule or more names."""
     words = _cells_in(row, numeric)
     if re.fullmatch("[-–:=+ ]+", "".join(row)):
         return True
-    return not any(map(is_value, words)) and (len(set(words)) > 1 or _is_units(words))
+    if any(map(is_value, words)) or _recurs(row, [other for other in body if other != row]):
+        return False
+    return len(set(words)) > 1 or is_units(words)
 
 
 def _is_data_with_gaps(rows: dict[int, Row], index: int) -> bool:
@@ -186,7 +181,7 @@ def _differs_from_data(row: Row, below: list[Row], numeric: list[int]) -> bool:
     columns = [[other[j] for other in below if j < len(other)] for j in range(len(row))]
     words = [j for j, cell in enumerate(row) if cell and not is_value(cell)]
     words = [j for j in words if row[j] not in MISSING_NUMBERS]
-    recurs = any(row[j] in columns[j] for j in words)
+    recurs = _recurs(row, below)
     if not numeric:
         return not recurs
     if not recurs and any(j in numeric for j in words):
@@ -209,34 +204,3 @@ def _differs_from_data(row: Row, below: list[Row], numeric: list[int]) -> bool:
 
 def _are_years(cells: Row) -> bool:
     return all(re.fullmatch(r"(19|20)\d\d", cell) for cell in cells)
-
-
-def _without_comment_mark(row: Row, below: list[Row]) -> Row:
-    if is_comment(row[0]) and row[0].startswith("# "):
-        return [row[0][2:].strip(), *row[1:]]
-    return row[1:] if row[0] == "#" and below and len(row) == len(below[0]) + 1 else row
-
-
-def _lacks_first_name(names: Row, below: list[Row]) -> bool:
-    """R leaves its row labels nameless. If measurements come first, the last name is absent."""
-    longer = [row for row in below if len(row) == len(names) + 1 and row[-1]]
-    if 2 * len(longer) <= len(below):
-        return False
-    first = [row[0] for row in longer]
-    if not all(map(looks_like_number, first)):
-        return True
-    are_whole, are_distinct = all(map(str.isdigit, first)), len(set(first)) == len(first)
-    return are_whole and (are_distinct or all(is_value(row[-1]) for row in longer))
-
-
-def _names(row: Row, groups: Row, lower: Row) -> Row:
-    """Column names from the header's row, helped by merged cells above and below it."""
-    if lower and not _is_units(lower) and len(set(row) - {""}) < len(lower):
-        groups, row = row, lower
-    groups = groups + [""] * (len(row) - len(groups))
-    repeats = Counter(row)
-    names, span = [], ""
-    for name, group in zip(row, groups, strict=False):
-        span = group or span
-        names.append(f"{span} {name}" if name and repeats[name] > 1 else name or group)
-    return [" ".join(name.replace("\0", "").split()) for name in names]

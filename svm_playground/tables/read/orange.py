@@ -3,7 +3,8 @@
 import re
 from typing import Literal
 
-from svm_playground.tables.read.header import Header, Row
+from svm_playground.tables.read.header import Header
+from svm_playground.tables.read.names import Row
 
 TEXT_TYPES = {"d", "discrete", "s", "string", "text"}
 TYPES = TEXT_TYPES | {"c", "continuous", "t", "time"}
@@ -16,6 +17,10 @@ def orange_header(head: list[Row], top: int) -> Header | None:
     """Rows of names, types and roles from row `top` on, or one row of prefixed names."""
     if len(head) > top + 3 and _are_declarations(head[top + 1], head[top + 2]):
         return _header(head[top], head[top + 1], head[top + 2], top, top + 3)
+    if len(head) > top + 2 and all(
+        kind in TYPES and len(kind) > 1 for kind in head[top + 1] or [""]
+    ):
+        return _header(head[top], head[top + 1], [], top, top + 2)
     found = [PREFIXED.fullmatch(name) for name in head[top]] if top < len(head) else []
     if not any(match and match[1] and match[2] for match in found):
         return None

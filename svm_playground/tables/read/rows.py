@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from svm_playground.tables.limits import DataError, Remedy, counted, listed
 from svm_playground.tables.read.cells import CellGrid, first_bytes, trim
-from svm_playground.tables.read.header import Header, is_comment, is_value
+from svm_playground.tables.read.header import Header
+from svm_playground.tables.read.names import is_comment, is_value
 from svm_playground.tables.read.numbers import MISSING_NUMBERS
 from svm_playground.tables.read.totals import TOTAL, is_unlabelled_total, subtotals, sums_up
 from svm_playground.tables.table import Skipped

@@ -1,6 +1,7 @@
 """Tell totals from data. A label such as "Mint Total" proves nothing: the numbers must add up."""
 
 import re
+from functools import reduce
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from svm_playground.tables.read.cells import CellGrid, Cells, matches, trim
-from svm_playground.tables.read.header import is_value
+from svm_playground.tables.read.names import is_value
 from svm_playground.tables.read.numbers import edit, find_edits, to_floats
 
 TOTAL = re.compile(
@@ -21,10 +22,17 @@ ROUNDING = 1e-3
 
 def subtotals(grid: CellGrid, rows: NDArray[np.intp]) -> list[int]:
     """Rows labelled as spreadsheets do, whose numbers are the sums since the previous such row."""
-    first = grid.columns[0]
-    is_labelled = np.asarray(
-        pc.or_(pc.ends_with(first, "Total"), pc.starts_with(first, "Subtotal"))
+    found = {index for labels in grid.columns[:3] for index in _subtotals_by(labels, grid, rows)}
+    return sorted(found)
+
+
+def _subtotals_by(labels: Cells, grid: CellGrid, rows: NDArray[np.intp]) -> list[int]:
+    tests = (
+        pc.ends_with(labels, "otal"),
+        pc.ends_with(labels, "TOTAL"),
+        pc.starts_with(labels, "Subtotal"),
     )
+    is_labelled = np.asarray(reduce(pc.or_, tests))
     places = np.flatnonzero(is_labelled[rows])
     if not len(places):
         return []
@@ -38,8 +46,8 @@ def subtotals(grid: CellGrid, rows: NDArray[np.intp]) -> list[int]:
     for k in np.flatnonzero(np.diff(places) == 1):  # a total of subtotals comes straight after one
         adds_up[k + 1] |= adds_up[k]
     # A row can add up by chance, but not nearly every row of one label.
-    labels = first.take(rows[places]).to_numpy()
-    is_sound = pd.Series(adds_up).groupby(labels).transform("mean").to_numpy() > 0.8
+    names = labels.take(rows[places]).to_numpy()
+    is_sound = pd.Series(adds_up).groupby(names).transform("mean").to_numpy() > 0.8
     return [int(index) for index in rows[places[is_sound]]]
 
 

@@ -96,6 +96,7 @@ def scores(prediction: Prediction, held_out: Result) -> None:
 
 def model_caption(result: Result) -> None:
     values = [f"{KINDS[name].label} = {number(value)}" for name, value in result.numbers.items()]
+    values += [f"threshold {number(result.threshold)}"] if result.threshold else []
     split = result.split
     sample = "a sample of " if len(split.train) < split.available else ""
     rows = f"{sample}{counted(len(split.train), 'row')} of {split.source.data.name}"
