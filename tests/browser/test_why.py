@@ -43,7 +43,7 @@ def test_from_the_columns_that_matter_to_one_row_and_to_leaving_one_out(app):
     assert sorted(names_on(app, "importance")) == ["noise", "town"]
 
 
-def test_the_threshold_follows_the_costs_through_a_refit_and_then_the_hand(app):
+def test_the_threshold_follows_the_costs_then_the_hand_and_reaches_predict(app):
     def threshold():
         return app.plot("rates").evaluate("plot => plot.layout.shapes[0].x0")
 
@@ -62,6 +62,13 @@ def test_the_threshold_follows_the_costs_through_a_refit_and_then_the_hand(app):
     assert "cost per row" not in app.text
     app.type("Threshold", 0)
     assert threshold() == 0
+
+    app.type("Threshold", 50).go("Predict")  # so high that every row is flagged
+    table = app.page.get_by_test_id("stDataFrame").first
+    table.click(position={"x": 15, "y": 52})
+    app.page.get_by_text("is predicted as gone").wait_for()
+    assert "the threshold at 50" in app.settle().text
+    assert len(names_on(app, "reasons")) == 5
 
 
 def test_the_oddest_rows_on_a_phone(tab):
