@@ -12,8 +12,7 @@ from svm_playground.paths import ASSETS
 from svm_playground.server import hosting
 
 _plotly = Path(getattr(find_spec("plotly"), "origin", "")).parent / "package_data" / "plotly.min.js"
-_own = [*sorted(ASSETS.glob("*.js")), Path(__file__).with_name("visit.js")]
-_FILES = {path.name: path for path in _own} | {"plotly.js": _plotly}
+_FILES = {path.name: path for path in sorted(ASSETS.glob("*.js"))} | {"plotly.js": _plotly}
 _stamps = [(path.stat().st_mtime_ns, path.stat().st_size) for path in _FILES.values()]
 
 # The address changes whenever a file does, so browsers may keep each one for good.

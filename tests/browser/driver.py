@@ -13,6 +13,8 @@ from urllib.request import urlopen
 
 import psutil
 from playwright.sync_api import sync_playwright
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 ROOT = Path(__file__).parents[2]
 CHROMIUM = next(
@@ -20,6 +22,7 @@ CHROMIUM = next(
 )
 LAPTOP = {"viewport": {"width": 1280, "height": 720}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+DROPPED_SECONDS = 5  # the server ignores a request from a page that has been left
 
 # Some widgets hold a change back for a moment, with nothing on the page to show it.
 TRACK_TIMERS = """{
@@ -108,6 +111,20 @@ class App:
         self.page.set_default_timeout(60_000)
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("request", lambda request: self.requests.append(request.url))
+        self.asked_at = None  # when the page asked for a run that the server has yet to begin
+        self.page.on("websocket", self._follow)
+
+    def _follow(self, socket):
+        def sent(frame):
+            if BackMsg.FromString(frame).HasField("rerun_script"):
+                self.asked_at = time.monotonic()
+
+        def received(frame):
+            if len(frame) < 20_000 and ForwardMsg.FromString(frame).HasField("new_session"):
+                self.asked_at = None
+
+        socket.on("framesent", sent)
+        socket.on("framereceived", received)
 
     def open(self, path="/"):
         self.page.goto(self.url + path)
@@ -121,6 +138,8 @@ class App:
         """Wait until nothing is being sent, computed or drawn, twice running."""
         for _ in range(2):
             self.page.wait_for_timeout(150)
+            while self.asked_at and time.monotonic() < self.asked_at + DROPPED_SECONDS:
+                self.page.wait_for_timeout(150)
             self.page.wait_for_function(IDLE)
         assert not self.errors, self.errors
         crashes = self.page.get_by_test_id("stException").all_inner_texts()
@@ -168,10 +187,12 @@ class App:
         return dict(entry.split("\n") for entry in reversed(entries))
 
     def click(self, name):
-        """Press the button, segment, pill or switch of that name."""
-        self.page.locator("button, label").filter(has=self.page.get_by_text(name, exact=True)).or_(
-            self.page.get_by_role("button", name=name, exact=True)
-        ).filter(visible=True).first.click()
+        """Press the button, segment, pill, switch or folded section of that name."""
+        self.page.locator("button, label, summary").filter(
+            has=self.page.get_by_text(name, exact=True)
+        ).or_(self.page.get_by_role("button", name=name, exact=True)).filter(
+            visible=True
+        ).first.click()
         return self.settle()
 
     def type(self, label, value):

@@ -2,7 +2,7 @@
 // rerun, so events are numbered, one batch is in flight at a time, and it is resent until answered.
 const RESEND_MS = 1000;
 const REST_MS = 120; // previewed events wait until a drag has paused this long
-const LATEST_MS = 500; // or this long has passed, so that the figures beside the plot keep up
+const LATEST_MS = 2000; // or this long has passed, so that the figures beside the plot keep up
 
 export class Channel {
   constructor(host) {

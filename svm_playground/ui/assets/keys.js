@@ -30,7 +30,8 @@ export class Keys {
     } else if (key === " " || key === "Enter") {
       const grabs = !held && key === " " && gestures.tool.drags && id !== null;
       this.held = grabs ? { id, since: timeStamp } : null;
-      if (!held && !grabs) gestures.tap(id, this.at);
+      if (held) gestures.drop();
+      else if (!grabs) gestures.tap(id, this.at);
     } else if (key.toLowerCase() === "n" && !held) {
       const points = gestures.points().sort((a, b) => a.at[0] - b.at[0]);
       const next = points.findIndex((point) => point.id === id) + (shiftKey ? -1 : 1);

@@ -93,13 +93,13 @@ def model_row(workspace: Workspace, split: Split | None, without: Collection[str
         numbers(workspace, "model", names, split)
 
 
-def model_switch(workspace: Workspace) -> None:
+def model_switch(workspace: Workspace, *, odd_rows: bool = True) -> None:
     """A table's odd rows are asked for where its target is chosen, and a toy's here."""
     settings, task = workspace.settings, workspace.task
-    titles = {models.DEFAULT: "ε" if task == "regression" else "C", "nu": "ν"}
+    titles = {models.DEFAULT: "ε" if task == "regression" else "C", "nu": "ν (nu)"}
     help = "Set the tube's width ε" if task == "regression" else "Set the price C"
     help += ", or the share ν of support vectors."
-    if settings.is_toy and task != "regression":
+    if settings.is_toy and task != "regression" and (odd_rows or task == "outliers"):
         titles["outliers"] = "Odd rows"
         help += " Odd rows ignores the classes and outlines where most points lie."
     elif task == "outliers":

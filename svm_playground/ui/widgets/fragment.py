@@ -33,6 +33,7 @@ def page_fragment(draw: Callable[P, None]) -> Callable[P, None]:
         current.waiting_for, current.on_show, current.runs = [], None, current.runs + 1
         draw(*args, **kwargs)
         current.save()
+        current.is_stale |= current.sidebar_shows not in (None, current.in_sidebar)
         _rerun_if_stale(current)
         job = current.waiting_for[-1] if current.waiting_for else None
         with st.container(key="undo"):
@@ -50,7 +51,7 @@ def page_fragment(draw: Callable[P, None]) -> Callable[P, None]:
 
 def _rerun_if_stale(current: Session) -> None:
     """Undo, a piece of advice or a finished search may change what lies outside the fragment."""
-    if current.is_stale or current.sidebar_shows not in (None, current.in_sidebar):
+    if current.is_stale:
         current.is_stale = False
         st.rerun()
 
