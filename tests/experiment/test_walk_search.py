@@ -1,6 +1,7 @@
 """The search of large data: a sample, then a walk on all rows. Also its folds and its storing."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -156,6 +157,12 @@ SMALL = experiment(size=40, grid_c=(1, 3), grid_gamma=(-1, 1))
 @pytest.fixture(scope="module")
 def small_search():
     return json.dumps(stored.as_data(tuning.tune(SMALL)))
+
+
+def test_a_search_stored_in_version_1_still_opens():
+    data = json.loads((Path(__file__).parent / "fixtures" / "search-v1.json").read_text())
+    old, new = stored.from_data(data, SMALL).recommended, tuning.tune(SMALL).recommended
+    assert (old.key, old.score) == (new.key, pytest.approx(new.score))
 
 
 @pytest.mark.parametrize(
