@@ -138,9 +138,9 @@ def _scores(sweep: Sweep, metric: Metric) -> Figure:
         [trained[np.isfinite(trained)], low, high, [] if known.any() else [0.0]]
     )
     bottom, top = float(heights.min()), float(heights.max())
-    # R² has no floor, and one disaster would hide the rest.
+    # R² has no floor, and one disaster would hide the rest. The best value always shows.
     if metric.key == "r2" and top > 0:
-        bottom = max(bottom, -1.0)
+        bottom = max(bottom, min(-1.0, 2 * validated[known].max() if known.any() else 0))
     pad = 0.06 * (top - bottom) or 0.05
     return _along(sweep, traces, metric.title.split(" of ")[0], bottom - pad, top + pad)
 
