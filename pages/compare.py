@@ -20,7 +20,7 @@ from svm_playground.ui.widgets.results import result_of
 def model_controls(workspace: Workspace, kernels: list[str], picture: Picture | None) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", key="search-row"):
         if workspace.model.has_kernel:
-            controls.model_switch(workspace)
+            controls.model_switch(workspace, odd_rows=False)
         controls.pills(workspace, "models", compare_plots.extras_for(workspace))
         names = controls.parameters(workspace, kernels)
         controls.numbers(workspace, "model", names, picture.split if picture else None)

@@ -26,7 +26,7 @@ def grid_controls(workspace: Workspace, found: Tuning | None, is_waiting: bool) 
     axes, ranges = (found.coarse.grids[0].axes, found.ranges) if found else (Axes("", ()), {})
     with st.container(horizontal=True, vertical_alignment="bottom", key="search-controls"):
         if workspace.model.has_kernel:
-            controls.model_switch(workspace)
+            controls.model_switch(workspace, odd_rows=False)
             controls.pills(workspace, "grid_kernels")
         if "C" in parameters:
             search_controls.typed(workspace, "grid_c", Settings.grid_c)
