@@ -75,11 +75,11 @@ def test_the_sidebar_shows_only_what_acts_on_the_picture(app):
     sidebar = app.page.get_by_test_id("stSidebar")
 
     def shows():
-        return [name for name in ("Data set", "Hard margin") if name in sidebar.inner_text()]
+        return [name for name in ("Data set", "Hard margin") if name in sidebar.text_content()]
 
     app.open("/kernels")
     assert shows() == []
-    app.click("Other data")
+    app.click("Other data").click("More options")
     assert shows() == ["Data set"]
     app.click("Surface")
     assert shows() == ["Data set", "Hard margin"]
