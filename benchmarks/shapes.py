@@ -5,4 +5,4 @@ from benchmarks.workloads import SHAPES
 
 
 def main() -> bool:
-    return compare(SHAPES)
+    return compare(SHAPES, {"LIBSVM": 4.0, "oneDAL": 2.0}, mean_target=10.0)

@@ -1,4 +1,4 @@
-"""The data and settings of the fit, prediction, mesh and memory benchmarks."""
+"""The data and settings of the library's benchmarks."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -137,6 +137,42 @@ SHAPES = [
     Workload("generated 3,000 × 50, five classes", lambda: generated(3000, 50, 5), {"C": 10}),
     Workload("blobs 5,200 × 16, 26 classes", lambda: blobs(5200, 16, 26), {"C": 10}),
     Workload("digits, ten classes", lambda: bundled("digits"), _linear(1)),
+]
+
+LINEAR = [
+    Workload("generated 10,000 × 20", lambda: generated(10_000, 20), _linear(1)),
+    Workload("magic04", lambda: csv_file("magic04.data"), _linear(1)),
+    Workload("a9a, dense", lambda: libsvm_file("a9a", False), _linear(1)),
+    Workload("moons 50,000", lambda: moons(50_000), _linear(1)),
+    Workload("generated 100,000 × 20", lambda: generated(100_000, 20), _linear(1)),
+    Workload("generated 100,000 × 20", lambda: generated(100_000, 20), _linear(100)),
+    Workload("generated 100,000 × 100", lambda: generated(100_000, 100), _linear(1)),
+    Workload("blobs 100,000 × 50", lambda: blobs(100_000, 50, 2), _linear(1)),
+    Workload("generated 1,000,000 × 20", lambda: generated(1_000_000, 20), _linear(1)),
+    Workload("TF-IDF 100,000 × 50,000", lambda: tf_idf(100_000, 50_000), _linear(1)),
+    Workload("short TF-IDF 100,000 × 50,000", lambda: tf_idf(100_000, 50_000, 20), _linear(1)),
+]
+
+NU_FITS = [
+    Workload("moons 2,000", lambda: moons(2000), {"nu": 0.5}, "NuSVC"),
+    Workload("moons 5,000", lambda: moons(5000), {"nu": 0.5, "kernel": "linear"}, "NuSVC"),
+    Workload("generated 5,000 × 20", lambda: generated(5000, 20), {"nu": 0.3}, "NuSVC"),
+    Workload("digits, ten classes", lambda: bundled("digits"), {"nu": 0.2}, "NuSVC"),
+    Workload("magic04", lambda: csv_file("magic04.data"), {"nu": 0.4}, "NuSVC"),
+    Workload("TF-IDF 2,000 × 50,000", lambda: tf_idf(2000, 50_000), {"nu": 0.5}, "NuSVC"),
+    Workload("abalone", lambda: csv_file("abalone.csv"), {"nu": 0.5, "C": 10}, "NuSVR"),
+    Workload("abalone", lambda: csv_file("abalone.csv"), {"kernel": "linear"}, "NuSVR"),
+    Workload("generated 5,000 × 20", lambda: generated(5000, 20), {"nu": 0.3}, "NuSVR"),
+    Workload("moons 5,000", lambda: moons(5000), {"nu": 0.5}, "OneClassSVM"),
+    Workload("generated 5,000 × 20", lambda: generated(5000, 20), {"nu": 0.1}, "OneClassSVM"),
+    Workload("magic04", lambda: csv_file("magic04.data"), {"nu": 0.05}, "OneClassSVM"),
+]
+
+MANY_CLASSES = [
+    Workload("blobs 5,000 × 16, 50 classes", lambda: blobs(5000, 16, 50)),
+    Workload("blobs 2,000 × 16, 100 classes", lambda: blobs(2000, 16, 100)),
+    Workload("blobs 500 × 4, 100 classes", lambda: blobs(500, 4, 100)),
+    Workload("blobs 2,000 × 16, 100 classes", lambda: blobs(2000, 16, 100), _linear(1)),
 ]
 
 PREDICTIONS = [

@@ -9,12 +9,11 @@ import numpy as np
 from svm.active import ActiveSet
 from svm.arrays import Indices, aligned, padded
 from svm.compiled.optimality import worst_violators
-from svm.gram import Gram
+from svm.gram import CHEAP, Gram
 from svm.runner import Runner
 
 MIN_ROWS = 8  # held whatever the budget
 ALL_AT_ONCE = 4e6  # a matrix of less arithmetic is quicker to compute than to choose from
-CHEAP = 60  # a kernel value of less arithmetic costs about as much as a trip to memory
 
 
 class RowCache:

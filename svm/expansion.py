@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from svm.arrays import Floats, Indices, Matrix, contiguous, is_sparse
-from svm.compiled.kernel_tiles import Terms
+from svm.compiled.kernel_sums import Terms
 from svm.compiled.kernels import KERNELS, Formula
 from svm.compiled.votes import count_votes
 from svm.kernel_values import SourcePoints

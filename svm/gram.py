@@ -1,15 +1,18 @@
 """Where the solver gets kernel values: computed from points, or looked up in a matrix."""
 
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
 from svm.arrays import Floats, Indices, Matrix, contiguous, empty_square
-from svm.compiled.class_pair import ClassPair
-from svm.compiled.kernel_tiles import Terms, add_rows, gather
+from svm.compiled.kernel_sums import Terms
+from svm.compiled.kernel_tiles import add_rows, gather
 from svm.compiled.kernels import Formula
-from svm.kernel_values import MAX_SPREAD, SourcePoints
+from svm.dual import Dual
+from svm.kernel_values import MAX_SPREAD, WORTH_SHARING, SourcePoints
 from svm.runner import Runner
+
+CHEAP = 60  # a kernel value of less arithmetic costs about as much as a trip to memory
 
 
 class Gram(Protocol):
@@ -84,6 +87,22 @@ class PointGram:
         self.sources.fill(sources, points, targets, out, slots, runner)
 
     def sums(self, sources: Indices, weights: Floats, targets: Indices, runner: Runner) -> Floats:
+        if len(sources) * len(targets) * self.cost < WORTH_SHARING:
+            return self._plain_sums(sources, weights, targets, runner)
+        # Take each row once, though ν-SVR names it twice, and the sources' own sums at half price.
+        out = np.bincount(sources, weights, self.sources.points.count)
+        (sources,), is_wanted = (out != 0).nonzero(), np.zeros(len(out), bool)
+        weights, is_wanted[targets] = out[sources], True
+        if len(sources) > len(targets) / 8:
+            out[sources] = self.sources.own_sums(sources, weights, runner)
+            is_wanted[sources] = False
+        (others,) = is_wanted.nonzero()
+        out[others] = self._plain_sums(sources, weights, others, runner)
+        return out[targets]
+
+    def _plain_sums(
+        self, sources: Indices, weights: Floats, targets: Indices, runner: Runner
+    ) -> Floats:
         terms = Terms(
             contiguous(weights)[None], np.array([len(sources)]), np.zeros((1, 1), np.intp)
         )
@@ -98,6 +117,7 @@ class PairGram(PointGram):
     def __init__(self, gram: PointGram, classes: list[Indices], runner: Runner) -> None:
         self.sources, self.suits_float32, self.cost = gram.sources, gram.suits_float32, gram.cost
         self._blocks: dict[int, Floats] = {}  # by the class's first row
+        self._last_rows = {rows.item(-1) for rows in classes}
         self._subtracted = self.sources.subtracted(1e-9)
 
         def compute(rows: Indices) -> None:
@@ -105,10 +125,13 @@ class PairGram(PointGram):
 
         runner.each(compute, classes, share=True)
 
-    def pair(self, rows: Indices) -> ClassPair:
-        """For `solve_pair`, given all the rows of one class and then all those of another."""
+    def has_pair(self, dual: Dual) -> bool:
+        """Are both its classes among those kept?"""
+        return dual.rows.item(0) in self._blocks and dual.rows.item(-1) in self._last_rows
+
+    def pair(self, rows: Indices) -> tuple[Any, ...]:
+        """A plain `ClassPair`, given all the rows of one class and then all those of another."""
         points, first = self.sources.points, self._blocks[rows.item(0)]
-        side, second = points.side(rows), self._blocks[rows.item(len(first))]
-        return ClassPair(
-            self.sources.formula, self._subtracted, side, points.features, first, second
-        )
+        side, second = (points.data, points.lengths, rows), self._blocks[rows.item(len(first))]
+        formula, is_costly = tuple(self.sources.formula), self.cost > CHEAP
+        return formula, self._subtracted, side, points.features, is_costly, first, second

@@ -4,16 +4,23 @@ from collections.abc import Callable
 
 import numpy as np
 
-from svm.arrays import Floats
+from svm.arrays import Floats, Indices
 from svm.dual import Dual, Machine
 from svm.gram import Gram, PairGram, PointGram, StoredGram
 from svm.linear.shortcut import has_shortcut
 from svm.runner import Runner
-from svm.solver import SMALL, is_small, solve
+from svm.solver import SMALL, solve
 
 Solver = Callable[[Gram, Dual, Floats | None], Machine]
 
 COSTLY = 150  # a kernel value of more arithmetic than this may be worth storing
+MAX_BLOCK_WORK = 3e8  # so that a pair of classes takes one short compiled call
+
+
+def _classes(duals: list[Dual]) -> list[Indices]:
+    """The rows of each class. The first pairs are (0, 1), (0, 2) and so on, so they hold all."""
+    later = [dual.rows[dual.lower == 0] for dual in duals if dual.classes and dual.classes[0] == 0]
+    return [duals[0].rows[duals[0].lower < 0], *later]
 
 
 class KernelSource:
@@ -32,25 +39,27 @@ class KernelSource:
     def store_if_quicker(self, duals: list[Dual], megabytes: float, runner: Runner) -> float:
         """Compute now what most of the work will need, if it fits. Returns the megabytes used."""
         gram, budget = self.gram, 2 / 3 * megabytes
-        if not isinstance(gram, PointGram) or any(has_shortcut(gram, dual) for dual in duals):
+        if not isinstance(gram, PointGram) or all(has_shortcut(gram, dual) for dual in duals):
             return 0.0
         count = gram.sources.points.count
-        many = len(duals) > 3 and count > SMALL  # fewer rows would not repay compiling for pairs
+        # Fewer pairs or rows would not repay compiling the code for pairs.
+        has_pairs = len(duals) > (3 if count > SMALL else 6) and not duals[0].hard
+        classes = _classes(duals) if has_pairs else []
+        most = min(megabytes * 2**20 / 256, MAX_BLOCK_WORK / gram.cost)  # values in a class's block
+        small = [rows for rows in classes if len(rows) ** 2 <= most]
+        blocks, whole = (sum(n * n for n in ns) * 8 / 2**20 for ns in (map(len, small), [count]))
+        can_pair = len(small) > 2 and blocks < budget
+        can_store = whole < budget and gram.cost > COSTLY
         if (
-            many
-            and not duals[0].total
-            and all(is_small(dual, gram, megabytes / 8) for dual in duals)
+            can_store
+            and not (can_pair and len(small) == len(classes))
+            and self._mostly_support(duals[0], runner)
         ):
-            # The first pairs are (0, 1), (0, 2) and so on, so they hold every class.
-            others = [d.rows[d.target > 0] for d in duals if d.classes and d.classes[0] == 0]
-            classes = [duals[0].rows[duals[0].target < 0], *others]
-            if (size := sum(len(rows) ** 2 for rows in classes) * 8 / 2**20) < budget:
-                self.gram = PairGram(gram, classes, runner)
-                return float(size)
-        size = count * count * 8 / 2**20
-        if size < budget and gram.cost > COSTLY and self._mostly_support(duals[0], runner):
             self.gram = StoredGram(gram.square(np.arange(count), runner))  # half is mirrored
-            return float(size)
+            return float(whole)
+        if can_pair:
+            self.gram = PairGram(gram, small, runner)
+            return float(blocks)
         return 0.0
 
     def _mostly_support(self, dual: Dual, runner: Runner) -> bool:

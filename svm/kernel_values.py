@@ -19,7 +19,8 @@ from svm.arrays import (
     is_sparse,
     padded,
 )
-from svm.compiled.kernel_tiles import TILE, PointData, Side, Terms, add_sums, fill_matrix
+from svm.compiled.kernel_sums import Terms, add_own_sums, add_sums
+from svm.compiled.kernel_tiles import TILE, PointData, Side, fill_matrix
 from svm.compiled.kernels import KERNELS, Formula
 from svm.runner import Runner
 from svm.sparse_rows import keep_columns, large_columns, mostly_zeros, with_first
@@ -122,11 +123,30 @@ class SourcePoints:
     ) -> Floats:
         """Weighted sums of the rows of K[sources, targets], without storing K."""
         out = aligned((int(terms.sums.max()) + 1, padded(len(targets))), np.float64)
-        # The rounding errors of kernel values add up at random.
-        size = math.sqrt(np.einsum("ij,ij->i", terms.weights, terms.weights).max())
-        subtracted = self.subtracted(3e-8 / (1 + size))
+        subtracted = self._subtracted_in_sums(terms.weights)
         self._evaluate(add_sums, subtracted, sources, to, targets, (out, terms), runner)
         return out[:, : len(targets)]
+
+    def own_sums(self, rows: Indices, weights: Floats, runner: Runner) -> Floats:
+        """weights @ K[rows, rows], from half of the values."""
+        count, points, subtracted = len(rows), self.points, self._subtracted_in_sums(weights[None])
+        arguments = self.formula, subtracted, points.side(rows), np.append(weights, np.zeros(8))
+        pieces = 2 + 2 * int(count * count * (points.cost + subtracted) / PIECE / 4)
+        cuts = [min(padded(int(count * math.sqrt(k / pieces))), count) for k in range(pieces + 1)]
+        out = np.zeros(padded(count))
+
+        def piece(k: int) -> None:
+            add_own_sums(*arguments, parts[k % 16], points.scratch(), cuts[k], cuts[k + 1])
+
+        for at in range(0, pieces, 16):  # each piece has its own sums, so threads change nothing
+            parts = np.zeros((min(16, pieces - at), len(out)))
+            runner.each(piece, range(at, at + len(parts)), share=not runner.busy)
+            out += parts.sum(axis=0)
+        return out[:count]
+
+    def _subtracted_in_sums(self, weights: Floats) -> int:
+        size = math.sqrt(np.einsum("ij,ij->i", weights, weights).max())  # errors add up at random
+        return self.subtracted(3e-8 / (1 + size))
 
     def square(self, rows: Indices, runner: Runner) -> Floats:
         """K[rows, rows] with padded rows. Half is computed and the other half mirrored."""

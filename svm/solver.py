@@ -2,8 +2,10 @@
 
 import math
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,7 +15,14 @@ from svm.cache import RowCache
 from svm.compiled.class_pair import solve_pair
 from svm.compiled.kernel_tiles import add_rows
 from svm.compiled.newton import new_newton_budget
-from svm.compiled.optimality import Box, KKTState, make_feasible, recheck
+from svm.compiled.optimality import (
+    Box,
+    KKTState,
+    balancing_epsilon,
+    kkt_state,
+    make_feasible,
+    recheck,
+)
 from svm.compiled.smo import GRADIENT, smo
 from svm.dual import Dual, Machine
 from svm.gram import Gram, PairGram
@@ -22,6 +31,7 @@ from svm.runner import Runner
 from svm.stopping import StoppingRule
 
 SMALL = 512  # variables; no more than this gain nothing from float32
+MAX_DIRECT_STEPS = 10_000  # more are better taken with shrinking
 NEGLIGIBLE = 1e-3  # a change in f below this share of tol is too small to matter
 
 INSEPARABLE = (
@@ -55,8 +65,13 @@ def solve(
         start, solver.iterations = head_start(gram, dual, start, rule, problem)
         rule.kernel_size = float(gram.points.lengths[dual.rows][start != 0].max(initial=0))
     box = dual.box(start)
-    is_direct = not dual.total and is_small(dual, gram, cache_size)
-    machine = solver.try_directly(box) if is_direct else None
+    machine, small = None, is_small(dual, gram, cache_size)
+    if isinstance(gram, PairGram) and gram.has_pair(dual) and (small or not runner.out_of_time):
+        machine = solver.try_directly(partial(_solve_pair, gram.pair(dual.rows), dual), box)
+    elif small:
+        machine = solver.try_directly(
+            partial(_solve_whole, gram.square(dual.rows, runner), dual), box
+        )
     machine = machine or solver.run(box)
     runner.record(problem, solver.iterations, solver.violation, 1.0)
     return machine
@@ -68,20 +83,41 @@ def is_small(dual: Dual, gram: Gram, cache_size: float) -> bool:
     return values <= min(700**2, 3e7 / gram.cost, cache_size * 2**20 / 8) and not dual.hard
 
 
+class _Attempt(NamedTuple):
+    steps: int
+    kernel_size: float  # the largest K[k, k] in use
+    gradient: Floats
+    epsilon: float
+    kkt: KKTState
+
+
 def _solve_whole(
-    K: Floats, dual: Dual, box: Box, negligible: float, tol: float, max_steps: int, budget: Floats
-) -> tuple[int, float, Floats, KKTState]:
-    """The whole method in a few lines: run SMO on all of K, then check. Returns as `solve_pair`."""
+    K: Floats, dual: Dual, box: Box, rule: StoppingRule, max_steps: int, budget: Floats
+) -> _Attempt:
+    """The whole method in a few lines: run SMO on all of K, then check."""
     count, target, epsilon = len(K), dual.target, dual.epsilon
-    slot, state, violations = np.arange(count), zeros(4, K.shape[1]), np.empty((2, count))
+    slot, violations = np.arange(count), np.empty((2, count))
+    state = zeros(2 + 2 * dual.sides, K.shape[1])
     gradient = state[GRADIENT, :count]
     gradient[:] = target  # that of β = 0
     if np.count_nonzero(box.beta):
         recheck(K, slot, target, box, epsilon, 0.0, gradient, violations)
-    steps, kernel_size, _ = smo(K, slot, state, box, epsilon, tol, max_steps, budget)
-    snap_tolerance = negligible / kernel_size if kernel_size else 0.0
+    steps, kernel_size, _ = smo(K, slot, state, box, epsilon, rule.goal, max_steps, budget)
+    snap_tolerance = NEGLIGIBLE * rule.tol / kernel_size if kernel_size else 0.0
     kkt = recheck(K, slot, target, box, epsilon, snap_tolerance, gradient, violations)
-    return steps, kernel_size, gradient, kkt
+    if dual.sides == 2:
+        epsilon = balancing_epsilon(gradient, box, epsilon)
+        kkt = kkt_state(gradient, box, epsilon, violations)
+    return _Attempt(steps, kernel_size, gradient, epsilon, kkt)
+
+
+def _solve_pair(
+    pair: tuple[Any, ...], dual: Dual, box: Box, rule: StoppingRule, max_steps: int, budget: Floats
+) -> _Attempt:
+    """The same for a pair of small classes, which computes only the rows of K that it needs."""
+    aims = NEGLIGIBLE * rule.tol, rule.goal / rule.margin
+    *parts, kkt = solve_pair(pair, dual.target, tuple(box), dual.sides, *aims, max_steps, budget)
+    return _Attempt(*parts, KKTState(*kkt))
 
 
 @dataclass
@@ -96,28 +132,33 @@ class _Solver:
     iterations: int = 0
     violation: float = math.inf  # at the last check
 
-    def try_directly(self, box: Box) -> Machine | None:
-        """Solve and check once or twice, which is all that most small problems need.
+    def try_directly(self, attempt: Callable[..., _Attempt], box: Box) -> Machine | None:
+        """Solve and check a few times, which is all that most small problems need.
 
         Returns None if that was not enough. Its progress is then left in `box`.
         """
-        dual, rule, goal, newton_budget = self.dual, self.rule, self.rule.goal, new_newton_budget()
-        if isinstance(self.gram, PairGram):
-            attempt = partial(solve_pair, self.gram.pair(dual.rows), dual.target)
-        else:
-            attempt = partial(_solve_whole, self.gram.square(dual.rows, self.runner), dual)
-        for _ in range(2):
-            max_steps = min(5000, rule.max_iter - self.iterations)
-            steps, rule.kernel_size, gradient, kkt = attempt(
-                box, NEGLIGIBLE * rule.tol, goal, max_steps, newton_budget
+        dual, rule, newton_budget = self.dual, self.rule, new_newton_budget()
+        for _ in range(4):
+            max_steps = min(MAX_DIRECT_STEPS, rule.max_iter) - self.iterations
+            steps, rule.kernel_size, gradient, epsilon, kkt = attempt(
+                box, rule, max_steps, newton_budget
             )
             self.iterations += steps
             self.violation = kkt.violation
-            if not rule.is_met(kkt.violation, kkt.beta_squared):
+            rule.follow_margin(epsilon, kkt.violation, kkt.beta_squared)
+            if rule.has_collapsed(gradient, kkt.beta_squared):
                 break
-            machine = dual.machine(box.beta.copy(), gradient, kkt.intercept, self.iterations, None)
-            if not (goal := rule.tighter_goal(machine, min(goal, kkt.violation), kkt.free, 0.0)):
-                return machine
+            if rule.is_met(kkt.violation, kkt.beta_squared):
+                machine = dual.machine(
+                    box.beta.copy(), gradient, kkt.intercept, self.iterations, None
+                )
+                goal = rule.tighter_goal(machine, min(rule.goal, kkt.violation), kkt.free, 0.0)
+                if not goal:
+                    return machine
+                rule.goal = goal
+            elif not dual.finds_margin:  # whose goal has just changed
+                break
+        rule.goal = 0.9 * rule.tol
         if not math.isfinite(self.violation + rule.kernel_size):
             raise OverflowError
         return None
@@ -158,7 +199,7 @@ class _Solver:
         while active.violation >= rule.goal:
             cache.refill(active)
             steps = self.run_slice(active)
-            rule.follow_margin(active)
+            rule.follow_margin(active.epsilon, active.violation, active.beta_squared)
             error = rule.rounding_error(active.beta_squared, active.state.itemsize)
             if self.dual.hard and rule.kernel_size < math.inf and not error < rule.target_size / 50:
                 raise ValueError(INSEPARABLE if self.dual.classes else NO_TUBE)  # β is unbounded
@@ -172,7 +213,10 @@ class _Solver:
             stuck = held_up and active.violation > 0.9 * best
             best, idle = min(best, active.violation), idle + 1 if stuck else 0
             is_close = active.violation < max(rule.goal, 2 * error if use_float32 else 0)
-            if is_close or idle > 20 or rule.limit_reached(self.iterations):
+            is_lost = self.dual.finds_margin and rule.has_collapsed(
+                active.gradient, active.beta_squared
+            )
+            if is_close or is_lost or idle > 20 or rule.limit_reached(self.iterations):
                 break
             active = self.shrunk(active, use_float32)
         whole.box.beta[active.members] = active.box.beta

@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from svm.active import ActiveSet
+from svm.arrays import Floats
 from svm.dual import Dual, Machine, Stop
-from svm.nu import AROUND_ORIGIN, NO_MARGIN, OneClass
+from svm.nu import AROUND_ORIGIN, NO_MARGIN, NuClassification, OneClass
 from svm.runner import Runner
 
 PRECISION = {4: 2.0**-23, 8: 2.0**-52}  # by bytes in a float
@@ -39,24 +40,29 @@ class StoppingRule:
         self.kernel_size = 0.0  # the largest K[k, k] in use, which the solver keeps up to date
         self.passes, self._stalls, self._best = 0, 0, math.inf
         self._accepted: Machine | None = None
-        self._margin, self._has_collapsed = 1.0, False
+        self.margin = 1.0
 
-    def follow_margin(self, active: ActiveSet) -> None:
+    def follow_margin(self, epsilon: float, violation: float, beta_squared: float) -> None:
         """ν-SVC divides f by its margin ρ at the end, so `tol` and the goal are shares of ρ."""
         if self.dual.finds_margin:
-            margin = max(abs(active.epsilon), active.violation, 1e-200)
-            self.tol, self.goal = (x * (margin / self._margin) for x in (self.tol, self.goal))
-            self._margin = margin
-            self._has_collapsed = margin <= MIN_MARGIN * self.rounding_error(active.beta_squared)
+            margin = max(abs(epsilon), violation, self.rounding_error(beta_squared), 1e-200)
+            self.tol, self.goal = (x * (margin / self.margin) for x in (self.tol, self.goal))
+            self.margin = margin
+
+    def has_collapsed(self, gradient: Floats, beta_squared: float) -> bool:
+        """Is the margin of ν-SVC, or the w of one-class, lost in rounding error?"""
+        if not isinstance(self.dual, NuClassification | OneClass):
+            return False
+        size = self.margin if self.dual.finds_margin else abs(gradient).max()
+        return bool(size <= MIN_MARGIN * self.rounding_error(beta_squared) + 1e-200)
 
     def final_machine(self, whole: ActiveSet, iterations: int) -> Machine | None:
         """The fit's result, given freshly checked variables, or None if another pass is due."""
-        self.follow_margin(whole)
-        if isinstance(self.dual, OneClass):  # its gradient is −w·x, so this asks whether w is 0
-            noise = MIN_MARGIN * self.rounding_error(whole.beta_squared)
-            if abs(whole.gradient).max() <= noise:
-                return whole.machine(self.dual, iterations, AROUND_ORIGIN)
-        if self.is_met(whole.violation, whole.beta_squared) and not self._has_collapsed:
+        self.follow_margin(whole.epsilon, whole.violation, whole.beta_squared)
+        if self.has_collapsed(whole.gradient, whole.beta_squared):
+            reason = NO_MARGIN if self.dual.classes else AROUND_ORIGIN
+            return self._accepted or whole.machine(self.dual, iterations, reason)
+        if self.is_met(whole.violation, whole.beta_squared):
             if self._accepted is None:  # further passes only narrow the gap, so limit their work
                 self.max_iter = min(self.max_iter, 4 * iterations + 10_000)
             self._accepted = machine = whole.machine(self.dual, iterations, None)
@@ -68,7 +74,7 @@ class StoppingRule:
             if not self.goal:
                 return machine
         stop = STALLED if self._stalls > MAX_STALLS else self.limit_reached(iterations)
-        if stop and (self.passes or stop.collapsed):  # one pass lets a resumed fit make progress
+        if stop and self.passes:  # always make one pass, so that a resumed fit makes progress
             return self._accepted or whole.machine(self.dual, iterations, stop)
         return None
 
@@ -90,15 +96,13 @@ class StoppingRule:
         The primal multiplies each violation by C, so with a large C, `tol` alone leaves it far off.
         """
         gap = machine.primal - machine.dual
-        share = self.tol / self._margin * (1 if free <= 40 else 100)  # few are quick to fix
+        share = self.tol / self.margin * (1 if free <= 40 else 100)  # few are quick to fix
         allowed = share * abs(machine.dual)
         if gap > allowed and reached > floor and not machine.collapsed:
             return max(floor, reached * allowed / gap / 10)
         return 0.0
 
     def limit_reached(self, iterations: int) -> Stop | None:
-        if self._has_collapsed:
-            return NO_MARGIN
         if iterations >= self.max_iter:
             return Stop(
                 f"The fit reached its limit of {self.max_iter:,} iterations. "

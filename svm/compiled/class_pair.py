@@ -5,7 +5,7 @@ variables are the first class's rows and then the second's. Variable k's row is 
 absent if slot[k] is −1.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from svm.arrays import Floats, Indices
 from svm.compiled.jit import compiled, inner
 from svm.compiled.kernel_tiles import TILE, Side, fill_tile, place
 from svm.compiled.kernels import Formula
-from svm.compiled.optimality import Box, KKTState, kkt_state, recheck, worst_violators
+from svm.compiled.optimality import Box, balancing_epsilon, kkt_state, recheck, worst_violators
 from svm.compiled.simd import lanes
 from svm.compiled.smo import GRADIENT, smo
 
@@ -23,6 +23,7 @@ class ClassPair(NamedTuple):
     subtracted: int  # in how many columns distances come from differences, not dot products
     side: Side  # the rows of both classes
     features: int
+    is_costly: bool  # is a kernel value quicker to find in K than to compute again?
     first_block: Floats  # the kernel matrix of each class with itself
     second_block: Floats
 
@@ -40,7 +41,7 @@ def _count(values: Floats, ignored: float) -> int:
 def _fetch_rows(
     pair: ClassPair, wanted: Indices, K: Floats, slot: Indices, scratch: Floats
 ) -> None:
-    """Give the `wanted` variables the next unused rows of K. No value is computed twice."""
+    """Give the `wanted` variables the next unused rows of K."""
     points, lengths, rows = pair.side
     first, second = pair.first_block, pair.second_block
     tile, panel = scratch[: TILE + 1], scratch[TILE + 1 :]
@@ -64,8 +65,9 @@ def _fetch_rows(
         left = 0
         for t in range(others[0], others[1]):
             absent[left], sources[left] = t, rows[t]
-            left += slot[t] < 0
-            for a in range(0 if slot[t] < 0 else added):
+            is_known = pair.is_costly and slot[t] >= 0
+            left += not is_known
+            for a in range(added if is_known else 0):
                 K[used + a, t] = K[slot[t], new[a]]
 
         # Compute the rest.
@@ -85,22 +87,27 @@ def _fetch_rows(
 
 @compiled
 def solve_pair(
-    pair: ClassPair,
+    plain_pair: tuple[Any, ...],
     target: Floats,
-    box: Box,
+    plain_box: tuple[Floats, Floats, Floats],
+    sides: int,
     negligible: float,
     tol: float,
     max_steps: int,
     newton_budget: Floats,
-) -> tuple[int, float, Floats, KKTState]:
+) -> tuple[int, float, Floats, float, tuple[float, float, int, float]]:
     """Fetch the rows of the worst violators and run `smo` part of the way, in turn; then check.
 
-    A change in f of `negligible` is too small to matter. Returns the number of steps, the largest
-    K[k, k] in use, the recomputed gradient and its `kkt_state`.
+    A change in f of `negligible` is too small to matter. With two sides, `tol` is a share of the
+    margin. Returns the number of steps, the largest K[k, k] in use, the recomputed gradient, ε and
+    the `kkt_state`. Plain tuples stand in for named ones, which are slow to pass to Python.
     """
+    formula, subtracted, side, features, is_costly, first, second = plain_pair
+    pair = ClassPair(Formula(*formula), subtracted, Side(*side), features, is_costly, first, second)
+    box = Box(*plain_box)
     count, beta, width = len(target), box.beta, lanes(target)
     K, slot = np.empty((count, count + -count % width)), np.empty(count, np.intp)
-    state, scratch = np.zeros((4, K.shape[1])), np.zeros((TILE + 1 + pair.features, width))
+    state, scratch = np.zeros((2 + 2 * sides, K.shape[1])), np.zeros((TILE + 1 + features, width))
     gradient, violations = state[GRADIENT, :count], np.empty((2, count))
     steps, kernel_size, used, wanted = 0, 0.0, 0, np.empty(count, np.intp)
     for k in range(count):
@@ -109,19 +116,25 @@ def solve_pair(
     _fetch_rows(pair, wanted[:used], K, slot, scratch)
     for k in range(count):
         kernel_size = max(kernel_size, abs(K[slot[k], k])) if beta[k] else kernel_size
-    violation = recheck(K, slot, target, box, 0.0, 0.0, gradient, violations).violation
-    while steps < max_steps and tol <= violation < np.inf:
+    recheck(K, slot, target, box, 0.0, 0.0, gradient, violations)
+    while steps < max_steps:
+        epsilon = balancing_epsilon(gradient, box, 0.0) if sides == 2 else 0.0
+        violation = kkt_state(gradient, box, epsilon, violations).violation
+        goal = tol * max(abs(epsilon), violation) if sides == 2 else tol
+        if not goal <= violation < np.inf:
+            break
         # While nearly every row fetched belongs to a support vector, fetch ever more at a time.
         batch = width * (1 + used // 8 if _count(beta, 0.0) > 0.8 * used else 1)
         wanted = worst_violators(violations, slot, violation, batch)
         _fetch_rows(pair, wanted, K, slot, scratch)
         used += len(wanted)
-        aim = max(tol, violation / 6)
+        aim = max(goal, violation / 6)
         taken, kernel_size, _ = smo(K, slot, state, box, 0.0, aim, max_steps - steps, newton_budget)
         steps += taken
         if not (taken or len(wanted)):
             break
-        violation = kkt_state(gradient, box, 0.0, violations).violation
     snap_tolerance = negligible / kernel_size if kernel_size else 0.0
-    kkt = recheck(K, slot, target, box, 0.0, snap_tolerance, gradient, violations)
-    return steps, kernel_size, gradient, kkt
+    recheck(K, slot, target, box, 0.0, snap_tolerance, gradient, violations)
+    epsilon = balancing_epsilon(gradient, box, 0.0) if sides == 2 else 0.0
+    violation, intercept, free, beta_squared = kkt_state(gradient, box, epsilon, violations)
+    return steps, kernel_size, gradient, epsilon, (violation, intercept, free, beta_squared)

@@ -1,6 +1,6 @@
-"""Kernel values between many points: as a matrix, or summed with weights and never stored.
+"""Kernel values between many points, computed a tile at a time.
 
-Both work a tile at a time. A few *target* points, one to a vector lane, are laid out feature by
+A few *target* points, one to a vector lane, are laid out feature by
 feature in a *panel*. The *source* points stream past it, and each gives one vector of the tile.
 """
 
@@ -25,14 +25,6 @@ class Side(NamedTuple):
     points: PointData
     lengths: Floats
     rows: Indices
-
-
-class Terms(NamedTuple):
-    """Sources in groups. For each m, those of group g add to sum `sums[g, m]` with `weights[m]`."""
-
-    weights: Floats  # (m, sources)
-    ends: Indices  # where each group's sources end
-    sums: Indices  # (groups, m)
 
 
 def _place_dense(points: Floats, targets: Indices, panel: Floats, write: bool) -> None:
@@ -102,17 +94,17 @@ def _dot_or_distance_sparse(
     for s in range(len(sources)):
         row = np.uintp(sources[s])
         first, end = np.uintp(starts[row]), np.uintp(starts[row + np.uintp(1)])
-        total = full(panel, 0.0)
+        sums = full(panel, 0.0)
         for feature in range(subtracted):
             difference = load(panel, feature * width)
             if first < end and columns[first] == feature:
                 difference -= values[first]
                 first += np.uintp(1)
-            total += square(difference)
-        total *= 1.0 if subtracted == len(panel) else -0.5
+            sums += square(difference)
+        sums *= 1.0 if subtracted == len(panel) else -0.5
         for at in range(first, end):
-            total += load(panel, columns[at] * width) * values[at]
-        store(tile, s * width, total)
+            sums += load(panel, columns[at] * width) * values[at]
+        store(tile, s * width, sums)
 
 
 place = by_layout(_place_dense, _place_sparse)
@@ -178,50 +170,6 @@ def fill_matrix(
                 mirror = out[t + lane, s:]
                 for k in range(len(some.rows)):
                     mirror[k] = tile[k, lane]
-        place(placed.points, placed.rows, panel, np.bool_(False))
-
-
-@inner
-def _add_weighted(tile: Floats, weights: Floats, out: Floats, at: int) -> None:
-    """The vector of `out` that starts at `at` gains Σₛ weights[s] · tile[s]."""
-    width, count = lanes(tile), len(weights)
-    A, B = load(out, at), full(tile, 0.0)
-    C = D = B  # four chains of additions run side by side
-    for s in range(0, count - 3, 4):
-        A += load(tile, s * width) * weights[np.uintp(s)]
-        B += load(tile, (s + 1) * width) * weights[np.uintp(s + 1)]
-        C += load(tile, (s + 2) * width) * weights[np.uintp(s + 2)]
-        D += load(tile, (s + 3) * width) * weights[np.uintp(s + 3)]
-    for s in range(count - count % 4, count):
-        B += load(tile, s * width) * weights[np.uintp(s)]
-    store(out, at, (A + B) + (C + D))
-
-
-@compiled
-def add_sums(
-    formula: Formula,
-    subtracted: int,
-    sources: Side,
-    targets: Side,
-    out: Floats,
-    terms: Terms,
-    scratch: Floats,
-    first: int,
-    last: int,
-) -> None:
-    """As `fill_matrix`, but add weighted sums of K's rows to those of `out`, and never store K."""
-    weights, ends, sums = terms
-    width, tile, panel = lanes(scratch), scratch[: TILE + 1], scratch[TILE + 1 :]
-    for t in range(first, last, width):
-        placed = Side(targets.points, targets.lengths, targets.rows[t : min(t + width, last)])
-        place(placed.points, placed.rows, panel, np.bool_(True))
-        for group in range(len(ends)):
-            for s in range(ends[group - 1] if group else 0, ends[group], TILE):
-                end = min(s + TILE, ends[group])
-                some = Side(sources.points, sources.lengths, sources.rows[s:end])
-                fill_tile(formula, subtracted, some, placed, panel, tile)
-                for m in range(len(weights)):
-                    _add_weighted(tile, weights[m, s:end], out, sums[group, m] * out.shape[1] + t)
         place(placed.points, placed.rows, panel, np.bool_(False))
 
 

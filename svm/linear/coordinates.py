@@ -45,7 +45,7 @@ def ascend(estimate: Estimate, max_passes: float) -> bool:
         last_w, last_b = w[heavy], b.copy()
         w[heavy] += drift_w
         b += drift_b
-        work, estimate.steps = work + len(order) + count // 100 + 300, estimate.steps + 1
+        work, estimate.steps = work + len(order) + count // 100 + 1000, estimate.steps + 1
         violation = max(violation, np.abs(drift_b).max() / PENALTY / 2)
         is_met = max(violation, (np.abs(drift_w) * effect).sum()) < estimate.goal
         if estimate.must_stop(violation) or (is_met and len(order) == count):

@@ -20,11 +20,15 @@ MAX_FEATURES = 4000  # for a Hessian
 def has_shortcut(gram: Gram, dual: Dual) -> TypeGuard[LinearGram]:
     if not isinstance(gram, LinearGram) or len(dual.rows) <= MIN_ROWS or not gram.largest:
         return False
-    return gram.points.sparse or _suits_hessian(len(dual.rows), gram.points.features)
+    return gram.points.sparse or _suits_hessian(gram, dual)
 
 
-def _suits_hessian(rows: int, features: int) -> bool:
-    return features <= MAX_FEATURES and rows > 8 * features
+def _suits_hessian(gram: LinearGram, dual: Dual) -> bool:
+    """Newton steps slow down with features, and SMO and coordinate ascent with C·‖x‖²."""
+    rows, features = len(dual.rows), gram.points.features
+    if features > MAX_FEATURES or rows < 2 * features:
+        return False
+    return rows > 8 * features or dual.bound.mean() * gram.points.lengths.mean() > 500
 
 
 def head_start(
@@ -33,10 +37,10 @@ def head_start(
     """A β for SMO to start from, and the number of steps that it took."""
     rows, features = len(dual.rows), gram.points.features
     # Coordinate ascent may use part of the time that Newton steps, or else SMO, would need.
-    suits_hessian = _suits_hessian(rows, features)
-    passes = features**3 / (rows * gram.cost) if suits_hessian else 500 + rows / 10
+    suits_hessian = _suits_hessian(gram, dual)
+    passes = features**3 / (rows * gram.cost) if suits_hessian else min(50 + rows**2 / 15_000, 5000)
     steps = 0
-    if gram.points.sparse and passes > 30:
+    if gram.points.sparse and (passes > 100 or not suits_hessian):
         estimate = Estimate.at(gram, dual, dual.box(start).beta, rule, problem)
         if ascend(estimate, passes) or not suits_hessian:
             return estimate.beta, estimate.steps

@@ -63,7 +63,8 @@ class LinearSource(KernelSource):
         elif w is None:
             w = zeros(len(self.centre))
             add_rows(self.X, machine.rows, machine.beta, w)
-        return replace(machine, w=w, intercept=machine.intercept - float((w * self.centre).sum()))
+        intercept = machine.intercept - float((w * self.centre).sum())
+        return Machine(**vars(machine) | {"w": w, "intercept": intercept})  # `replace` is slower
 
 
 def _centre(X: Matrix) -> Floats:

@@ -22,11 +22,12 @@ def main() -> None:
     svm.contributions(svm.SVC().fit(X[:100], y[:100]), X[:1], X[:2])
     tables: list[Any] = [X, wide]
     for data in tables:
-        svm.SVC().fit(data[:600], np.arange(600) % 4)
+        svm.SVC().fit(data[:600], np.arange(600) % 4).predict(data[:1])
         for kernel in ("rbf", "linear", "poly"):
             for rows in (100, len(X)):
                 svm.SVC(kernel=kernel).fit(data[:rows], y[:rows]).decision_function(data)
     svm.NuSVC().fit(X, y)
+    svm.NuSVC().fit(wide, y)
     svm.SVC(kernel="linear").fit(sparse.csr_array(X), y)
     svm.grid_search(svm.SVR(), X, X[:, 0], {"C": [1, 10]}, cv=2)
 
