@@ -180,6 +180,8 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
         kernel = "precomputed" if callable(self.kernel) else self.kernel
         parameters = kernel, self.gamma_, self.degree, self.coef0
         self._expansion = Expansion(*parameters, self.support_vectors_, groups, intercepts, w)
+        if callable(self.kernel):  # it may expect all the training rows, as scikit-learn gives
+            self._kernel_rows = X, self.support_
         self.machines_ = machines
         self.intercept_ = self._sign * intercepts
         self.converged_ = all(machine.converged for machine in machines)
@@ -237,9 +239,8 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
         if self.kernel == "precomputed":
             return self._expansion.values_from_kernel(X[:, self.support_])
         if callable(self.kernel):
-            K = np.empty((row_count(X), 0))
-            K = call_kernel(self.kernel, X, self.support_vectors_) if len(self.support_) else K
-            return self._expansion.values_from_kernel(K)
+            rows, support = self._kernel_rows
+            return self._expansion.values_from_kernel(call_kernel(self.kernel, X, rows)[:, support])
         values = self._expansion.values(X, runner)
         if not np.isfinite(values).all():
             raise ValueError(self._overflow_message())

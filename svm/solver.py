@@ -115,9 +115,9 @@ def _solve_pair(
     pair: tuple[Any, ...], dual: Dual, box: Box, rule: StoppingRule, max_steps: int, budget: Floats
 ) -> _Attempt:
     """The same for a pair of small classes, which computes only the rows of K that it needs."""
-    aims = NEGLIGIBLE * rule.tol, rule.goal / rule.margin
-    *parts, kkt = solve_pair(pair, dual.target, tuple(box), dual.sides, *aims, max_steps, budget)
-    return _Attempt(*parts, KKTState(*kkt))
+    plain, aims = (box.beta, box.lower, box.upper), (NEGLIGIBLE * rule.tol, rule.goal / rule.margin)
+    found = solve_pair(pair, dual.target, plain, dual.sides, *aims, max_steps, budget)
+    return _Attempt(*found[:4], KKTState(*found[4]))
 
 
 @dataclass

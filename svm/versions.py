@@ -43,6 +43,8 @@ def upgraded(state: dict[str, Any]) -> dict[str, Any]:
             code, _, gamma, degree, coef0 = old.pop("formula")
             kernel = ("linear", "poly", "rbf", "sigmoid")[code]
             state["_expansion"] = Expansion(kernel, gamma, degree, coef0, **old)
+            if callable(state["kernel"]):
+                state["_kernel_rows"] = state["support_vectors_"], slice(None)
             state["machines_"] = tuple(  # version 1 recorded a time-out only in its message
                 Machine(
                     **vars(machine),

@@ -28,7 +28,7 @@ def _suits_hessian(gram: LinearGram, dual: Dual) -> bool:
     rows, features = len(dual.rows), gram.points.features
     if features > MAX_FEATURES or rows < 2 * features:
         return False
-    return rows > 8 * features or dual.bound.mean() * gram.points.lengths.mean() > 500
+    return rows > 8 * features or float(dual.bound.mean() * gram.points.lengths.mean()) > 500
 
 
 def head_start(

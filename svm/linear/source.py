@@ -63,8 +63,7 @@ class LinearSource(KernelSource):
         elif w is None:
             w = zeros(len(self.centre))
             add_rows(self.X, machine.rows, machine.beta, w)
-        intercept = machine.intercept - float((w * self.centre).sum())
-        return Machine(**vars(machine) | {"w": w, "intercept": intercept})  # `replace` is slower
+        return replace(machine, w=w, intercept=machine.intercept - float((w * self.centre).sum()))
 
 
 def _centre(X: Matrix) -> Floats:

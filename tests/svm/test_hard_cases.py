@@ -318,6 +318,7 @@ def test_a_gap_as_wide_as_the_primal_is_not_convergence():
 
 def test_a_kernel_function_may_take_strings_or_return_a_sparse_matrix():
     def shared_letters(A, B):
+        assert len(B) == 6  # all training rows
         return sparse.csr_matrix([[len(set(a) & set(b)) for b in B] for a in A])
 
     words, y = ["abc", "abd", "bcd", "xyz", "xya", "wz"], [0, 0, 0, 1, 1, 1]
@@ -330,4 +331,4 @@ def test_a_kernel_function_of_the_wrong_shape_is_refused(moons):
     with pytest.raises(ValueError, match=r"of shape \(200, 200\), but returned shape \(2, 2\)"):
         SVC(kernel=lambda A, B: A.T @ B).fit(*moons)
     with pytest.raises(ValueError, match="one value for each pair of rows"):
-        SVC(kernel=lambda A, B: A @ A.T).fit(*moons).predict(moons[0])
+        SVC(kernel=lambda A, B: A @ A.T).fit(*moons).predict(moons[0][:5])
