@@ -6,6 +6,7 @@ last session that it served. So an upload could otherwise stay in memory for goo
 
 import asyncio
 import gc
+import logging
 import time
 
 from svm_playground.server import streamlit_internals
@@ -45,9 +46,12 @@ def free(visit: Visit) -> None:
 
 async def keep_clean(store: Store) -> None:
     while True:
-        await asyncio.to_thread(save_all, store)
-        if left := abandoned(time.monotonic()):
-            while left:
-                free(left.pop())
-            gc.collect()  # a page's functions and its globals form cycles
+        try:
+            await asyncio.to_thread(save_all, store)
+            if left := abandoned(time.monotonic()):
+                while left:
+                    free(left.pop())
+                gc.collect()  # a page's functions and its globals form cycles
+        except Exception:  # one failure must not leave everybody's data in place for good
+            logging.getLogger(__name__).exception("Cleaning up after visitors failed")
         await asyncio.sleep(CHECK_SECONDS)

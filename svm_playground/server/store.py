@@ -66,9 +66,6 @@ class Store:
             self._used = _size(self.root)
             if self._used + growth > self.budget:
                 raise OSError(errno.ENOSPC, f"the store's {self.budget >> 20:,} MB are used up")
-        share = self.budget // HOSTED_SHARE
-        if growth > 0 and self.is_hosted and _size(path.parent) + growth > share:
-            raise OSError(errno.ENOSPC, f"a tab's {share >> 20:,} MB are used up")
         self.root.parent.mkdir(parents=True, exist_ok=True)
         for folder in reversed(path.relative_to(self.root).parents):
             (self.root / folder).mkdir(0o700, exist_ok=True)
@@ -137,8 +134,11 @@ class WorkFolder:
     def read(self) -> dict[str, Any]:
         return dict(json.loads((self.path / DOCUMENT).read_bytes()))
 
-    def write(self, document: bytes) -> None:
-        self.store.write(self.path / DOCUMENT, document)
+    def write(self, name: str, content: bytes) -> None:
+        share = self.store.budget // HOSTED_SHARE
+        if self.store.is_hosted and name != DOCUMENT and _size(self.path) + len(content) > share:
+            raise OSError(errno.ENOSPC, f"a tab's {share / 2**20:,.0f} MB are used up")
+        self.store.write(self.path / name, content)
 
     def keep_only(self, digests: Collection[str]) -> None:
         for file in self.path.glob("*"):

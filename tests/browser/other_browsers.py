@@ -66,7 +66,9 @@ def test_a_slider_a_drag_an_upload_and_a_reload(start, url, tmp_path):
             return until(lambda: browser.find_elements(By.CSS_SELECTOR, selector))[0]
 
         def facts():
-            return browser.execute_script("return document.querySelector('.facts')?.innerText ?? ''")
+            return browser.execute_script(
+                "return document.querySelector('.facts')?.innerText ?? ''"
+            )
 
         browser.set_window_size(1280, 900)
         browser.get(url)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from weakref import WeakValueDictionary
 
-from svm_playground.server.store import BrowserFolder, WorkFolder
+from svm_playground.server.store import DOCUMENT, BrowserFolder, WorkFolder
 from svm_playground.server.visits import VISITS, Greeting, Visit
 from svm_playground.settings import Settings
 from svm_playground.settings.migration import is_known
@@ -101,20 +101,20 @@ class Keeper:
         folder, workspace, problem = self.folder, self.workspace, ""
         uploads, searches = record.uploads_of(workspace), workspace.searches.finished
         try:
-            folder.write(document)
+            folder.write(DOCUMENT, document)
             if not self._is_assigned:
                 self.browser.assign(self.tab, folder)
                 self._is_assigned = True
             for search in searches:
                 if not (folder.path / search.digest).exists():
-                    folder.store.write(folder.path / search.digest, search.content)
+                    folder.write(search.digest, search.content)
         except OSError as error:
             return f"Your work cannot be kept past this visit: {error.strerror}."
         for upload in uploads:
             path = folder.path / upload.digest
             try:
                 if not path.exists():
-                    folder.store.write(path, upload.content)
+                    folder.write(upload.digest, upload.content)
                 upload.path = path
             except (OSError, ValueError) as error:
                 cause = error.strerror if isinstance(error, OSError) else "its copy is gone"

@@ -151,8 +151,8 @@ class Workspace:
         self.open_work(work, label)
 
     def open_work(self, work: DataWork, label: str) -> None:
-        is_new_toy = work.key not in self.works and not work.files.train
-        unused = DataWork(Setup.of(work.key)) if is_new_toy else None
+        is_unused = work.key not in self.works and work.setup.settings.data != UPLOAD
+        unused = DataWork(Setup.of(work.key)) if is_unused else None
         self._record(label, work.setup.page, self.remembered.get(work.key, unused))
         self._show(work)
 

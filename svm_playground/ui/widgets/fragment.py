@@ -10,8 +10,9 @@ from typing import ParamSpec
 
 import streamlit as st
 
-from svm_playground.settings import link
+from svm_playground.settings import DATA_TITLES, link
 from svm_playground.text import markdown
+from svm_playground.ui.state.data_work import Step
 from svm_playground.ui.state.session import Session, session
 from svm_playground.ui.state.workspace import Workspace
 from svm_playground.ui.widgets import component
@@ -65,9 +66,17 @@ def _undo_button(workspace: Workspace) -> None:
     st.button(
         "Undo",
         key="undo-button",
-        help=markdown(f"Take back: {step.label}") if step else "There is nothing to undo.",
+        help=markdown(_described(step, workspace)) if step else "There is nothing to undo.",
         icon=":material/undo:",
         type="tertiary",
         disabled=step is None,
         on_click=undo,
     )
+
+
+def _described(step: Step, workspace: Workspace) -> str:
+    if step.shown.key == workspace.work.key:
+        return f"Take back: {step.label}"
+    train = step.shown.files.train
+    title = train.name if train else DATA_TITLES.get(step.shown.key, "your own file")
+    return f"Take back: {step.label}, returning to {title}"
