@@ -59,7 +59,8 @@ def _first_picture() -> None:
 
         silence_convergence_warnings()
         Experiment(Settings()).picture()
-        importlib.import_module("svm_playground.ui.navigation")
+        for module in ("sidebar", "model.model_screen"):
+            importlib.import_module(f"svm_playground.ui.{module}")
     except Exception:
         if not _stopping.is_set():  # imports fail once Python has begun to exit
             raise
