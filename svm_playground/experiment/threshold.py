@@ -113,16 +113,5 @@ def ranking_of(result: Result, f: Floats, y: Labels) -> Ranking:
     return Ranking.of(f, y == result.model.classes_[int(side)], side)
 
 
-def flags_positive(is_positive: Bools) -> bool:
-    """Whether the positive class is the one to flag: it is, unless the other is rarer."""
-    return bool(2 * np.count_nonzero(is_positive) <= len(is_positive))
-
-
-def cut_for_costs(f: Floats, is_positive: Bools, costs: Sequence[float]) -> float:
-    """The cheapest cut, from each training row's out-of-fold f(x), or NaN where it has none."""
-    side = flags_positive(is_positive)
-    return Ranking.of(f, is_positive == side, side).cheapest_cut(costs)
-
-
 def _ratio(part: float, whole: float) -> float:
     return part / whole if whole else math.nan
