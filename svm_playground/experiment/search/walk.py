@@ -21,7 +21,6 @@ from svm_playground.experiment.search.validation import Validation, standard_err
 SAMPLE_SHARE, MIN_SAMPLE, MAX_SAMPLE = 1 / 8, 350, 800  # of a fold's training rows
 ROWS_OF_A_CLASS, MAX_FOR_CLASSES = 12, 2_000  # a sample grows, this far, to hold that many
 SAMPLE_TIME = 0.3  # roughly the sample's share of the whole time
-TRIAL_FOLDS = 2  # a neighbour that is no better on these folds gets no more
 MAX_FINISHED = 2  # neighbours in one step that get the other folds
 AS_GOOD = 0.5  # scores this many standard errors apart, or less, count as equal
 # Good cells lie on a ridge from a high γ to a high C, so some steps follow it.
@@ -103,9 +102,6 @@ class _Walk:
         self.scores = np.full(shape, np.nan)  # NaN too where a fit failed
         self.support, self.tried = np.zeros(shape), np.zeros(shape, bool)
         self.is_over = False
-        # The last folds, since in a split by time they are the most like the final model.
-        every = list(range(len(folds)))
-        self.other_folds, self.trial_folds = every[:-TRIAL_FOLDS], every[-TRIAL_FOLDS:]
 
     @property
     def fraction(self) -> float:
@@ -114,12 +110,14 @@ class _Walk:
 
     def run(self) -> None:
         start, *others = self._starts()
-        self._fit([start], self.other_folds + self.trial_folds)
+        every = list(range(len(self.folds)))
+        self._fit([start], every)
+        trial = self._trial_folds(start)
         here, worth_a_step = start, AS_GOOD
         while True:
             near = [p for p in (*others, *self._around(here)) if not self.tried[p].any()]
-            self._fit(list(dict.fromkeys(near)), self.trial_folds)
-            self._fit(self._promising(here), self.other_folds)
+            self._fit(list(dict.fromkeys(near)), trial)
+            self._fit(self._promising(here, trial), [k for k in every if k not in trial])
             best = self._best() or here
             if best == here or self._gain(best, here) <= worth_a_step * self._error(here):
                 break
@@ -138,14 +136,23 @@ class _Walk:
         near = (place for place in grid.axes.places() if score[place] >= floor)
         return [min(near, key=lambda place: (place[0], -score[place])), ordinary]
 
+    def _trial_folds(self, start: Place) -> list[int]:
+        """The two on which a neighbour is tried first. Random folds are alike, so any will do.
+
+        Folds of groups or of times are not, and the worst of them decide the mean.
+        """
+        if self.validation.split.rule.kind == "random":
+            return [len(self.folds) - 2, len(self.folds) - 1]
+        return sorted(np.argsort(self.scores[start])[:2].tolist())
+
     def _around(self, place: Place) -> list[Place]:
         near = np.add(place, STEPS)
         inside = ((near >= 0) & (near < self.grid.axes.shape)).all(axis=1)
         return [(c, e, g) for c, e, g in near[inside].tolist()]
 
-    def _promising(self, here: Place) -> list[Place]:
+    def _promising(self, here: Place, trial_folds: list[int]) -> list[Place]:
         """The cells that most beat `here` on the trial folds, and have had no others yet."""
-        trial = self.scores[..., self.trial_folds].mean(axis=3)
+        trial = self.scores[..., trial_folds].mean(axis=3)
         to_beat = trial[here] if np.isfinite(self.scores[here]).all() else -np.inf
         better = (trial > to_beat) & ~self.tried.all(axis=3)
         places = [place for place in self.grid.axes.places() if better[place]]
