@@ -23,6 +23,7 @@ ROWS_OF_A_CLASS, MAX_FOR_CLASSES = 12, 2_000  # a sample grows, this far, to hol
 SAMPLE_TIME = 0.3  # roughly the sample's share of the whole time
 MAX_FINISHED = 2  # neighbours in one step that get the other folds
 AS_GOOD = 0.5  # scores this many standard errors apart, or less, count as equal
+AS_GOOD_IF_UNLIKE = 0.1  # folds of groups or times differ far more than two cells do on them
 # Good cells lie on a ridge from a high γ to a high C, so some steps follow it.
 STEPS = (
     *((c, 0, g) for c, g in ((1, 0), (-1, 0), (0, 1), (0, -1), (1, -1), (-1, 1), (2, -1))),
@@ -102,6 +103,7 @@ class _Walk:
         self.scores = np.full(shape, np.nan)  # NaN too where a fit failed
         self.support, self.tried = np.zeros(shape), np.zeros(shape, bool)
         self.is_over = False
+        self.are_alike = validation.split.rule.kind == "random"  # the folds
 
     @property
     def fraction(self) -> float:
@@ -113,7 +115,8 @@ class _Walk:
         every = list(range(len(self.folds)))
         self._fit([start], every)
         trial = self._trial_folds(start)
-        here, worth_a_step = start, AS_GOOD
+        least_gain = AS_GOOD if self.are_alike else AS_GOOD_IF_UNLIKE
+        here, worth_a_step = start, least_gain
         while True:
             near = [p for p in (*others, *self._around(here)) if not self.tried[p].any()]
             self._fit(list(dict.fromkeys(near)), trial)
@@ -121,7 +124,7 @@ class _Walk:
             best = self._best() or here
             if best == here or self._gain(best, here) <= worth_a_step * self._error(here):
                 break
-            here, worth_a_step = best, 2 * AS_GOOD  # later steps gain less and cost more
+            here, worth_a_step = best, 2 * least_gain  # later steps gain less and cost more
         self.is_over = True
 
     def _starts(self) -> list[Place]:
@@ -141,7 +144,7 @@ class _Walk:
 
         Folds of groups or of times are not, and the worst of them decide the mean.
         """
-        if self.validation.split.rule.kind == "random":
+        if self.are_alike:
             return [len(self.folds) - 2, len(self.folds) - 1]
         return sorted(np.argsort(self.scores[start])[:2].tolist())
 
