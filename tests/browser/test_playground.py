@@ -29,6 +29,7 @@ def test_it_opens_on_a_fitted_example_that_fits_the_screen(app):
     app.type("C", -1)
     assert "C must be a number above 0" in app.text
     assert app.facts()["Support vectors"] == "66"
+    app.page.get_by_text("More options").click()
     app.click("Hard margin (C = ∞)")
     assert "separated" in app.text
     assert len(app.traces()["class 0"]["x"]) == 100
@@ -134,6 +135,8 @@ def test_the_controls_show_the_true_settings_on_every_page_reached(app):
     sidebar = app.page.get_by_test_id("stSidebar")
     for title in ("Data", "Solver", "Playground"):
         app.go(title)
+        if not sidebar.get_by_test_id("stNumberInputField").is_visible():
+            sidebar.get_by_text("More options").click()
         shown = [box.input_value() for box in sidebar.get_by_role("combobox").all()]
         assert shown == ["Wine", "cultivar"]
         assert sidebar.get_by_test_id("stNumberInputField").input_value() == "7"
