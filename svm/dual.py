@@ -1,7 +1,7 @@
 """The one optimisation problem behind classification and regression, and its solution."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -54,6 +54,18 @@ class Dual:
         """The same problem on some of the variables."""
         target, lower, upper = self.target[kept], self.lower[kept], self.upper[kept]
         return Dual(self.rows[kept], target, lower, upper, self.epsilon, classes)
+
+    def sample(self, one_in: int) -> "Dual":
+        """The same on some variables of each sign, whose bounds grow to stand in for the rest."""
+        weights, parts, factors = np.ones(len(self.rows)) if self.hard else self.bound, [], []
+        for group in filter(len, (np.flatnonzero(self.lower == 0), np.flatnonzero(self.lower < 0))):
+            draws = np.random.default_rng(0).random(len(group))  # alike for a row's two variables
+            chosen = group[draws < max(1 / one_in, 200 / len(group))]
+            parts.append(chosen)
+            factors.append(np.full(len(chosen), weights[group].sum() / weights[chosen].sum()))
+        kept, factor = np.concatenate(parts), np.concatenate(factors)
+        rows, lower, upper = self.rows[kept], self.lower[kept] * factor, self.upper[kept] * factor
+        return replace(self, rows=rows, target=self.target[kept], lower=lower, upper=upper)
 
     @property
     def training_rows(self) -> Indices:

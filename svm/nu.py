@@ -28,17 +28,23 @@ AROUND_ORIGIN = Stop(
 
 
 @dataclass(frozen=True)
-class _FixedTotal(Dual):
+class FixedTotal(Dual):
+    """A dual whose ‖β‖₁ must be `total`."""
+
     def box(self, beta: Floats | None = None) -> Box:
         """β = 0 is not feasible, so by default the largest targets' variables start at a bound."""
         if beta is None:
-            return super().box(self.with_total(np.zeros(len(self.rows)), self.signs * self.target))
+            return super().box(self.guess_from_values(np.zeros(len(self.rows))))
         return super().box(self.with_total(np.abs(beta), np.abs(beta) / self.bound))
 
     def guess_from(self, machine: Machine) -> Floats:
         share = np.clip(self.signs * self._by_variable(machine.beta / machine.bound), 0, 1)
         slack = self.signs * (self.target - self._by_variable(machine.values))
         return self.with_total(share * self.bound, slack)
+
+    def guess_from_values(self, f: Floats) -> Floats:
+        """A start with its support vectors where an estimate of f has the most slack."""
+        return self.with_total(np.zeros(len(f)), self.signs * (self.target - f))
 
     @property
     def signs(self) -> Floats:
@@ -67,7 +73,7 @@ class _FixedTotal(Dual):
 
 
 @dataclass(frozen=True)
-class NuClassification(_FixedTotal):
+class NuClassification(FixedTotal):
     """Minimise ½ βᵀKβ with ‖β‖₁ = ν·Σ bound. The margin lies at f = ±ρ, where ρ = −ε."""
 
     sides: ClassVar[int] = 2
@@ -94,7 +100,7 @@ class NuClassification(_FixedTotal):
 
 
 @dataclass(frozen=True)
-class NuRegression(_FixedTotal):
+class NuRegression(FixedTotal):
     """Each row has two variables, α and −α*. Where ε is 0 both can be in use, to fill the total."""
 
     sides: ClassVar[int] = 2
@@ -124,7 +130,7 @@ class NuRegression(_FixedTotal):
 
 
 @dataclass(frozen=True)
-class OneClass(_FixedTotal):
+class OneClass(FixedTotal):
     """Minimise ½ αᵀKα with 0 ≤ α ≤ bound and Σα = ν·Σ bound. The intercept is −ρ."""
 
     @classmethod

@@ -27,10 +27,12 @@ from svm.compiled.smo import GRADIENT, smo
 from svm.dual import Dual, Machine
 from svm.gram import Gram, PairGram
 from svm.linear.shortcut import has_shortcut, head_start
+from svm.nu import FixedTotal
 from svm.runner import Runner
 from svm.stopping import StoppingRule
 
 SMALL = 512  # variables; no more than this gain nothing from float32
+MANY = 2500  # rows; no more than this gain nothing from a sample
 MAX_DIRECT_STEPS = 10_000  # more are better taken with shrinking
 NEGLIGIBLE = 1e-3  # a change in f below this share of tol is too small to matter
 
@@ -64,6 +66,8 @@ def solve(
     if has_shortcut(gram, dual):
         start, solver.iterations = head_start(gram, dual, start, rule, problem)
         rule.kernel_size = float(gram.points.lengths[dual.rows][start != 0].max(initial=0))
+    elif start is None and isinstance(dual, FixedTotal) and len(dual.training_rows) > MANY:
+        start = _start_from_sample(gram, dual, cache_size, runner)
     box = dual.box(start)
     machine, small = None, is_small(dual, gram, cache_size)
     if isinstance(gram, PairGram) and gram.has_pair(dual) and (small or not runner.out_of_time):
@@ -75,6 +79,15 @@ def solve(
     machine = machine or solver.run(box)
     runner.record(problem, solver.iterations, solver.violation, 1.0)
     return machine
+
+
+def _start_from_sample(gram: Gram, dual: FixedTotal, cache_size: float, runner: Runner) -> Floats:
+    """A ν dual must start with many variables at a bound. A sample's rough f says which."""
+    unreported = Runner(runner.threads, runner.time_limit, lambda _: runner.poll())
+    limits: dict[str, Any] = {"tol": 0.03, "max_iter": len(dual.rows), "cache_size": cache_size}
+    found = solve(gram, dual.sample(8), runner=unreported, **limits)
+    (used,) = found.beta.nonzero()
+    return dual.guess_from_values(gram.sums(found.rows[used], found.beta[used], dual.rows, runner))
 
 
 def is_small(dual: Dual, gram: Gram, cache_size: float) -> bool:

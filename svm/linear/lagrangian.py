@@ -17,7 +17,6 @@ from scipy.linalg import lapack
 
 from svm.arrays import Floats, Indices
 from svm.compiled.linear import loss_along, proximal_beta
-from svm.dual import Dual
 from svm.linear.estimate import Estimate
 
 MAX_ROUNDS, MAX_STEPS = 100, 40  # in all, and in a round
@@ -63,7 +62,7 @@ class Lagrangian:
 
     def _start_from_sample(self) -> None:
         """Take w, b and σ from a rough solution for a sample, which may use a sample in turn."""
-        estimate, sample = self.estimate, _sample(self.estimate.dual)
+        estimate, sample = self.estimate, self.estimate.dual.sample(SAMPLE)
         rough = replace(estimate, dual=sample, beta=np.zeros(len(sample.rows)))  # shares w and b
         inner = Lagrangian(rough)
         inner.solve(roughly=True)
@@ -181,16 +180,3 @@ class Lagrangian:
             if not low < length < min(high, 100 * low or high):
                 length = 10 * low if high == math.inf else math.sqrt(low * high) or high / 10
         return length, length == 1 and abs(remaining) < -1e-7 * slope
-
-
-def _sample(dual: Dual) -> Dual:
-    """A dual on some variables of each sign, whose bounds grow to stand in for the others'."""
-    random, parts, factors = np.random.default_rng(0), [], []
-    weights = np.ones(len(dual.rows)) if dual.hard else dual.bound
-    for group in filter(len, (np.flatnonzero(dual.lower < 0), np.flatnonzero(dual.lower == 0))):
-        chosen = group[random.random(len(group)) < max(1 / SAMPLE, 200 / len(group))]
-        parts.append(chosen)
-        factors.append(np.full(len(chosen), weights[group].sum() / weights[chosen].sum()))
-    kept, factor = np.concatenate(parts), np.concatenate(factors)
-    lower, upper = dual.lower[kept] * factor, dual.upper[kept] * factor
-    return replace(dual, rows=dual.rows[kept], target=dual.target[kept], lower=lower, upper=upper)

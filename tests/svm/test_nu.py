@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 from sklearn import svm as libsvm
-from sklearn.datasets import load_iris, make_moons
+from sklearn.datasets import load_iris, make_blobs, make_moons
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics.pairwise import rbf_kernel
 
@@ -72,6 +72,20 @@ def test_each_is_the_c_form_at_the_c_or_epsilon_that_it_reports(nu):
     model = NuSVR(nu=nu, scale_C=True).fit(X, y)
     same = SVR(epsilon=model.epsilon_, scale_C=True).fit(X, y)
     assert f(model, X) == pytest.approx(f(same, X), abs=0.02)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_start_from_a_sample_gives_libsvms_model(name):
+    X, y = problem(name, 3000)
+    ours, theirs = (getattr(it, name)(nu=0.4).fit(X, y) for it in (svm, libsvm))
+    assert f(ours, X[:200]) == pytest.approx(f(theirs, X[:200]), abs=0.02)
+
+
+def test_many_small_classes_give_libsvms_model():
+    X, y = make_blobs(300, 5, centers=6, cluster_std=4, random_state=0)
+    settings = {"nu": 0.4, "tol": 1e-6, "decision_function_shape": "ovo"}
+    ours, theirs = (it.NuSVC(**settings).fit(X, y) for it in (svm, libsvm))
+    assert f(ours, X) == pytest.approx(f(theirs, X), abs=1e-3)
 
 
 def test_a_tube_that_closes_gives_the_regression_of_no_tube():
