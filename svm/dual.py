@@ -86,6 +86,10 @@ class Dual:
         start = zeros(len(self.rows)) if beta is None else np.array(beta, np.float64)
         return Box(start, self.lower, self.upper)
 
+    def ordinary(self, machine: "Machine") -> "Dual":
+        """The dual of given C and ε that has the same solution. Those of nu.py differ from it."""
+        return self
+
     def guess_from(self, machine: "Machine") -> Floats:
         """A starting β from a fit of the same rows. If any β is at its bound, all scale with C."""
         beta, bound = machine.beta, self.bound

@@ -85,6 +85,10 @@ class NuClassification(FixedTotal):
         total = nu * float(dual.bound.sum())
         return cls(dual.rows, 0 * dual.target, dual.lower, dual.upper, 0.0, dual.classes, total)
 
+    def ordinary(self, machine: Machine) -> Dual:
+        assert self.classes
+        return Dual.classification(self.rows, self.lower == 0, machine.bound, self.classes)
+
     def machine(
         self, beta: Floats, gradient: Floats, intercept: float, iterations: int, stop: Stop | None
     ) -> Machine:
@@ -119,6 +123,10 @@ class NuRegression(FixedTotal):
 
     def _by_variable(self, by_row: Floats) -> Floats:
         return np.tile(by_row, 2)
+
+    def ordinary(self, machine: Machine) -> Dual:
+        rows = self.training_rows
+        return Dual.regression(rows, self.target[: len(rows)], machine.bound, machine.epsilon)
 
     def machine(
         self, beta: Floats, gradient: Floats, intercept: float, iterations: int, stop: Stop | None

@@ -4,7 +4,7 @@ With w at hand, moving one βₖ to its best value costs only that row's entries
 keep Σβ = 0, so the sum is only penalised, and b, its multiplier, is carried on after each pass.
 
 A few heavy columns, such as numbers beside text, would make every step short. They are scaled down
-and carried on as b is: the proximal rounds of source.py, with one pass for a round.
+and carried on as b is: the proximal rounds of rounds.py, with one pass for a round.
 """
 
 import math

@@ -11,6 +11,7 @@ from svm.linear.coordinates import ascend
 from svm.linear.estimate import Estimate
 from svm.linear.gram import LinearGram
 from svm.linear.lagrangian import Lagrangian
+from svm.nu import NuRegression
 from svm.stopping import StoppingRule
 
 MIN_ROWS = 700  # SMO is quicker on fewer
@@ -19,6 +20,8 @@ MAX_FEATURES = 4000  # for a Hessian
 
 def has_shortcut(gram: Gram, dual: Dual) -> TypeGuard[LinearGram]:
     if not isinstance(gram, LinearGram) or len(dual.rows) <= MIN_ROWS or not gram.largest:
+        return False
+    if isinstance(dual, NuRegression) and not np.ptp(dual.target):  # its own start is optimal
         return False
     return gram.points.sparse or _suits_hessian(gram, dual)
 

@@ -144,6 +144,18 @@ def test_a_linear_nu_classifier_does_not_depend_on_the_unit(unit):
     assert f(scaled, X * unit) == pytest.approx(f(plain, X), abs=0.01)
 
 
+@pytest.mark.parametrize("rows", [200, 2000])
+def test_linear_nu_fits_cope_with_columns_of_any_size(rows):
+    X, y = problem("NuSVR", rows)
+    X = X * [1, 1e3, 1e8, 1e-1] + 1e4
+    model = NuSVC(nu=0.6, kernel="linear").fit(X, y > 0)
+    same = SVC(C=model.machines_[0].bound[0], kernel="linear").fit(X, y > 0)
+    assert f(model, X) == pytest.approx(f(same, X), abs=0.02)
+    model = NuSVR(kernel="linear").fit(X, y)
+    same = SVR(epsilon=model.epsilon_, kernel="linear").fit(X, y)
+    assert f(model, X) == pytest.approx(f(same, X), abs=0.02)
+
+
 def test_an_outlier_does_not_support_itself_in_the_training_scores():
     X = np.random.default_rng(0).normal(size=(200, 2))
     X[7], weights = 30, np.arange(200) > 0
