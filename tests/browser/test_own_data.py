@@ -3,14 +3,17 @@ import io
 import numpy as np
 import openpyxl
 
-from tests.helpers import table_text
+from svm_playground.figures.alphas import MAX_IN_GROUP
+from tests.helpers import table_text, uploaded
 
 ROWS = [(round(k * 0.61 % 1 + k % 2, 3), round(k * 0.37 % 1, 3), k % 2) for k in range(40)]
 
 
 def has_picture(app):
     traces = app.traces()
-    model = traces.get("boundary") or traces["f(x)"]
+    model = next(
+        traces[name] for name in ("boundary", "f(x)", "predicted = actual") if name in traces
+    )
     return np.isfinite(model["x"]).any() and any(trace["ids"] for trace in traces.values())
 
 
@@ -24,14 +27,12 @@ def test_real_files_go_from_upload_to_a_picture(app, shared_data):
         "watermelon3_0_Ch.csv": "好瓜",
     }.items():
         app.upload(shared_data / name)
-        if f"Predicting {target} " not in app.text:
-            app.choose("Target", target)
+        assert f"Predicting {target} " in app.text
         assert has_picture(app), name
-        assert "A slice through" in app.text
         scores = {
             label.split()[0]: float(v.replace("−", "-"))
             for label, v in app.facts().items()
-            if "MSE" not in label
+            if label.startswith(("Held-out", "Baseline"))
         }
         assert scores["Held-out"] > scores["Baseline"] or "watermelon" in name
 
@@ -40,10 +41,12 @@ def test_an_upload_gets_boundary_and_alphas_with_a_choice_of_features(app, share
     app.open().upload(shared_data / "Social_Network_Ads.csv")
     assert has_picture(app)
     assert float(app.facts()["Held-out accuracy"]) > 0.85
-    assert sum(len(t["ids"] or ()) for t in app.traces("main-alphas").values()) == 320
+    alphas = sum(len(t["ids"] or ()) for t in app.traces("main-alphas").values())
+    (machine,) = uploaded(shared_data / "Social_Network_Ads.csv").result().machines
+    assert alphas == np.minimum(np.bincount(machine.group), MAX_IN_GROUP).sum()
 
     app.upload(shared_data / "penguins.csv").choose("Target", "species")
-    app.choose("Slice along", "Features").choose("Across", "body_mass_g")
+    app.click("Slice").choose("Across", "body_mass_g")
     assert "2 rows with missing cells" in app.text
     app.choose("Margins of", "Gentoo vs Chinstrap")
     assert app.traces("main-alphas")["Adelie"]["x"] == []
@@ -68,8 +71,10 @@ def test_a_bad_file_gets_a_message_and_nothing_is_lost(app):
         ([(u, v, "same") for u, v, _ in ROWS], "only one class"),
         ([("inf", 1, 0), *ROWS], "infinite"),
     ):
-        app.upload(("data.csv", table_text(["u", "v", "label"], rows).encode()))
-        assert cause in app.choose("Target", "label").text
+        assert (
+            cause in app.upload(("data.csv", table_text(["u", "v", "label"], rows).encode())).text
+        )
+        assert app.page.get_by_label("C, typed").input_value() == "3"
     app.upload(("data.csv", table_text(["u", "v", "label"], ROWS).encode()))  # the same name again
     assert has_picture(app)
 
@@ -82,7 +87,7 @@ def test_users_text_stays_text(app):
     app.open("/?panel=weights").upload(
         ("<u>f</u>.csv", table_text([*header, "label"], rows).encode())
     )
-    app.choose("Slice along", "Features").choose("Across", names[0]).choose("Up", names[1])
+    app.click("Slice").choose("Across", names[0]).choose("Up", names[1])
     titles = app.plot().locator(".xtitle, .ytitle").all_text_contents()
     assert titles == names[:2]
     assert all(
@@ -152,7 +157,7 @@ def test_a_scene_file_carries_an_upload_and_its_test_file_to_another_visitor(tab
     app.go("Playground").type("C", 7)
     app.page.get_by_text("Present and share").click()
     with app.page.expect_download() as download:
-        app.click("Save scene")
+        app.page.get_by_role("button", name="Save scene with").click()
 
     other = tab().open(app.page.url.removeprefix(app.url))
     assert "Upload the file again" in other.text

@@ -73,4 +73,4 @@ def test_a_workbooks_other_sheet_is_ranked_by_a_refitted_model_and_explained(app
     top = pd.read_csv(io.BytesIO(download(app.settle(), "Top 2 as CSV")), dtype=str)
     assert (top["id"][0], list(top["rank"])) == ("02", ["1", "2"])
     app.page.get_by_test_id("stDataFrame").first.click(position={"x": 16, "y": 52})
-    assert "Why row 2" in app.settle().text
+    assert "Why this row" in app.settle().text

@@ -2,6 +2,7 @@
 
 import io
 import re
+from pathlib import Path
 
 import joblib
 import numpy as np
@@ -191,6 +192,18 @@ def test_the_threshold_and_the_words_for_odd_rows_are_saved():
     assert list(result.model.predict(result.split.test.Z)) != list(result.test.predicted)
     model = saved(experiment("separable", task="outliers").result())
     assert model.predict([[50.0, 50.0]]).tolist() == ["odd"]
+
+
+def test_a_cleaner_of_version_1_still_cleans():
+    """Users hold files like this. Mend the code if this fails; never write the fixture again."""
+    cleaner = joblib.load(Path(__file__).parent / "fixtures" / "version_1_cleaner.joblib")
+    rows = pd.DataFrame({"Rate": ["7,5%", "?"], "town": ["PARIS", None], "day": ["02.01.2024", ""]})
+    expected = {
+        "rate": [0.075, np.nan],
+        "town": ["Paris", "None"],
+        "day (month)": ["1", "(missing)"],
+    }
+    pd.testing.assert_frame_equal(cleaner.transform(rows), pd.DataFrame(expected))
 
 
 def test_it_can_be_refitted_on_raw_rows_and_holds_no_unused_cell():
