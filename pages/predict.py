@@ -49,7 +49,7 @@ def screen() -> None:
             report(found, scored)
     with st.container(key="section-export"):
         html.subheading("Take the model away")
-        export.show(workspace, scored, with_switch=False)
+        export.downloads(workspace, scored)
 
 
 screen()

@@ -177,7 +177,7 @@ def _features(table: Table, plan: Plan) -> list[str]:
 
     target = f"table[{plan.target!r}]"
     kept = f"table[{target}.notna()]" if plan.target else "table"
-    lines = [""]
+    lines = [""] if table.steps else []
     if table.is_sparse:
         lines += [f"table = {kept}", "X = X[table.index]"] if plan.target else []
         if not plan.stays_sparse:
@@ -186,7 +186,8 @@ def _features(table: Table, plan: Plan) -> list[str]:
             names = literal(list(table.feature_names)) if table.feature_names else names
             lines.append(f"X = pd.DataFrame(X.toarray(), columns={names})")
     else:
-        lines.append(f"table = {kept}.reset_index(drop=True)")
+        if table.steps or (plan.target and table.frame[plan.target].hasnans):
+            lines.append(f"table = {kept}.reset_index(drop=True)")
         lines.append(f"X = table[{literal([column.name for column in plan.used])}]")
         for column in plan.used:
             name = column.name

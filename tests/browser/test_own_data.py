@@ -55,7 +55,7 @@ def test_an_upload_gets_boundary_and_alphas_with_a_choice_of_features(app, share
     assert app.traces()["boundary"]["x"] != before
     app.click("Fit on the plotted features only")
     assert "Fitted on body_mass_g and" in app.text
-    assert app.settle().page.url.endswith("?v=1&data=upload&view=features&pair=2")
+    assert app.settle().page.url.endswith("?v=2&data=upload&view=features&pair=2")
 
 
 def test_a_bad_file_gets_a_message_and_nothing_is_lost(app):

@@ -19,9 +19,12 @@ from svm_playground.ui.widgets.results import result_of
 PASTED_FILE = "pasted_cells.txt"
 
 
-def show(workspace: Workspace, scored: Result, *, with_switch: bool = True) -> None:
-    if with_switch:
-        refit_switch(workspace, scored)
+def show(workspace: Workspace, result: Result) -> None:
+    refit_switch(workspace, result)
+    downloads(workspace, result)
+
+
+def downloads(workspace: Workspace, scored: Result) -> None:
     if (result := final_model(workspace, scored)) is None:
         return
     source, refitted = result.split.source, None if result is scored else result
