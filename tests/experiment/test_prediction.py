@@ -90,6 +90,13 @@ def test_a_toy_takes_a_file_with_or_without_names():
     assert predicted(text, scene).scored.score == 1
 
 
+def test_a_toy_without_a_target_has_fresh_points_without_one():
+    result = experiment(task="outliers").result()
+    prediction = predict(result, samples.to_try(result)["unseen"])
+    assert (prediction.table.columns, prediction.notes) == (("x1", "x2"), ())
+    assert set(prediction.predicted) == {"usual", "odd"}
+
+
 def test_labels_follow_f_and_a_disagreeing_probability_is_marked():
     result = experiment("imbalanced", balanced=True, kernel="linear").result()
     prediction = predict(result, samples.to_try(result)["unseen"])

@@ -52,6 +52,7 @@ def test_more_files_read_as_their_manifest_says(name, more_data, check_script):
     plan = propose(table)
     if name.startswith("parkinsons"):  # nothing in the file tells which of its numbers to predict
         assert plan.is_guess
+        assert target in plan.runners_up
         assert "subject#" not in plan.runners_up
     else:
         assert (plan.target, plan.task) == (target, entry.get("task", "regression"))

@@ -60,7 +60,8 @@ def template(data: Dataset) -> Table:
     if data.table:
         return data.table
     frame = pd.DataFrame(np.asarray(data.X), columns=list(data.features))
-    return Table.from_frame(frame.assign(**{data.target: data.y}), data.name)
+    target = {data.target: data.y} if data.target else {}
+    return Table.from_frame(frame.assign(**target), data.name)
 
 
 def check_rows(data: Dataset, table: Table) -> None:

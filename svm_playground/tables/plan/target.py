@@ -25,6 +25,7 @@ NAME_WEIGHTS = {
     "status": 2.0,
 }
 ONLY_ALONE = {"y", "class", "classes"}  # "ticket class" and "position y" say nothing
+AMOUNT_WORDS = {"total", "score", "rating", "sales", "revenue", "cost", "income", "salary", "yield"}
 UNKNOWN = {"unknown", "nonexistent", "not known"}
 CLEAR_WEIGHT, CLEAR_LEAD = 4.25, 2.5  # a clear choice has both
 MAX_RUNNERS_UP = 3
@@ -78,6 +79,8 @@ def _evidence(
         weight -= 1.25
     elif has_classes:
         weight += 1.5 if column.distinct == 2 else 1.25
+    if not has_classes and AMOUNT_WORDS & set(words_of(column.name)):
+        weight += 0.5  # enough for a runner-up
     if column is last:
         weight += 3 if has_header or has_classes or column.is_whole else 2
     if column is first and has_classes:

@@ -66,7 +66,7 @@ def _values(workspace: Workspace, prediction: Prediction, height: int) -> None:
             k,
             lambda pair: workspace.change(pair=pair),
         )
-    if not result.test:
+    if not result.test and result.split.task != "outliers":
         st.caption("The model has seen its training rows, so they look clearer than new ones will.")
 
 
