@@ -49,12 +49,12 @@ def grid_controls(workspace: Workspace, found: Tuning | None, is_waiting: bool) 
 def search(workspace: Workspace) -> Outcome[Tuning] | None:
     """Small data is searched at once; large data waits to be asked."""
     experiment, jobs = workspace.experiment.without(*tuning.UNUSED), workspace.jobs
-    call = kept_search, experiment, workspace.searches
-    is_known = jobs.has("tune", *call) or workspace.searches.get(experiment)
+    searches = workspace.searches
+    is_known = jobs.has("tune", kept_search, experiment, searches) or searches.get(experiment)
     if not (experiment.is_small or is_known or st.session_state.get("search")):
         jobs.drop("tune")
         return None
-    outcome = result_of(workspace, "tune", *call)
+    outcome = result_of(workspace, "tune", kept_search, experiment, searches)
     outcome.job.outlasts_page = True
     return outcome
 
