@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN = .venv/bin
 UV = $(BIN)/python -m uv --quiet
 
-.PHONY: run test test-oldest lint bench
+.PHONY: run test test-oldest test-browsers lint bench
 
 run: .venv/app
 	$(BIN)/python -m svm_playground
@@ -17,6 +17,10 @@ test-oldest: .venv/oldest/ready
 		tests/tables tests/svm/test_estimators.py::test_scikit_learn_checks \
 		tests/svm/test_optimum.py::test_the_true_optimum_lies_within_the_duality_gap \
 		tests/svm/test_optimum.py::test_same_objective_and_values_as_libsvm
+
+# Needs Debian's firefox-esr, webkit2gtk-driver and xvfb, and geckodriver on the PATH.
+test-browsers: .venv/test .venv/browsers
+	xvfb-run -a $(BIN)/python -m pytest tests/browser/other_browsers.py
 
 lint: .venv/test .venv/lint
 	$(BIN)/ruff check
@@ -38,6 +42,6 @@ bench: .venv/bench
 	$(UV) pip install --python $(@D) clarabel hypothesis openpyxl pytest
 	touch $@
 
-.venv/test .venv/lint .venv/bench: .venv/%: .venv/app pyproject.toml
+.venv/test .venv/lint .venv/bench .venv/browsers: .venv/%: .venv/app pyproject.toml
 	$(BIN)/python -m pip install --quiet --editable ".[$*]"
 	touch $@

@@ -47,7 +47,7 @@ KINDS_OF_DATA = {
 # What the app may say at the ends of its controls. Anything else is some library's own error.
 EXPLAINED = re.compile(
     r"separated|overflows|PCA would|at least two|too few|Too few|cross-validat|Cross-validat"
-    r"|No value of the sweep|No cell of the grid|No verdict|With a negative offset"
+    r"|No value of the sweep|No cell of the grid|No verdict|With a negative offset|collapsed"
 )
 
 
