@@ -156,7 +156,7 @@ MEASURES = {
     "bound_share": Measure(_machine(lambda m: m.count(AlphaGroup.BOUND) / len(m.rows)),
                            "Share that are bound", score),
     "same_c": Measure(_machine(lambda m: m.bound.max()), "The same as C"),
-    "outside": Measure(_machine(lambda m: np.sum(m.y * m.f < -STRAY)), "Outside", _whole),
+    "outside": Measure(_machine(lambda m: int(np.sum(m.f < -STRAY))), "Outside", _whole),
     "flagged": Measure(lambda r, _: np.sum(r.train.predicted == ODD), "Flagged as odd", _whole),
     "width": Measure(_machine(lambda m: m.width), "Margin width"),
     "norm": Measure(_machine(lambda m: 2 / m.width), "‖w‖"),
