@@ -1,5 +1,7 @@
 """Lessons: a short course, one live plot at a time."""
 
+from functools import partial
+
 import streamlit as st
 
 from svm_playground.experiment import Files
@@ -18,6 +20,7 @@ from svm_playground.ui.widgets.problems import show_error
 main, offered = session().workspace, course(lesson_screen.VOCABULARY)
 lessons, was_presenting = offered.lessons, main.page.present
 html.style("learn.css")
+st.container(key="hidden-script").html(lesson_screen.SCROLLING, unsafe_allow_javascript=True)
 
 
 def open_lesson(place: int) -> None:
@@ -72,6 +75,9 @@ def screen() -> None:
                     with st.container(key="question", border=True):
                         lesson_screen.quiz(lesson, lesson.question, workspace)
                 next_steps(lesson, workspace)
+                if place + 1 < len(lessons):  # for narrow screens, where the header is far above
+                    go_on = partial(open_lesson, place + 1)
+                    st.button("Next lesson", key="next-lesson", width="stretch", on_click=go_on)
         with st.container(key="lesson-plots"):
             lesson_screen.plots(lesson, workspace)
         with st.container(key="details"):

@@ -36,7 +36,10 @@ SMALL_MARGIN = {"l": 46, "r": 8, "t": 6, "b": 38}
 
 def pair_plot(moment: Moment) -> Figure:
     drawn, ends = plot(moment.picture), moment.picture.xy[list(moment.move.pair)]
-    drawn["data"] += [_joining(ends, HIGHLIGHT, width=1.2, dash="dot"), _pair_marks(*ends.T)]
+    middle = np.mean(moment.picture.plane.extent[1])
+    inwards = {"textposition": [f"{'bottom' if y > middle else 'top'} center" for y in ends[:, 1]]}
+    letters = _pair_marks(*ends.T) | inwards
+    drawn["data"] += [_joining(ends, HIGHLIGHT, width=1.2, dash="dot"), letters]
     drawn["data"] = [trace for trace in drawn["data"] if len(trace["x"])]
     return drawn
 

@@ -99,6 +99,8 @@ def test_on_a_phone_show_me_brings_its_plot_into_view(tab):
             return top > 0 && bottom < innerHeight;
         }"""
     )
+    assert "8. Scaling" in app.click("Next lesson").text
+    app.page.wait_for_function("document.querySelector('h1').getBoundingClientRect().top > 0")
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,7 @@ VOCABULARY = Vocabulary(tuple(VIEWS), tuple(PANELS), FULL_PAGES)
 # Lines of text that the main plot leaves for its legend, the controls, and each panel under it.
 LEGEND, CONTROLS, PANEL = 3.0, 4.6, 7.5
 TALL_PANELS = {"costs": 12.5}
-SHOW_ME = f"<script>{Path(__file__).with_name('show_me.js').read_text('utf-8')}</script>"
+SCROLLING = f"<script>{Path(__file__).with_name('scrolling.js').read_text('utf-8')}</script>"
 
 
 def plots(lesson: Lesson, workspace: Workspace) -> None:
@@ -84,7 +84,6 @@ def quiz(lesson: Lesson, question: Question, workspace: Workspace) -> None:
     if question.show:
         show = lambda: workspace.apply("Show me", **lesson.showing(workspace.setup))  # noqa: E731
         st.button("Show me", key="show-me", type="primary", on_click=show)
-        st.container(key="hidden-script").html(SHOW_ME, unsafe_allow_javascript=True)
 
 
 def _controls(workspace: Workspace, names: tuple[str, ...], split: Split | None) -> None:
