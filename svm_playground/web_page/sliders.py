@@ -17,7 +17,7 @@ from svm_playground.ui.model import summary
 from svm_playground.web_page import grid
 from svm_playground.web_page.document import columns, document, packed, paragraph, room
 
-ALONE, SIDE_BY_SIDE = "max(300px, 100vh - 11.5rem)", "max(260px, min(100vh - 17rem, 38vw))"
+ALONE, SIDE_BY_SIDE = "max(300px, 100vh - 11.5rem)", "max(260px, min(100vh - 17rem, 72cqw + 30px))"
 
 
 def model_page(experiment: Experiment, page: PageState, report: Report) -> bytes:
@@ -40,7 +40,9 @@ def compare_page(experiment: Experiment, page: PageState, report: Report) -> byt
         '<div class="figures"></div></div>'
         for title in titles
     )
-    return _page(experiment, " against ".join(titles), plots, columns(*parts), report)
+    places = f'<div class="models">{"".join(parts)}</div>'
+    title = f"{', '.join(titles[:-1])} and {titles[-1]}"
+    return _page(experiment, title, plots, places, report)
 
 
 def _page(
