@@ -22,7 +22,7 @@ def main() -> bool:
     print_header(["data", "setting", "ours ms", "LIBLINEAR ms", "× LIBLINEAR", "its objective"])
     met = True
     for workload, (X, y) in available(LINEAR):
-        model = estimator("ours", workload).fit(X[:2000], y[:2000])  # compiles
+        model = estimator("ours", workload).fit(X[::5], y[::5])  # compiles
         peer = LinearSVC(loss="hinge", tol=1e-2, C=model.C, random_state=0)
         ours = best_time(partial(model.fit, X, y))
         with warnings.catch_warnings(action="ignore"):  # it often ends at its limit of passes

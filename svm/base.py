@@ -127,7 +127,7 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
             )
             with np.errstate(over="ignore", invalid="ignore"):
                 machine = source.solve(solver, duals[index], guesses[index], self.tol)
-            found[index] = certified(machine, self.tol)
+            found[index] = certified(machine, duals[index], self.tol)
 
         try:
             cache_left = self.cache_size - source.store_if_quicker(duals, self.cache_size, runner)

@@ -256,7 +256,7 @@ class _Solver:
             return active
         kept = active.movable(margin=10 * self.rule.tol)
         dropped, cost = active.count - len(kept), self.gram.cost
-        if dropped < 0.3 * active.count:
+        if not 0.3 * active.count <= dropped < active.count:
             return active
         if active is self.cache.active_set:
             # Expect as many steps again as there have been, and a few more batches of rows.

@@ -20,13 +20,20 @@ STALLED = Stop(
 )
 
 
-def certified(machine: Machine, tol: float) -> Machine:
+def certified(machine: Machine, dual: Dual, tol: float) -> Machine:
     """No fit has converged if its duality gap is still a large part of its objective."""
-    is_wide = machine.primal - machine.dual > max(0.1, 100 * tol) * abs(machine.primal)
-    # A constant f that fits every row has objectives of 0, give or take rounding.
-    if machine.converged and is_wide and (machine.primal > tol or np.ptp(machine.values) > tol):
-        return replace(machine, converged=False, stop_reason=STALLED.reason)
-    return machine
+    gap, size = machine.primal - machine.dual, abs(machine.primal)
+    if not (machine.converged and gap > max(0.1, 100 * tol) * size):
+        return machine
+    if isinstance(dual, OneClass):  # whose objective is −½‖w‖²
+        return replace(machine, converged=False, stop_reason=AROUND_ORIGIN.reason, collapsed=True)
+    # Where a tube holds every row, the primal is little but C times errors far below `tol`.
+    fits_every_row = (
+        np.abs(dual.ordinary(machine).target - machine.values).max() < machine.epsilon + tol
+    )
+    if not dual.classes and fits_every_row and gap < 1.001 * size + tol**2:
+        return machine
+    return replace(machine, converged=False, stop_reason=STALLED.reason)
 
 
 class StoppingRule:

@@ -310,10 +310,17 @@ def test_beyond_float64_a_linear_fit_is_optimal_with_a_small_gap(moons, unit, C)
 
 
 def test_a_gap_as_wide_as_the_primal_is_not_convergence():
-    X, y = np.split(np.random.default_rng(0).normal(size=(20, 31)), [30], axis=1)
+    X = np.random.default_rng(0).normal(size=(8, 1))
     with pytest.warns(ConvergenceWarning, match="rounding"):
-        model = SVR(kernel="linear").fit(X * 1e13, y.ravel())
+        model = SVC(kernel="linear").fit(X * 1e14, X[:, 0] > np.median(X))
     assert not model.converged_
+
+
+def test_a_target_without_noise_on_huge_columns_converges():
+    X = np.random.default_rng(0).normal(size=(200, 3))
+    model = SVR(kernel="linear", C=1000).fit(X * [1e6, 1, 1e3], X[:, 0])
+    assert model.converged_
+    assert abs(model.machines_[0].values - X[:, 0]).max() < 0.101
 
 
 def test_a_kernel_function_may_take_strings_or_return_a_sparse_matrix():

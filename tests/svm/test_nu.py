@@ -192,3 +192,10 @@ def test_a_start_changes_nothing_where_the_kernel_is_indefinite(kernel):
     y = X[:, 0] * X[:, 1] > 0
     warm = SVC(**kernel).fit(X, y, start=SVC(C=0.01).fit(X, y))
     assert np.array_equal(warm.dual_coef_, SVC(**kernel).fit(X, y).dual_coef_)
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+def test_a_fit_in_which_shrinking_leaves_nothing_to_move():
+    X = 1e4 + np.random.default_rng(0).normal(size=(900, 1))
+    model = OneClassSVM(nu=0.02, kernel="poly").fit(X)
+    assert sorted(model.support_) == sorted(X[:, 0].argsort()[:18])
