@@ -5,25 +5,21 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from svm.active import ActiveSet
-from svm.arrays import Floats, zeros
+from svm.arrays import Floats
 from svm.cache import RowCache
-from svm.compiled.class_pair import solve_pair
 from svm.compiled.kernel_tiles import add_rows
 from svm.compiled.newton import new_newton_budget
 from svm.compiled.optimality import (
     Box,
-    KKTState,
-    balancing_epsilon,
-    kkt_state,
     make_feasible,
-    recheck,
 )
-from svm.compiled.smo import GRADIENT, smo
+from svm.compiled.smo import smo
+from svm.direct import NEGLIGIBLE, Attempt, is_small, solve_small_pair, solve_whole
 from svm.dual import Dual, Machine
 from svm.gram import Gram, PairGram
 from svm.linear.shortcut import has_shortcut, head_start
@@ -34,7 +30,6 @@ from svm.stopping import StoppingRule
 SMALL = 512  # variables; no more than this gain nothing from float32
 MANY = 2500  # rows; no more than this gain nothing from a sample
 MAX_DIRECT_STEPS = 10_000  # more are better taken with shrinking
-NEGLIGIBLE = 1e-3  # a change in f below this share of tol is too small to matter
 
 INSEPARABLE = (
     "The classes cannot be separated with this kernel, by any margin wide enough to compute, "
@@ -71,10 +66,10 @@ def solve(
     box = dual.box(start)
     machine, small = None, is_small(dual, gram, cache_size)
     if isinstance(gram, PairGram) and gram.has_pair(dual) and (small or not runner.out_of_time):
-        machine = solver.try_directly(partial(_solve_pair, gram.pair(dual.rows), dual), box)
+        machine = solver.try_directly(partial(solve_small_pair, gram.pair(dual.rows), dual), box)
     elif small:
         machine = solver.try_directly(
-            partial(_solve_whole, gram.square(dual.rows, runner), dual), box
+            partial(solve_whole, gram.square(dual.rows, runner), dual), box
         )
     machine = machine or solver.run(box)
     runner.record(problem, solver.iterations, solver.violation, 1.0)
@@ -90,49 +85,6 @@ def _start_from_sample(gram: Gram, dual: FixedTotal, cache_size: float, runner: 
     return dual.guess_from_values(gram.sums(found.rows[used], found.beta[used], dual.rows, runner))
 
 
-def is_small(dual: Dual, gram: Gram, cache_size: float) -> bool:
-    """Is it quicker to compute the dual's whole kernel matrix than to choose among its rows?"""
-    values = len(dual.rows) ** 2
-    return values <= min(700**2, 3e7 / gram.cost, cache_size * 2**20 / 8) and not dual.hard
-
-
-class _Attempt(NamedTuple):
-    steps: int
-    kernel_size: float  # the largest K[k, k] in use
-    gradient: Floats
-    epsilon: float
-    kkt: KKTState
-
-
-def _solve_whole(
-    K: Floats, dual: Dual, box: Box, rule: StoppingRule, max_steps: int, budget: Floats
-) -> _Attempt:
-    """The whole method in a few lines: run SMO on all of K, then check."""
-    count, target, epsilon = len(K), dual.target, dual.epsilon
-    slot, violations = np.arange(count), np.empty((2, count))
-    state = zeros(2 + 2 * dual.sides, K.shape[1])
-    gradient = state[GRADIENT, :count]
-    gradient[:] = target  # that of β = 0
-    if np.count_nonzero(box.beta):
-        recheck(K, slot, target, box, epsilon, 0.0, gradient, violations)
-    steps, kernel_size, _ = smo(K, slot, state, box, epsilon, rule.goal, max_steps, budget)
-    snap_tolerance = NEGLIGIBLE * rule.tol / kernel_size if kernel_size else 0.0
-    kkt = recheck(K, slot, target, box, epsilon, snap_tolerance, gradient, violations)
-    if dual.sides == 2:
-        epsilon = balancing_epsilon(gradient, box, epsilon)
-        kkt = kkt_state(gradient, box, epsilon, violations)
-    return _Attempt(steps, kernel_size, gradient, epsilon, kkt)
-
-
-def _solve_pair(
-    pair: tuple[Any, ...], dual: Dual, box: Box, rule: StoppingRule, max_steps: int, budget: Floats
-) -> _Attempt:
-    """The same for a pair of small classes, which computes only the rows of K that it needs."""
-    plain, aims = (box.beta, box.lower, box.upper), (NEGLIGIBLE * rule.tol, rule.goal / rule.margin)
-    found = solve_pair(pair, dual.target, plain, dual.sides, *aims, max_steps, budget)
-    return _Attempt(*found[:4], KKTState(*found[4]))
-
-
 @dataclass
 class _Solver:
     gram: Gram
@@ -145,7 +97,7 @@ class _Solver:
     iterations: int = 0
     violation: float = math.inf  # at the last check
 
-    def try_directly(self, attempt: Callable[..., _Attempt], box: Box) -> Machine | None:
+    def try_directly(self, attempt: Callable[..., Attempt], box: Box) -> Machine | None:
         """Solve and check a few times, which is all that most small problems need.
 
         Returns None if that was not enough. Its progress is then left in `box`.
