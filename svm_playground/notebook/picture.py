@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from svm_playground.experiment import Picture, Result, Split
 from svm_playground.experiment.arrays import Floats, Labels, Matrix
@@ -50,8 +49,8 @@ def picture_from(model: Any, X: Any, y: Any, *, on_plane: bool) -> Picture:
 
 def _as_frame(X: Any) -> pd.DataFrame:
     """The rows as the user has them. Sparse ones have no columns worth quoting."""
-    if sparse.issparse(X):
-        return pd.DataFrame(index=range(np.shape(X)[0]))
+    if hasattr(X, "tocsr"):
+        return pd.DataFrame(index=range(X.shape[0]))
     if isinstance(X, pd.DataFrame):
         return X
     if isinstance(X, pd.Series):
