@@ -39,10 +39,7 @@ def unit_strata(units: Any, classes: Any) -> Any:
 
 
 def in_held_out_unit(units: Any, classes: Any, share: float, seed: int) -> Any:
-    """Whether each row is held out: whole units, with about `share` of each stratum's rows.
-
-    A stratum of two units or more has one on each side.
-    """
+    """Whether each row is held out: whole units, about `share` of each stratum, never all."""
     strata, sizes, held = unit_strata(units, classes), np.bincount(units), []
     shuffled = np.random.default_rng(seed).permutation(len(sizes))
     for stratum in np.unique(strata):
