@@ -38,11 +38,16 @@ class LinearSource(KernelSource):
         if not math.isfinite(self.largest):
             raise OverflowError
         weight = float(dual.bound.sum()) * min(1, 30 / math.sqrt(len(dual.rows)))
+        limit = MAX_MAGNITUDE * max(tol, 1e-3) / self.largest if self.largest else math.inf
         if dual.finds_margin:  # its C is unknown, and may be as large as the narrowest column needs
             weight = len(dual.rows) / self._narrowest**2
-        is_modest = self.largest * weight < MAX_MAGNITUDE * max(tol, 1e-3)
-        if is_modest or isinstance(dual, OneClass) or not self.largest:
+        if weight < limit or isinstance(dual, OneClass) or not self.largest:
             return super().solve(solver, dual, start, tol)
+        is_wide = len(dual.rows) < 2 * self.X.shape[1]  # a plane then separates, and β stays small
+        if is_wide and dual.classes and len(dual.rows) / self._narrowest**2 < limit:
+            machine = super().solve(solver, dual, start, tol)
+            if machine.out_of_time or (machine.converged and np.abs(machine.beta).sum() < limit):
+                return machine
         return self.finish(solve_in_rounds(solver, self.X[dual.training_rows], dual, start, tol))
 
     @cached_property

@@ -89,6 +89,15 @@ def test_a_target_far_from_zero_only_moves_the_intercept():
     assert far.machines_[0].norm_squared == pytest.approx((far.coef_**2).sum(), rel=1e-6)
 
 
+@pytest.mark.parametrize("conflict", [False, True])
+def test_more_columns_than_rows_with_a_huge_c(conflict):
+    X, y = np.random.default_rng(0).normal(size=(40, 60)), np.tile([-1, 1], 20)
+    X[1] = X[0] if conflict else X[1]
+    model = SVC(kernel="linear", C=1e7).fit(X, y)
+    assert model.converged_
+    assert (y * model.decision_function(X))[2:].min() == pytest.approx(1, abs=1e-3)
+
+
 def test_a_hard_margin_is_found_or_refused():
     random = np.random.default_rng(0)
     X = dense(random, 8000)
