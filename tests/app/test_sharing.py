@@ -125,9 +125,10 @@ def test_an_oversized_scene_is_refused(monkeypatch):
         scene.read((FIXTURES / "scene-v1.json").read_bytes())
 
 
-def test_links_of_version_1_still_open_whole():
+@pytest.mark.parametrize("version", [1, 2])
+def test_stored_links_still_open_whole(version):
     """Each stored link, with every setting that it stood for and the fit that it gave."""
-    for stored in json.loads((FIXTURES / "links-v1.json").read_bytes()):
+    for stored in json.loads((FIXTURES / f"links-v{version}.json").read_bytes()):
         result = opened(stored["link"])
         settings = result.setup.settings
         assert not result.problem

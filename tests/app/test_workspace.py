@@ -12,6 +12,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 from svm_playground.experiment import Files, editing
+from svm_playground.experiment.search import stored as stored_search
+from svm_playground.experiment.search import tuning
 from svm_playground.server.store import Store
 from svm_playground.settings import Settings, Setup, scene
 from svm_playground.tables import ReadOptions
@@ -284,3 +286,17 @@ def test_a_scene_of_version_1_says_when_other_rows_are_held_out_now():
     stored = json.loads(saved(workspace))
     del stored["settings"]["split"]
     assert "at random" in remark_on(settings=stored["settings"], files=stored["files"])
+
+
+def test_a_scene_of_version_2_still_opens_whole():
+    workspace = fresh()
+    assert give(workspace, "scene.json", (FIXTURES / "scene-v2.json").read_bytes())
+    result, experiment = workspace.experiment.result(), workspace.experiment.without(*tuning.UNUSED)
+    rows = len(result.train.y), len(result.test.y), workspace.prediction_file.table.n_rows
+    assert (rows, workspace.settings.C, workspace.experiment.plan().target) == (
+        (30, 8, 3),
+        4,
+        "label",
+    )
+    best = stored_search.from_data(workspace.searches.get(experiment), experiment).recommended
+    assert (best.log_C, best.log_gamma) == (0, -3)
