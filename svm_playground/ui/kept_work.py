@@ -27,18 +27,17 @@ def show(workspace: Workspace) -> None:
         return
     title = "Recent work" if recent else "Your work in this tab"
     with st.expander(title, expanded=bool(recent) and not workspace.has_table):
-        for folder, summary in recent if keeper else ():
+        for folder, summary in recent:
             with _line(summary, _ago(time.time() - folder.last_used)):
                 st.button(
                     "Reopen", key=f"reopen-{folder.path.name}", on_click=_reopen, args=[folder]
                 )
                 _forget_button(folder.path.name, summary, partial(_forget_other, folder))
-        files = data_sets.titles(workspace)
-        for upload, name in (
-            files.items() if own != ", ".join(files.values()) or len(files) > 1 else ()
-        ):
-            with _line(name, "a data set in this tab"):
-                _forget_button(upload.identity, name, partial(_forget_file, workspace, upload))
+        for upload, name in data_sets.titles(workspace).items():
+            if name != own:  # or else the next line is the same
+                with _line(name, "a data set in this tab"):
+                    forget = partial(_forget_file, workspace, upload)
+                    _forget_button(upload.identity, name, forget)
         if own:
             with _line(own, "all of this tab"):
                 _forget_button("tab", own, partial(_forget_tab, workspace))

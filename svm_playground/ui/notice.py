@@ -31,6 +31,6 @@ def show() -> None:
 
 
 def _open_unusable(current: Session) -> None:
-    current.workspace.start_on(current.unusable, "Opening a file")
+    current.workspace.open_work(current.workspace.entered(current.unusable), "Opening a file")
     current.dismiss()
     st.switch_page(DATA_PAGE)

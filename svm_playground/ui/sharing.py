@@ -39,6 +39,7 @@ def _save_button(workspace: Workspace) -> None:
         on_click="ignore",
         disabled=is_too_large,
         width="stretch",
+        wrap=True,
     )
     if is_too_large:
         st.caption(f"This server opens files of up to {most_mb} MB, and the scene would be larger.")

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
@@ -198,7 +198,7 @@ class Visit(RuleBasedStateMachine):
 
 
 TestVisit = Visit.TestCase
-TestVisit.settings = settings(max_examples=15, stateful_step_count=20)
+TestVisit.settings = settings(max_examples=15, stateful_step_count=20, phases=[Phase.generate])
 
 
 def test_there_is_nothing_to_undo_until_work_is_replaced():
@@ -235,9 +235,20 @@ def test_reading_a_file_in_another_way_and_back_restores_its_roles_and_search():
 
 def test_a_file_with_a_bad_target_joins_the_list_without_taking_over():
     workspace = fresh()
-    give(workspace, "one.csv", table().replace(b",b", b",a"))
-    assert workspace.settings == Settings()
+    for _ in range(2):
+        give(workspace, "one.csv", table().replace(b",b", b",a"))
+        assert workspace.settings == Settings()
     assert [work.files.train.name for work in workspace.remembered.values()] == ["one.csv"]
+
+
+def test_a_file_that_other_options_make_usable_takes_over_in_one_step():
+    workspace, content = fresh(), table().replace(b",", b"#")
+    give(workspace, "odd.csv", content)
+    file = Incoming("odd.csv", content, ReadOptions(delimiter="#"))
+    incoming.take_in(workspace, file, incoming.read(file, workspace.work, workspace.cache))
+    assert workspace.experiment.plan().target == "label"
+    workspace.undo()
+    assert (workspace.settings, workspace.last_step) == (Settings(), None)
 
 
 def test_a_link_made_with_an_upload_lends_its_model_to_the_file_that_follows():

@@ -14,7 +14,7 @@ from svm_playground.settings import UPLOAD, Settings, scene
 from svm_playground.tables import MAX_BYTES, DataError, ReadOptions, make_dataset, quoted
 from svm_playground.tables.uploads import bytes_in_memory
 from svm_playground.ui.state import scenes
-from svm_playground.ui.state.data_work import DataWork, key_of
+from svm_playground.ui.state.data_work import DataWork
 from svm_playground.ui.state.workspace import Workspace
 
 Slot = Literal["train", "test", "predict"]
@@ -60,7 +60,9 @@ def _arrival(file: Incoming, work: DataWork, cache: StageCache) -> Arrival:
     if scene.is_scene(file.content):
         return scenes.opened(scene.read(file.content))
     if file.slot == "train":
-        return _read_again(file.options, work) if file.is_in_use else _new_table(file)
+        if file.is_in_use and work.files.train:
+            return _with_train(work, work.files.train.read_again(None, file.options))
+        return _new_table(file)
     upload = Upload.read(file.name, file.content, file.options, scenes.table_like(work))
     experiment = Experiment(work.setup.settings, work.files, cache=cache)
     if file.slot == "predict":
@@ -78,22 +80,22 @@ def take_in(workspace: Workspace, file: Incoming, arrival: Arrival) -> None:
     elif isinstance(arrival, DataWork):
         workspace.open_work(arrival, label)
     else:
-        key = key_of(arrival.upload)
-        known = workspace.works.get(key)
-        if (
-            known
-            and known.files.train
-            and file.options in (ReadOptions(), known.files.train.options)
-        ):
-            workspace.start_on(key, label)  # as it was left, which may have made it usable
-        elif arrival.problem:
-            workspace.add(arrival.upload)
-        else:
-            workspace.add(arrival.upload)
-            workspace.start_on(key, label)
-            if known:
-                workspace.open_work(_read_again(file.options, workspace.work), label)
-            workspace.cache = arrival.cache
+        _add(workspace, arrival, label)
+
+
+def _add(workspace: Workspace, new: NewTable, label: str) -> None:
+    """A file that is listed already comes back as it was left, unless it has other options now."""
+    listed = workspace.entered(workspace.add(new.upload))
+    options = listed.files.train and listed.files.train.options
+    if new.upload.options not in (ReadOptions(), options):
+        if not new.problem:
+            workspace.open_work(_with_train(listed, new.upload), label)
+        return
+    as_checked = new.upload.options, Settings.of(UPLOAD).key("data")
+    if not new.problem or (options, listed.setup.settings.key("data")) != as_checked:
+        workspace.open_work(listed, label)
+        if listed.files.train is new.upload:
+            workspace.cache = new.cache
 
 
 def _new_table(file: Incoming) -> NewTable:
@@ -109,9 +111,8 @@ def _new_table(file: Incoming) -> NewTable:
     return NewTable(upload, experiment.cache, None)
 
 
-def _read_again(options: ReadOptions, work: DataWork) -> DataWork:
-    """The test and prediction files keep their own options."""
-    train = work.files.train and work.files.train.read_again(None, options)
+def _with_train(work: DataWork, train: Upload) -> DataWork:
+    """The test and prediction files are read like it, each with its own options."""
     test, new = (
         each and each.read_again(train) for each in (work.files.test, work.prediction_file)
     )

@@ -130,7 +130,13 @@ class Workspace:
     def choose(self, key: str) -> None:
         """Move to another data set, as it was left if it has been used before."""
         if key not in (self.work.key, UPLOAD):
-            self._show(self._entered(self.remembered.get(key), key))
+            self._show(self.entered(key))
+
+    def entered(self, key: str) -> DataWork:
+        """That data set as `choose` would show it."""
+        if (left := self.works.get(key)) is None:
+            return DataWork(self.setup.moved_to(Setup.of(key)))
+        return replace(left, setup=self.setup.returned_to(left.setup))
 
     def add(self, train: Upload) -> str:
         """Put a file in the list of data sets, and return its key."""
@@ -138,10 +144,6 @@ class Workspace:
         if key_of(train) not in self.works:
             self.remembered[key_of(train)] = DataWork(new, Files(train))
         return key_of(train)
-
-    def start_on(self, key: str, label: str) -> None:
-        """`choose`, as a step."""
-        self.open_work(self._entered(self.works[key], key), label)
 
     def open(self, files: Files, setup: Setup, label: str = "Opening a scene") -> None:
         """Put these in the place of whatever work there is on their data set, as one step."""
@@ -220,11 +222,6 @@ class Workspace:
         other = step.replaced
         is_back = other is None or self.remembered.get(other.key) == other
         return self._before(step) != self.work or not is_back
-
-    def _entered(self, left: DataWork | None, key: str) -> DataWork:
-        if left is None:
-            return DataWork(self.setup.moved_to(Setup.of(key)))
-        return replace(left, setup=self.setup.returned_to(left.setup))
 
     def _show(self, work: DataWork) -> None:
         if (work.key, work.files) != (self.work.key, self.files):
