@@ -22,6 +22,7 @@ def test_the_boundary_follows_a_drag_and_leaves_a_ghost(app):
     app.page.mouse.move(*app.pixel(2.0, 1.4), steps=10)
     during = app.settle().traces()  # the button is still down
     app.page.mouse.up()
+    assert not app.settle().plot().locator(".hovertext").count()  # of the place that it has left
     assert len(during["boundary"]["x"]) != len(before["x"])
     assert during["before the edit"]["x"] == pytest.approx(before["x"], nan_ok=True)
     assert app.click("Undo").traces()["boundary"]["x"] == pytest.approx(before["x"], nan_ok=True)

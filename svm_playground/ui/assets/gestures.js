@@ -134,6 +134,8 @@ export class Gestures {
         this.threshold.held = true;
         this.threshold.moveTo(this.pixels(event).at[0], down.timeStamp);
       }
+      // Plotly has not seen the pointer move, and would bring its last label back after a redraw.
+      if (!moved && this.claimed) this.plot.querySelector(".nsewdrag").dispatchEvent(new MouseEvent("mouseout"));
       moved = true;
     };
     const listening = new AbortController();
