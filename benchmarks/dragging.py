@@ -12,6 +12,7 @@ from tests.browser.driver import App, chromium, serve
 SECONDS = 4
 TARGET = 2 / 3
 PLOTS = {"Playground": ("/", "main-plot"), "Compare": ("/compare", "compare-rbf")}
+CENTRE = (1.1, -0.4)  # among the other class: a point that is no support vector moves no boundary
 DOT = """<svg width="1200" height="700"
     onpointermove="this.firstChild.setAttribute('transform', `translate(${event.x} ${event.y})`)"
     ><circle r="5"/></svg>"""
@@ -24,12 +25,11 @@ def main() -> bool:
         for title, (path, key) in PLOTS.items():
             tab = App(browser, url)
             tab.page.set_content(DOT)
-            bare = rate(tab.page, "circle", 400, 300)
-            free = tab.open(path).traces(key)["free support vector"]
+            bare = rate(tab.page, "circle", (400, 300), (400, 300))
+            points = tab.open(path).traces(key)["class 0"]
+            start = tab.pixel(points["x"][0], points["y"][0], key)
             tab.page.wait_for_timeout(2000)
-            ours = rate(
-                tab.page, f".st-key-{key} .js-line", *tab.pixel(free["x"][0], free["y"][0], key)
-            )
+            ours = rate(tab.page, f".st-key-{key} .js-line", start, tab.pixel(*CENTRE, key))
             tab.context.close()
             share = f"{ours / bare:.2f}" + ("" if ours / bare >= TARGET else " (miss)")
             print_row([title, f"{ours:.1f}", f"{bare:.1f}", share, f"{TARGET:.2f}"])
@@ -37,14 +37,18 @@ def main() -> bool:
     return met
 
 
-def rate(page: Page, selector: str, x: float, y: float) -> float:
-    """Frames a second in which the selected elements move, as the pointer circles from (x, y)."""
+def rate(
+    page: Page, selector: str, start: tuple[float, float], centre: tuple[float, float]
+) -> float:
+    """Frames a second in which the selected elements move, in a drag that circles `centre`."""
     page.evaluate(WATCH, selector)
-    page.mouse.move(x, y)
+    page.mouse.move(*start)
     page.mouse.down()
     seen, started = page.evaluate("pictures.length"), time.perf_counter()
     while (elapsed := time.perf_counter() - started) < SECONDS:
-        page.mouse.move(x + 90 * math.sin(3 * elapsed), y + 60 * (1 - math.cos(3 * elapsed)))
+        page.mouse.move(
+            centre[0] + 70 * math.sin(3 * elapsed), centre[1] + 30 * math.cos(3 * elapsed)
+        )
     painted = page.evaluate("pictures.length") - seen
     page.mouse.up()
     return float(painted / elapsed)
