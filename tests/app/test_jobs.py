@@ -6,6 +6,7 @@ import pytest
 from svm_playground import jobs
 from svm_playground.jobs import Jobs
 from svm_playground.turns import Places
+from tests.browser.driver import eventually
 
 
 def until(release):
@@ -36,13 +37,6 @@ def short_turns(monkeypatch):
     monkeypatch.setattr(jobs, "TURN_SECONDS", 0.02)
     for name, size in (("_short", 2), ("_turns", 2), ("_long", 4)):
         monkeypatch.setattr(jobs, name, Places(size))
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.002)
 
 
 def counting(release, counts, k):

@@ -45,6 +45,13 @@ IDLE = """() => {
 }"""
 
 
+def eventually(condition, pause=0.002):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(pause)
+
+
 def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))

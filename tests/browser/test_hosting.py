@@ -14,8 +14,8 @@ import pytest
 
 from svm_playground.settings import Setup, link
 from svm_playground.settings.fields import Point
-from tests.browser.driver import ROOT, App, free_port, kill, serve
-from tests.browser.test_keeping import eventually, file, is_prepared, prepared, stored
+from tests.browser.driver import ROOT, App, eventually, free_port, kill, serve
+from tests.browser.test_keeping import file, is_prepared, prepared, stored
 
 NGINX = shutil.which("nginx", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
 PLACED = tuple(Point(200 + n, -1.2345 + n / 400, n % 7 * 0.1234, n % 2) for n in range(900))

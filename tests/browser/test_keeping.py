@@ -1,10 +1,9 @@
 """Work outlasts a reload, a lost connection and a restart, and belongs to one browser."""
 
 import sys
-import time
 from urllib.request import urlopen
 
-from tests.browser.driver import ROOT, App, serve
+from tests.browser.driver import ROOT, App, eventually, serve
 from tests.browser.relay import Relay
 from tests.helpers import table_text
 
@@ -52,13 +51,6 @@ def stored(folder):
     return b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())
 
 
-def eventually(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.2)
-
-
 def test_work_outlasts_a_reload_in_its_own_tab_and_browser_alone(tab, browser, url):
     first = prepared(tab())
     assert is_prepared(first.reload())
@@ -100,7 +92,7 @@ def test_work_outlasts_a_lost_connection_and_a_restart_until_it_is_forgotten(bro
         app = prepared(App(browser, relay.url))
         assert uploads() == 1
         relay.cut()
-        eventually(lambda: uploads() == 0)  # the session is gone, as after an hour
+        eventually(lambda: uploads() == 0, pause=0.3)  # the session is gone, as after an hour
         with app.page.expect_event("load"):
             relay.mend()
         assert is_prepared(app.settle())

@@ -2,6 +2,11 @@
 
 import json
 import re
+from contextlib import suppress
+
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets.sync.client import connect
 
 from tests.app.test_workspace import PROSE
 from tests.browser.test_keeping import file
@@ -102,11 +107,32 @@ def test_a_control_whose_script_comes_late_sends_no_value_of_its_own(app):
     assert "stills=0.5,+2" in app.type("C", 4).link("C=4")
 
 
-def test_a_poll_that_arrives_after_its_page_was_left_does_no_harm(app):
-    found = recommendation(app.open("/tune?size=60"))
-    channel = app.page.locator(".st-key-poller [data-ready]").evaluate_handle(
-        "host => host.channel"
-    )
-    app.go("Playground")
-    channel.evaluate("channel => channel.setStateValue('batch', {client: 'late', events: []})")
-    assert recommendation(app.settle().go("Tune")) == found
+def test_a_poll_that_races_the_move_to_another_page_does_no_harm(url):
+    """In Streamlit's protocol, because a browser meets this moment only by chance."""
+    address = url.replace("http", "ws") + "/_stcore/stream"
+    with connect(address, max_size=None, proxy=None) as socket:
+
+        def ask(**request):
+            socket.send(BackMsg(rerun_script=request).SerializeToString())
+
+        def deltas_until(field, timeout=120):
+            while not (message := ForwardMsg.FromString(socket.recv(timeout))).HasField(field):
+                yield message.delta
+
+        ask(page_name="tune", query_string="size=60")
+        pollers = []
+        while not pollers:
+            drawn = deltas_until("script_finished")
+            pollers = [d for d in drawn if d.new_element.bidi_component.id.endswith("poller")]
+        batch = json.dumps({"batch": {"client": "late", "events": [{"kind": "poll", "n": 1}]}})
+        state = {"id": pollers[0].new_element.bidi_component.id, "json_value": batch}
+
+        ask(page_name="kernels")
+        list(deltas_until("new_session"))
+        ask(
+            page_name="tune", widget_states={"widgets": [state]}, fragment_id=pollers[0].fragment_id
+        )
+        drawn = list(deltas_until("script_finished"))
+        with suppress(TimeoutError):  # a poll that comes after that run has ended is dropped
+            drawn += deltas_until("script_finished", timeout=10)
+    assert not [delta for delta in drawn if delta.new_element.HasField("exception")]
