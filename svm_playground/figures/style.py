@@ -15,7 +15,10 @@ INK, MUTED, GRID, PAPER = "#31333e", "#797a81", "#e0e0e1", "#fffffe"
 FADE = "rgba(255,255,254,0.62)"  # the page's colour, half transparent: it pales the margin band
 
 # After Okabe and Ito's colour-blind-safe set, adjusted to show on both white and near-black.
-COLOURS = ("#2583d0", "#e08214", "#009e73", "#cc79a7", "#56b4e9", "#b5a300", "#d55e00", "#8c8c8c")
+COLOURS = (
+    *("#2583d0", "#e08214", "#009e73", "#cc79a7", "#56b4e9", "#b5a300", "#d55e00", "#8c8c8c"),
+    *("#c2334d", "#17a8b0", "#9c6b3c", "#6b9e1f"),  # so that no pair of ten digits shares one
+)
 SHAPES = {
     "circle": "●",
     "triangle-up": "▲",
