@@ -16,8 +16,8 @@ FADE = "rgba(255,255,254,0.62)"  # the page's colour, half transparent: it pales
 
 # After Okabe and Ito's colour-blind-safe set, adjusted to show on both white and near-black.
 COLOURS = (
-    *("#2583d0", "#e08214", "#009e73", "#cc79a7", "#56b4e9", "#b5a300", "#d55e00", "#8c8c8c"),
-    *("#c2334d", "#17a8b0", "#9c6b3c", "#6b9e1f"),  # so that no pair of ten digits shares one
+    *("#2583d0", "#e08214", "#009e73", "#cc79a7", "#56b4e9", "#b5a300", "#d55e00", "#6b9e1f"),
+    *("#c2334d", "#17a8b0", "#9c6b3c", "#8c8c8c"),  # so that no pair of ten digits shares one
 )
 SHAPES = {
     "circle": "●",
