@@ -29,7 +29,7 @@ def test_it_opens_on_a_fitted_example_that_fits_the_screen(app):
     app.type("C", -1)
     assert "C must be a number above 0" in app.text
     assert app.facts()["Support vectors"] == "66"
-    app.page.get_by_text("More options").click()
+    app.click("More options")
     app.click("Hard margin (C = ∞)")
     assert "separated" in app.text
     assert len(app.traces()["class 0"]["x"]) == 100
