@@ -23,7 +23,7 @@ from svm.compiled.kernel_sums import Terms, add_own_sums, add_sums
 from svm.compiled.kernel_tiles import TILE, PointData, Side, fill_matrix
 from svm.compiled.kernels import KERNELS, Formula
 from svm.runner import Runner
-from svm.sparse_rows import keep_columns, large_columns, mostly_zeros, with_first
+from svm.sparse_rows import keep_columns, large_columns, mostly_zeros, with_first, without_zeros
 
 PIECE = 2e8  # arithmetic in one compiled call: several milliseconds
 WORTH_SHARING = 6e6  # less than this is done before another thread has woken
@@ -76,7 +76,7 @@ class SourcePoints:
         self.formula, self.centre = formula, None
         _, uses_distance, gamma, _, _ = formula
         if mostly_zeros(X):
-            X = sparse.csr_array(X)
+            X = without_zeros(X)
         elif uses_distance and not is_sparse(X) and X.shape[1] > 4 and len(X):
             self.centre = X.sum(axis=0) / len(X)
         self.X = X
@@ -96,7 +96,7 @@ class SourcePoints:
     def targets(self, X: Matrix, dtype: Any = np.float64) -> Points:
         """Other points in the layout of these."""
         if is_sparse(self.X) and not is_sparse(X):
-            X = sparse.csr_array(X)
+            X = without_zeros(X)
         X = with_first(keep_columns(X, self.used), self.large)
         return Points(X if self.centre is None else X - self.centre, dtype, len(self.large))
 

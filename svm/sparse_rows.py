@@ -5,7 +5,7 @@ import math
 import numpy as np
 from scipy import sparse
 
-from svm.arrays import Indices, Matrix, is_sparse
+from svm.arrays import Floats, Indices, Matrix, is_sparse
 
 
 def mostly_zeros(X: Matrix) -> bool:
@@ -14,6 +14,13 @@ def mostly_zeros(X: Matrix) -> bool:
         return False
     sample = X[:: len(X) // 100]
     return bool(np.count_nonzero(sample) < 0.25 * sample.size)
+
+
+def without_zeros(X: Floats) -> Matrix:
+    """`sparse.csr_array(X)`, which is several times slower because it searches the floats."""
+    rows, columns = np.divmod(np.flatnonzero(X != 0), max(X.shape[1], 1))
+    starts = rows.searchsorted(np.arange(len(X) + 1))
+    return sparse.csr_array((X[rows, columns], columns, starts), shape=X.shape)
 
 
 def large_columns(X: Matrix, gamma: float) -> Indices:

@@ -82,7 +82,7 @@ def predicted_rows(
     if len(frame) == len(positions):
         return frame
     lines = np.arange(len(positions))
-    frame = frame.convert_dtypes(convert_floating=False, convert_integer=False).reindex(positions)
+    frame = frame.astype(dict.fromkeys(frame.select_dtypes(bool), "boolean")).reindex(positions)
     frame[frame.columns[0]] = lines + 1
     for name, cells in table.written.take(lines).items():
         frame[name] = cells.array

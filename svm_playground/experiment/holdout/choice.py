@@ -124,7 +124,7 @@ def _harder(rules: list[SplitRule], data: Dataset, share: float, seed: int) -> S
     if len(kept.y) > TRIAL_ROWS:
         kept = sample(kept, TRIAL_ROWS, seed)
     harder, easier = sorted(rules, key=lambda rule: _trial_score(rule, kept, seed))
-    reason = f"{harder.reason}, and the training rows score lower so than on {easier.new_rows}"
+    reason = f"{harder.reason}, and a trial found {harder.new_rows} harder than {easier.new_rows}"
     return replace(harder, reason=reason)
 
 

@@ -56,7 +56,8 @@ def typed(
             workspace.input_errors["typed"] = str(problem)
 
     text = kind.text(getattr(workspace.settings, name) or default)
-    controls.text_box(kind.label, f"{workspace.name}-{name}", text, change, help=kind.help)
+    key = f"{workspace.name}-{name}"
+    controls.text_box(kind.label, key, text, change, help=kind.help, placeholder="automatic")
 
 
 def typing_problem(workspace: Workspace) -> None:
