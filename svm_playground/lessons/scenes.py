@@ -52,7 +52,7 @@ def _columns_named(setup: Setup) -> Iterator[tuple[str, str]]:
     settings = setup.settings
     columns = {
         "target": [settings.target],
-        "split": [settings.split.partition(":")[2]],
+        "split": [settings.split_column],
         "roles": [column for column, _ in settings.roles],
         "only": list(settings.only),
         "x": [settings.x],

@@ -79,7 +79,7 @@ class Numbers(Field):
     most: int
 
     def parse(self, text: str) -> tuple[float, ...]:
-        parts = text.replace(",", " ").replace(";", " ").split()
+        parts = _listed_parts(text)
         if len(parts) > self.most:
             raise self.refusal(text, f"at most {self.most} numbers")
         return tuple(sorted({float(self.each.parse(part)) for part in parts}))
@@ -107,7 +107,7 @@ class InOrder(Numbers):
     least: int
 
     def parse(self, text: str) -> tuple[float, ...]:
-        parts = text.replace(",", " ").replace(";", " ").split()
+        parts = _listed_parts(text)
         if parts and not self.least <= len(parts) <= self.most:
             count = " to ".join(map(str, sorted({self.least, self.most})))
             raise self.refusal(text, f"{count} numbers")
@@ -248,3 +248,7 @@ class ChangeList(Field):
 
     def text(self, value: LessonChanges) -> str:
         return f"{value.lesson}:{urlencode(value.texts, safe=',')}" if value.texts else ""
+
+
+def _listed_parts(text: str) -> list[str]:
+    return text.replace(",", " ").replace(";", " ").split()

@@ -221,6 +221,11 @@ class Settings:
         return self.data in TOYS
 
     @property
+    def split_column(self) -> str:
+        """The column that `split` names, if any."""
+        return self.split.partition(":")[2]
+
+    @property
     def toy_task(self) -> Task:
         """A toy's classes can be ignored, to find its odd points."""
         own = TOYS[self.data].task

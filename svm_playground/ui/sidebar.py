@@ -73,7 +73,7 @@ def retarget(workspace: Workspace, target: str) -> None:
         if target == NO_TARGET
         else {"target": target, "task": "auto"}
     )
-    if workspace.settings.split.partition(":")[2] == target:
+    if workspace.settings.split_column == target:
         aim["split"] = "auto"
     anew = {name: getattr(Settings, name) for name in ("only", "epsilon", "nu", *DECISION)}
     workspace.change(roles=roles, pair=0, **aim, **anew, **view)

@@ -34,17 +34,18 @@ def split_roles(
     text: str, found: Structure, table: Table, target: str
 ) -> dict[str, tuple[Role, str]]:
     """Under a split that is not random, groups and times are no features: each role, and why."""
-    rules = wanted_rules(text, found)
+    if not (rules := wanted_rules(text, found)):
+        return {}
     for rule in rules:
         _check(rule, table)
-    rules += wanted_rules("auto", found) if rules else []
+    rules += wanted_rules("auto", found)
     roles: dict[str, tuple[Role, str]] = {}
     for name in (*(rule.column for rule in rules if rule.kind == "time"), *found.clocks):
         role: Role = "calendar" if table.frame[name].dtype.kind == "M" else "drop"
         roles[name] = role, "It puts the rows in order, and later rows lie beyond its range."
     for name in (rule.column for rule in rules if rule.kind == "group"):
         roles[name] = "drop", "It says whose row each is."
-    return {name: use for name, use in roles.items() if rules and name != target}
+    return {name: use for name, use in roles.items() if name != target}
 
 
 def rule_for(data: Dataset, found: Structure, settings: Settings) -> SplitRule:
@@ -97,7 +98,7 @@ def _has_order(values: "pd.Series[str]") -> bool:
 
 def _nearest(rule: SplitRule, data: Dataset, share: float, seed: int) -> SplitRule:
     """`rule` if it leaves something to learn from and to score, or else the next best."""
-    if rule.kind == "random" or can_score(strata(data), *rule.hold_out(data, share, seed)):
+    if can_score(strata(data), *rule.hold_out(data, share, seed)):
         return rule
     name = quoted(rule.column)
     if rule.values(data).nunique() < 2:

@@ -153,12 +153,13 @@ def _reason(
     order = np.argsort(own, kind="stable")
     order = order[own[order] >= 0]
     same = np.diff(own[order]) == 0
+    is_amount = is_number and not _is_coded(name)
     constant = [
         other
         for other in codes.columns.drop(name)
         if _is_constant(values := codes[other].to_numpy()[order], same)
         # An age decides “is an adult” too, but what an amount decides changes slowly along it.
-        and not (is_number and not _is_coded(name) and _changes_slowly(values[1:][~same]))
+        and not (is_amount and _changes_slowly(values[1:][~same]))
     ]
     if target in constant:
         reason = "the target never changes within one of its values"

@@ -38,8 +38,9 @@ def show(
     """What has to be said about the score of a table. The Data page has its own buttons."""
     if result.settings.is_toy or result.split.task == "outliers":
         return
+    doubts = workspace.cache.get("doubts", result.split, lambda: context.doubts_of(result.split))
     with st.container(key="context", gap="xsmall"):
-        if doubts := context.doubts_of(result.split):
+        if doubts:
             st.warning("\n\n".join(markdown(doubt.text) for doubt in doubts))
         if with_button and (plan := result.split.source.data.plan) and plan.is_guess:
             st.button(

@@ -4,7 +4,7 @@ import streamlit as st
 
 from svm_playground.experiment import Experiment, Split
 from svm_playground.experiment.holdout.choice import columns_for
-from svm_playground.settings import KINDS
+from svm_playground.settings import KINDS, Settings
 from svm_playground.text import markdown
 from svm_playground.ui.state.workspace import Workspace
 from svm_playground.ui.widgets import controls
@@ -57,7 +57,7 @@ def show(workspace: Workspace, split: Split | None) -> None:
 def choose(workspace: Workspace, answer: str) -> None:
     """The columns that either split is about get their roles anew."""
     found = _any_split(workspace).structure()
-    old, new = (text.partition(":")[2] for text in (workspace.settings.split, answer))
+    old, new = workspace.settings.split_column, Settings(split=answer).split_column
     about = {old, new, found.group, *found.clocks}
     roles = tuple(pair for pair in workspace.settings.roles if pair[0] not in about)
     workspace.change(split=answer, roles=roles)
