@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from svm_playground import html_parts
 from svm_playground.experiment import Experiment, Result, context, quality
-from svm_playground.experiment.context.rivals import own_answers
 from svm_playground.experiment.why.columns import influence_of
 from svm_playground.experiment.why.decision import decision_of
 from svm_playground.experiment.why.explainer import Explainer
@@ -18,7 +17,7 @@ from svm_playground.figures.why import importance_chart
 from svm_playground.figures.why_threshold import rates_chart
 from svm_playground.jobs import Report, no_progress
 from svm_playground.tables import quoted
-from svm_playground.text import class_name, number, score
+from svm_playground.text import class_name, number
 from svm_playground.ui.model import context as score_context
 from svm_playground.ui.model import summary
 from svm_playground.web_page import method
@@ -73,11 +72,7 @@ def _score(subject: Subject) -> Iterator[str]:
     yield from (paragraph(doubt.text, "warning") for doubt in context.doubts_of(split))
     tables = [_classes(result)] if split.task == "classification" else []
     if rivals := context.rivals_of(split, result.settings.balanced, subject.report):
-        header = ["Same held-out rows", result.metric, *(["AUC"] * (rivals[0].auc is not None))]
-        rows = (
-            [each.title, *(score(s) for s in (each.score, each.auc) if s is not None)]
-            for each in (own_answers(result), *rivals)
-        )
+        header, rows = context.rivals_table(result, rivals)
         verdict = paragraph(context.rivals_sentence(result, rivals))
         tables.insert(0, html_parts.table(header, rows) + verdict)
     yield columns(*tables)

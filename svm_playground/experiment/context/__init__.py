@@ -9,7 +9,7 @@ from svm_playground.experiment.context.beside import (
 )
 from svm_playground.experiment.context.doubts import Doubt, doubts_of
 from svm_playground.experiment.context.intervals import interval_of, interval_text
-from svm_playground.experiment.context.rivals import Rival, rivals_of, rivals_sentence
+from svm_playground.experiment.context.rivals import Rival, rivals_of, rivals_sentence, rivals_table
 
 __all__ = [
     "Doubt",
@@ -23,5 +23,6 @@ __all__ = [
     "rare_recall",
     "rivals_of",
     "rivals_sentence",
+    "rivals_table",
     "split_sentence",
 ]

@@ -98,6 +98,16 @@ def own_answers(result: Result) -> Rival:
     return Rival("this model", result.test.y, result.test.predicted, f, positive)
 
 
+def rivals_table(result: Result, rivals: tuple[Rival, ...]) -> tuple[list[str], list[list[str]]]:
+    """A header, and a row for this model and for each rival."""
+    header = ["Same held-out rows", result.metric, *(["AUC"] if rivals[0].auc is not None else [])]
+    rows = [
+        [each.title, *(score(s) for s in (each.score, each.auc) if s is not None)]
+        for each in (own_answers(result), *rivals)
+    ]
+    return header, rows
+
+
 def rivals_sentence(result: Result, rivals: tuple[Rival, ...]) -> str:
     """Names the rival that wins by most, if it wins by more than chance on the same rows."""
     if not (rivals and result.split.test):

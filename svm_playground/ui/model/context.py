@@ -3,7 +3,6 @@
 import streamlit as st
 
 from svm_playground.experiment import Result, context
-from svm_playground.experiment.context.rivals import own_answers
 from svm_playground.text import class_name, markdown, number, score
 from svm_playground.ui.model import split_choice, summary
 from svm_playground.ui.state.workspace import PICTURE, Workspace
@@ -83,13 +82,7 @@ def rivals(workspace: Workspace, result: Result) -> None:
     found = result_of(workspace, "rivals", context.rivals_of, result.split, balanced).value
     if not found:
         return
-    has_auc = found[0].auc is not None
-    html.table(
-        ["Same held-out rows", result.metric, *(["AUC"] if has_auc else [])],
-        (
-            [each.title.capitalize(), *(score(s) for s in (each.score, each.auc) if s is not None)]
-            for each in (own_answers(result), *found)
-        ),
-    )
+    header, rows = context.rivals_table(result, found)
+    html.table(header, ([title.capitalize(), *scores] for title, *scores in rows))
     if sentence := context.rivals_sentence(result, found):
         st.markdown(f":material/trophy: {markdown(sentence)}")
